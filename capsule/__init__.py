@@ -1,0 +1,1 @@
+"""A daily Farkle game for Geminispace."""

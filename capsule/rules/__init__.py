@@ -1,0 +1,1 @@
+"""The games themselves: pure, immutable, and handed their clock and dice."""

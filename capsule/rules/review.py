@@ -1,0 +1,70 @@
+"""A game's score, split exactly into par, luck and decisions."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from capsule.rules.coach import Coach
+from capsule.rules.game import ROUNDS, Game, Roll
+from capsule.rules.moves import Move
+
+
+class Verdict(NamedTuple):
+    """What one roll was worth against the average roll, and what the choice on it gave up."""
+
+    roll: Roll
+    luck: float
+    best: Move | None
+    cost: float
+
+
+class Summary(NamedTuple):
+    par: int
+    luck: int
+    decisions: int
+    score: int
+
+
+@dataclass(frozen=True)
+class Review:
+    par: float
+    verdicts: tuple[Verdict, ...]
+    score: int
+
+    @property
+    def luck(self) -> float:
+        return sum(verdict.luck for verdict in self.verdicts)
+
+    @property
+    def decisions(self) -> float:
+        return -sum(verdict.cost for verdict in self.verdicts)
+
+    @property
+    def summary(self) -> Summary:
+        """Whole numbers that still add up: luck absorbs the rounding, so best play shows 0."""
+        par, decisions = round(self.par), round(self.decisions)
+        return Summary(par, self.score - par - decisions, decisions, self.score)
+
+    @property
+    def mistakes(self) -> list[Verdict]:
+        """Choices that cost a point or more once rounded, costliest first."""
+        costly = [verdict for verdict in self.verdicts if round(verdict.cost) > 0]
+        return sorted(costly, key=lambda verdict: -verdict.cost)
+
+
+def judge(roll: Roll, coach: Coach) -> Verdict:
+    expected = coach.rolling(len(roll.dice), roll.stake)
+    if roll.outcome == "farkle":
+        return Verdict(roll, -expected, None, 0.0)
+    best = coach.options(roll.dice, roll.stake)[0]
+    if roll.move is None:
+        # Walking away is a choice too: it gives up this round and all those to come.
+        cost = best.worth + (ROUNDS - roll.round) * coach.round_par
+    else:
+        cost = best.worth - coach.worth(roll.dice, roll.stake, roll.move)
+    return Verdict(roll, best.worth - expected, best.move, cost)
+
+
+def review(game: Game, coach: Coach) -> Review:
+    """Review a game that will get no more moves."""
+    verdicts = tuple(judge(roll, coach) for roll in game.rolls)
+    return Review(ROUNDS * coach.round_par, verdicts, game.score)
