@@ -1,0 +1,1 @@
+"""Everything that is kept, and all the SQL."""

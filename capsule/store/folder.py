@@ -1,0 +1,73 @@
+"""The data folder: where its files are, and who is using it."""
+
+import fcntl
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from capsule.store.database import UnusableData
+
+
+@dataclass(frozen=True)
+class DataFolder:
+    path: Path
+
+    @property
+    def database(self) -> Path:
+        return self.path / "farkle.db"
+
+    @property
+    def key(self) -> Path:
+        return self.path / "server.key"
+
+    @property
+    def certificate(self) -> Path:
+        return self.path / "server.crt"
+
+    def create(self) -> None:
+        try:
+            self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+            tempfile.TemporaryFile(dir=self.path).close()
+        except OSError as error:
+            raise UnusableData(f"Cannot write to {self.path}: {error.strerror}.") from error
+
+    @contextmanager
+    def in_use(self, alone: bool = False) -> Iterator[None]:
+        """Any number of processes may share the folder, but a restore needs it alone."""
+        descriptor = os.open(self.path, os.O_RDONLY)
+        try:
+            try:
+                fcntl.flock(descriptor, (fcntl.LOCK_EX if alone else fcntl.LOCK_SH) | fcntl.LOCK_NB)
+            except BlockingIOError:
+                user = "A running server or command" if alone else "A restore"
+                raise UnusableData(f"{user} is using {self.path}. It must end first.") from None
+            yield
+        finally:
+            os.close(descriptor)
+
+
+@contextmanager
+def replacing(path: Path, overwrite: bool = True) -> Iterator[Path]:
+    """Yield a private file that becomes `path`, whole and on disk, if nothing goes wrong."""
+    descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
+    draft = Path(name)
+    try:
+        yield draft
+        os.fsync(descriptor)
+        if os.geteuid() == 0:
+            # What root writes for a service must stay readable to that service.
+            owner = (path if path.exists() else path.parent).stat()
+            os.fchown(descriptor, owner.st_uid, owner.st_gid)
+        if overwrite:
+            draft.replace(path)
+        else:
+            path.hardlink_to(draft)
+        folder = os.open(path.parent, os.O_RDONLY)
+        os.fsync(folder)
+        os.close(folder)
+    finally:
+        os.close(descriptor)
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,138 @@
+"""The schema. A released migration is never edited: a change is a new one at the end."""
+
+from sqlite_utils import Database, Migrations
+
+migrations = Migrations("farkle")
+
+
+def _run(db: Database, script: str) -> None:
+    # executescript() would commit the surrounding transaction; blank lines part the statements.
+    for statement in script.split("\n\n"):
+        db.execute(statement)
+
+
+@migrations()
+def daily_game(db: Database) -> None:
+    _run(
+        db,
+        """
+        CREATE TABLE capsule (
+            id INTEGER PRIMARY KEY CHECK (id = 1),
+            master_secret BLOB NOT NULL,
+            timezone TEXT,
+            final_through TEXT NOT NULL DEFAULT '0001-01-01'
+        )
+
+        CREATE TABLE players (
+            id INTEGER PRIMARY KEY,
+            name TEXT,
+            name_key TEXT UNIQUE,
+            joined TEXT NOT NULL,
+            plain INTEGER NOT NULL DEFAULT 0,
+            banned INTEGER NOT NULL DEFAULT 0,
+            revision INTEGER NOT NULL DEFAULT 0,
+            finished_games INTEGER NOT NULL DEFAULT 0,
+            longest_streak INTEGER NOT NULL DEFAULT 0
+        )
+
+        CREATE INDEX players_by_games ON players (banned, finished_games DESC)
+
+        CREATE INDEX players_by_streak ON players (banned, longest_streak DESC)
+
+        CREATE TABLE certificates (
+            fingerprint TEXT PRIMARY KEY,
+            player_id INTEGER NOT NULL REFERENCES players,
+            added TEXT NOT NULL,
+            expires TEXT NOT NULL
+        ) WITHOUT ROWID
+
+        CREATE INDEX certificates_by_player ON certificates (player_id)
+
+        CREATE TABLE released_certificates (
+            digest TEXT PRIMARY KEY,
+            times INTEGER NOT NULL
+        ) WITHOUT ROWID
+
+        CREATE TABLE codes (
+            digest TEXT PRIMARY KEY,
+            player_id INTEGER NOT NULL REFERENCES players,
+            kind TEXT NOT NULL CHECK (kind IN ('link', 'recovery')),
+            expires TEXT,
+            UNIQUE (player_id, kind)
+        ) WITHOUT ROWID
+
+        CREATE TABLE games (
+            player_id INTEGER NOT NULL REFERENCES players,
+            day TEXT NOT NULL,
+            score INTEGER NOT NULL,
+            round INTEGER NOT NULL,
+            finished INTEGER NOT NULL DEFAULT 0,
+            hidden INTEGER NOT NULL DEFAULT 0,
+            luck INTEGER,
+            decisions INTEGER,
+            streak INTEGER,
+            PRIMARY KEY (player_id, day)
+        ) WITHOUT ROWID
+
+        CREATE INDEX games_board ON games (day, hidden, score DESC, player_id, round, finished)
+
+        CREATE INDEX games_sharpest ON games (day, hidden, decisions DESC, score DESC)
+            WHERE finished
+
+        CREATE INDEX games_luckiest ON games (day, hidden, abs(luck) DESC) WHERE finished
+
+        CREATE INDEX games_highest ON games (hidden, score DESC, day) WHERE finished
+
+        CREATE TABLE rolls (
+            day TEXT NOT NULL,
+            player_id INTEGER NOT NULL,
+            round INTEGER NOT NULL,
+            number INTEGER NOT NULL,
+            stake INTEGER NOT NULL,
+            dice TEXT NOT NULL,
+            outcome TEXT NOT NULL,
+            kept TEXT NOT NULL,
+            points INTEGER NOT NULL,
+            PRIMARY KEY (day, player_id, round, number),
+            FOREIGN KEY (player_id, day) REFERENCES games
+        ) WITHOUT ROWID
+
+        CREATE TABLE score_counts (
+            day TEXT NOT NULL,
+            score INTEGER NOT NULL,
+            games INTEGER NOT NULL,
+            PRIMARY KEY (day, score)
+        ) WITHOUT ROWID
+
+        CREATE TRIGGER count_new_game AFTER INSERT ON games WHEN NOT new.hidden BEGIN
+            INSERT INTO score_counts VALUES (new.day, new.score, 1)
+                ON CONFLICT (day, score) DO UPDATE SET games = games + 1;
+        END
+
+        CREATE TRIGGER count_changed_game AFTER UPDATE OF score, hidden ON games
+        WHEN old.score != new.score OR old.hidden != new.hidden BEGIN
+            UPDATE score_counts SET games = games - 1
+                WHERE day = old.day AND score = old.score AND NOT old.hidden;
+            INSERT INTO score_counts SELECT new.day, new.score, 1 WHERE NOT new.hidden
+                ON CONFLICT (day, score) DO UPDATE SET games = games + 1;
+        END
+
+        CREATE TABLE podiums (
+            day TEXT NOT NULL,
+            place INTEGER NOT NULL,
+            player_id INTEGER NOT NULL REFERENCES players,
+            score INTEGER NOT NULL,
+            points INTEGER NOT NULL,
+            PRIMARY KEY (day, place, player_id)
+        ) WITHOUT ROWID
+
+        CREATE INDEX podiums_by_player ON podiums (player_id)
+
+        CREATE TABLE champions (
+            month TEXT NOT NULL,
+            player_id INTEGER NOT NULL REFERENCES players,
+            points INTEGER NOT NULL,
+            PRIMARY KEY (month, player_id)
+        ) WITHOUT ROWID
+        """,
+    )
