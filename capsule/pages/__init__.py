@@ -1,0 +1,1 @@
+"""What each URL answers: parse, call, render."""

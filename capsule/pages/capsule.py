@@ -1,0 +1,49 @@
+"""What all visits share."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from zoneinfo import ZoneInfo
+
+from capsule.pages.allowance import Allowance
+from capsule.pages.templates import Templates
+from capsule.rules.game import ROUNDS
+from capsule.rules.scoring import FARKLE
+from capsule.rules.standings import PODIUM_POINTS
+from capsule.store.codes import LINK_LIFETIME
+from capsule.store.store import Store
+
+Clock = Callable[[], datetime]
+
+WRONG_CODES = 10
+
+
+def system_clock() -> datetime:
+    return datetime.now(UTC)
+
+
+@dataclass(frozen=True)
+class Settings:
+    origin: str = "gemini://localhost"
+    base_path: str = ""
+    timezone: str = "UTC"
+    signup_limit: int = 10
+    xarkle: bool = True
+    demo: bool = False
+
+
+class Capsule:
+    def __init__(self, store: Store, settings: Settings, clock: Clock = system_clock) -> None:
+        self.store = store
+        self.settings = settings
+        self.clock = clock
+        self.calendar = store.calendar(ZoneInfo(settings.timezone), clock())
+        self.signups = Allowance(settings.signup_limit, timedelta(days=1).total_seconds())
+        self.wrong_codes = Allowance(WRONG_CODES, LINK_LIFETIME.total_seconds())
+        self.templates = Templates(
+            settings=settings,
+            site=settings.origin + settings.base_path,
+            ROUNDS=ROUNDS,
+            FARKLE=FARKLE,
+            PODIUM_POINTS=PODIUM_POINTS,
+        )

@@ -1,0 +1,32 @@
+"""The front door, and the pages that explain the game."""
+
+from capsule.pages import gemini
+from capsule.pages.gemini import Response
+from capsule.pages.visit import Visit
+from capsule.rules.days import Month
+
+_LEADERS = 3
+
+
+def home(visit: Visit) -> Response:
+    boards, moment = visit.store.boards, visit.moment
+    month = Month.of(moment.today)
+    leaders = boards.tournament(month, moment.last_final)[:_LEADERS]
+    return visit.page(
+        "home.gmi",
+        top=boards.standings(moment.today, most=_LEADERS),
+        month=month,
+        leaders=[leader for leader in leaders if leader.points],
+    )
+
+
+def rules(visit: Visit) -> Response:
+    return visit.page("rules.gmi")
+
+
+def strategy(visit: Visit) -> Response:
+    return visit.page("strategy.gmi", coach=visit.store.coach)
+
+
+def robots(visit: Visit) -> Response:
+    return Response(gemini.SUCCESS, gemini.PLAIN_TEXT, visit.render("robots.txt"))

@@ -1,0 +1,77 @@
+"""Unranked games that live in their URL: the dice's name, then every move, joined by dots."""
+
+import re
+import secrets
+from datetime import date
+
+from capsule.pages.gemini import NotFound, Response
+from capsule.pages.play import TYPED
+from capsule.pages.reviews import on_the_board
+from capsule.pages.visit import Visit
+from capsule.rules import dice
+from capsule.rules.game import Game, Roller
+from capsule.rules.moves import Move
+from capsule.rules.refusal import Refusal
+from capsule.rules.review import judge, review
+from capsule.store.boards import Standing
+
+_SEED_BYTES = 6
+_FRESH_DICE = re.compile(f"[0-9a-f]{{{2 * _SEED_BYTES}}}")
+_BORROWED_DICE = re.compile("([0-9]{4}-[0-9]{2}-[0-9]{2})-([0-9]{1,9})")
+_HINT = "hint"
+
+
+def start(visit: Visit) -> Response:
+    return carry_on(visit, secrets.token_hex(_SEED_BYTES))
+
+
+def carry_on(visit: Visit, state: str, move: str = "") -> Response:
+    seed, *moves = state.split(".")
+    try:
+        roller, original = _dice(visit, seed)
+        game = Game.opening(roller)
+        for earlier in moves:
+            game = game.after(Move.parse(earlier), roller)
+    except Refusal as refusal:
+        return visit.notice("mangled_practice", "/practice", why=visit.explain(refusal))
+    refused = None
+    if move not in ("", _HINT) and not game.over:
+        text = visit.request.query if move == TYPED else move
+        if not text:
+            return visit.prompt("ask_keep", dice=game.roll.dice)
+        try:
+            game = game.after(Move.parse(text), roller)
+        except Refusal as refusal:
+            if move == TYPED:
+                return visit.prompt("ask_keep", refusal, dice=game.roll.dice)
+            refused = visit.explain(refusal)
+    coach = visit.store.coach
+    verdict = game.last_decided and judge(game.last_decided, coach)
+    shown = {"game": game, "verdict": verdict, "original": original, "seed": seed}
+    if game.over:
+        return visit.page("practice_over.gmi", review=review(game, coach), **shown)
+    played = [str(roll.move) for roll in game.rolls if roll.move is not None]
+    return visit.page(
+        "practice.gmi",
+        link="/practice/" + ".".join([seed, *played]),
+        hint=coach.options(game.roll.dice, game.roll.stake) if move == _HINT else None,
+        refused=refused,
+        **shown,
+    )
+
+
+def _dice(visit: Visit, seed: str) -> tuple[Roller, Standing | None]:
+    """The dice that a seed names and, if they are a player's, how that player did."""
+    if _FRESH_DICE.fullmatch(seed):
+        return dice.roller(bytes.fromhex(seed), 0), None
+    if borrowed := _BORROWED_DICE.fullmatch(seed):
+        try:
+            day = date.fromisoformat(borrowed[1])
+            if not visit.moment.is_final(day):
+                raise Refusal("dice_not_final")
+            standing, daily = on_the_board(visit, day, int(borrowed[2]))
+        except (ValueError, NotFound):
+            pass
+        else:
+            return visit.store.games.roller(daily), standing
+    raise Refusal("unknown_dice")
