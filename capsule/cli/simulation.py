@@ -1,0 +1,48 @@
+"""Simulated players, for the demo and the benchmark."""
+
+import random
+from datetime import date
+
+from capsule.rules.coach import Coach
+from capsule.rules.days import DAY
+from capsule.rules.game import Game, Roller
+from capsule.store.store import Store
+
+_NAMES = (
+    "Comet", "Nebula", "Pulsar", "Quasar", "Orbit", "Zenith", "Apogee", "Aurora",
+    "Étoile", "Komeet", "Звезда", "彗星", "Meteor", "Nova", "Parsec", "Rocket",
+    "Solstice", "Umbra", "Vega", "Halo", "Equinox", "Lyra", "Ion", "Perigee",
+)  # fmt: skip
+_TURNOUT = 0.8
+_WALKS_AWAY = 0.002
+
+
+def simulate(store: Store, today: date, days: int, players: int, turnout: float = _TURNOUT) -> None:
+    """Add players and play their real dice, each with their own share of slips."""
+    chance = random.Random(0)
+    first_day = today - (days - 1) * DAY
+    with store.writing():
+        slips = {
+            store.players.sign_up(_name(number), first_day): chance.uniform(0.02, 0.4)
+            for number in range(players)
+        }
+    for day in (first_day + age * DAY for age in range(days)):
+        with store.writing():
+            for player_id, slip in slips.items():
+                if chance.random() < turnout:
+                    daily = store.games.offered(player_id, day)
+                    game = _play(daily.game, store.games.roller(daily), store.coach, slip, chance)
+                    store.games.record(daily, game)
+
+
+def _name(number: int) -> str:
+    lap, index = divmod(number, len(_NAMES))
+    return f"{_NAMES[index]} {lap + 1}" if lap else _NAMES[index]
+
+
+def _play(game: Game, roller: Roller, coach: Coach, slip: float, chance: random.Random) -> Game:
+    while True:
+        options = coach.options(game.roll.dice, game.roll.stake)
+        game = game.after(options[chance.random() < slip].move, roller)
+        if game.over or chance.random() < _WALKS_AWAY:
+            return game

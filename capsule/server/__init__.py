@@ -1,0 +1,1 @@
+"""Gemini over TLS: the Jetforce subclasses, limits and logging."""

@@ -1,0 +1,75 @@
+"""From a request line to a response: the rate limit, the base path, and faults."""
+
+from collections.abc import Callable
+from functools import partial
+
+from capsule.pages import gemini
+from capsule.pages.allowance import Allowance
+from capsule.pages.capsule import Capsule
+from capsule.pages.gemini import Certificate, Request, Response
+from capsule.pages.router import Router
+from capsule.pages.routes import routes
+from capsule.server import log, url
+from capsule.server.site import Site
+from capsule.store.database import StorageFault
+
+
+class Gateway:
+    def __init__(
+        self, capsule: Capsule, hostname: str, port: int, rate_limit: int, site: Site | None = None
+    ) -> None:
+        self.hostname = hostname
+        self._port = port
+        self._capsule = capsule
+        self._router = Router(capsule, routes(capsule.settings))
+        self._requests = Allowance(rate_limit, 60)
+        self._site = site
+
+    def answer(
+        self, line: bytes, certificate: Certificate | None, network: str
+    ) -> tuple[str, Response]:
+        """The response, and the name of its route for the log."""
+        now = self._capsule.clock().timestamp()
+        if wait := self._requests.wait(network, now):
+            return "-", Response(gemini.SLOW_DOWN, str(wait))
+        self._requests.use(network, now)
+        route = "-"
+        try:
+            path, query = url.parse(line, self.hostname, self._port)
+            route, respond = self._find(path, query, certificate, network)
+            return route, respond()
+        except url.BadRequest as refusal:
+            return route, self._failure(gemini.BAD_REQUEST, refusal.reason)
+        except url.WrongHost as refusal:
+            return route, self._failure(gemini.WRONG_HOST, refusal.reason)
+        except StorageFault as fault:
+            log.write(log.STDERR, f"Database: {fault}")
+            return route, self._failure(gemini.UNAVAILABLE, "unavailable")
+        except Exception as bug:
+            log.write(log.STDERR, log.describe_bug(bug))
+            return route, self._failure(gemini.INTERNAL_ERROR, "internal_error")
+
+    def _find(
+        self, path: str | None, query: str, certificate: Certificate | None, network: str
+    ) -> tuple[str, Callable[[], Response]]:
+        base = self._capsule.settings.base_path
+        if path is None:
+            return "-", self._router.not_found
+        if f"{path}/".startswith(f"{base}/"):
+            inner = path[len(base) :].rstrip("/") or "/"
+            return self._router.find(Request(inner, query, certificate, network))
+        return "(site)", partial(self._outside, path)
+
+    def _outside(self, path: str) -> Response:
+        if path.rstrip("/") == "/robots.txt":
+            ours = self._capsule.templates.render("robots.txt")
+            robots = self._site.robots(ours) if self._site else ours
+            return Response(gemini.SUCCESS, gemini.PLAIN_TEXT, robots)
+        if self._site:
+            return self._site.answer(path) or self._router.not_found()
+        if path == "/":
+            return Response(gemini.REDIRECT, f"{self._capsule.settings.base_path}/")
+        return self._router.not_found()
+
+    def _failure(self, status: int, message: str) -> Response:
+        return Response(status, self._capsule.templates.say(message))

@@ -1,0 +1,44 @@
+"""Binding the port, before anything else can pretend to be serving."""
+
+import errno
+import os
+import socket
+
+_BACKLOG = 1024
+_NO_SUCH_NETWORK = (errno.EADDRNOTAVAIL, errno.EAFNOSUPPORT)
+
+
+class CannotListen(Exception):
+    """The message is for the operator."""
+
+
+def listen(host: str, port: int) -> list[socket.socket]:
+    """Sockets on one port for each address of `host`. "::" and "" mean every address."""
+    everywhere = host in ("", "::")
+    listeners: list[socket.socket] = []
+    try:
+        found = socket.getaddrinfo(
+            None if everywhere else host.strip("[]"),
+            port,
+            type=socket.SOCK_STREAM,
+            flags=socket.AI_PASSIVE,
+        )
+        addresses = sorted({(family, address[0]) for family, _, _, _, address in found})
+        for family, address in addresses:
+            try:
+                listener = socket.create_server((address, port), family=family, backlog=_BACKLOG)
+            except OSError as error:
+                # A name may have an IPv6 address on a machine that has no IPv6.
+                if listeners and error.errno in _NO_SUCH_NETWORK:
+                    continue
+                raise
+            listener.setblocking(False)
+            listeners.append(listener)
+            port = listener.getsockname()[1]
+    except (OSError, UnicodeError) as error:
+        for listener in listeners:
+            listener.close()
+        number = getattr(error, "errno", None) or 0
+        reason = os.strerror(number) if number > 0 else "no such host"
+        raise CannotListen(f"Cannot listen on {host or '::'} port {port}: {reason}.") from error
+    return listeners

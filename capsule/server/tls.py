@@ -1,0 +1,50 @@
+"""TLS settings, and what little we read from a client's certificate."""
+
+from datetime import UTC, datetime
+from functools import partial
+
+from OpenSSL import SSL, crypto
+from twisted.internet.interfaces import IOpenSSLServerConnectionCreator
+from zope.interface import implementer
+
+from capsule.pages.gemini import Certificate
+from capsule.server.keys import KeyPair
+
+_TLS12_CIPHERS = b"ECDHE+AESGCM:ECDHE+CHACHA20"
+_NEVER_VALID = datetime(1970, 1, 1, tzinfo=UTC)
+
+
+@implementer(IOpenSSLServerConnectionCreator)
+class ServerTLS:
+    def __init__(self, keys: KeyPair) -> None:
+        context = SSL.Context(SSL.TLS_SERVER_METHOD)
+        context.set_min_proto_version(SSL.TLS1_2_VERSION)
+        context.set_cipher_list(_TLS12_CIPHERS)
+        # No resumption: a client that switched identity would be taken for the old one.
+        context.set_session_cache_mode(SSL.SESS_CACHE_OFF)
+        context.set_options(SSL.OP_NO_TICKET | SSL.OP_NO_RENEGOTIATION)
+        context.use_certificate_chain_file(str(keys.certificate))
+        context.use_privatekey_file(str(keys.key))
+        # Any certificate will do. OpenSSL still checks that the client holds its key.
+        context.set_verify(SSL.VERIFY_PEER, lambda *_: True)
+        self._context = context
+
+    def serverConnectionForTLS(self, tlsProtocol: object) -> SSL.Connection:
+        return SSL.Connection(self._context)
+
+
+def identify(certificate: crypto.X509) -> Certificate:
+    """Browsers make odd certificates that stricter parsers refuse, so read no names."""
+    fingerprint = certificate.digest("sha256").decode().replace(":", "").lower()
+    return Certificate(fingerprint, partial(_dates, certificate))
+
+
+def _dates(certificate: crypto.X509) -> tuple[datetime, datetime]:
+    try:
+        starts, ends = (
+            datetime.strptime((stamp or b"").decode(), "%Y%m%d%H%M%S%z")
+            for stamp in (certificate.get_notBefore(), certificate.get_notAfter())
+        )
+    except (ValueError, crypto.Error):
+        return _NEVER_VALID, _NEVER_VALID
+    return starts, ends

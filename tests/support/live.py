@@ -1,0 +1,119 @@
+"""A real `farkle serve` process on loopback."""
+
+import os
+import re
+import signal
+import socket
+import subprocess
+import sys
+import time
+from datetime import UTC, datetime
+from pathlib import Path
+
+from tests.support.browser import Browser
+from tests.support.identities import Identity, client_context
+
+CLOCKED = Path(__file__).with_name("clocked.py")
+
+
+def wait_for(condition, seconds=30):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "gave up waiting"
+        time.sleep(0.02)
+    return result
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def clean_environment():
+    return {name: value for name, value in os.environ.items() if not name.startswith("FARKLE_")}
+
+
+def read_all(connection):
+    return b"".join(iter(lambda: connection.recv(65536), b""))
+
+
+class Live:
+    """Its clock starts at noon, so that no test meets midnight by chance."""
+
+    def __init__(self, folder, *flags, command=None, env=None, **popen):
+        self.folder = folder
+        self.data = folder / "data"
+        self._offset = folder / "clock"
+        now = datetime.now(UTC)
+        self.today = now.date()
+        self._ahead = (now.replace(hour=12, minute=0) - now).total_seconds()
+        self.skip(0)
+        self._command = command or [
+            *(sys.executable, CLOCKED, self._offset, "serve", "--data-dir", self.data),
+            *("--host", "127.0.0.1", "--rate-limit", "0", "--signup-limit", "0", *flags),
+        ]
+        self._popen = {"env": clean_environment() | (env or {}), **popen}
+        self._anonymous = client_context()
+        self.port = 0
+        self.start()
+
+    def start(self):
+        log = self.folder / "log"
+        port = [] if "--port" in self._command else ["--port", str(self.port)]
+        with log.open("w") as out, (self.folder / "errors").open("a") as errors:
+            self.process = subprocess.Popen(
+                [*self._command, *port], stdout=out, stderr=errors, **self._popen
+            )
+
+        def ready():
+            assert self.process.poll() is None, self.errors
+            return re.search(r"(gemini://[^/]+?(?::(\d+))?)(/\S*?)?/ ", log.read_text())
+
+        found = wait_for(ready)
+        self.origin, self.base = found[1], found[3] or ""
+        self.port = int(found[2] or 1965)
+        if not port:
+            self.port = int(self._command[self._command.index("--port") + 1]) or self.port
+
+    def stop(self, how=signal.SIGTERM):
+        self.process.send_signal(how)
+        return self.process.wait(30)
+
+    def skip(self, seconds):
+        self._ahead += seconds
+        draft = self._offset.with_suffix(".new")
+        draft.write_text(str(self._ahead))
+        draft.replace(self._offset)
+
+    @property
+    def log(self):
+        return (self.folder / "log").read_text()
+
+    @property
+    def errors(self):
+        return (self.folder / "errors").read_text()
+
+    def dial(self, address="127.0.0.1"):
+        host = "::1" if address == "::1" else "127.0.0.1"
+        return socket.create_connection((host, self.port), 30, (address, 0))
+
+    def connect(self, identity=None, address="127.0.0.1"):
+        context = identity.context if identity else self._anonymous
+        # Ragged ends are errors, so every reply also proves that close_notify was sent.
+        return context.wrap_socket(
+            self.dial(address), server_hostname="localhost", suppress_ragged_eofs=False
+        )
+
+    def send(self, request, identity=None, address="127.0.0.1"):
+        with self.connect(identity, address) as connection:
+            connection.sendall(request)
+            return read_all(connection)
+
+    def get(self, path, typed=None):
+        return Browser(self).get(path, typed)
+
+    def newcomer(self, address="127.0.0.1", **certificate):
+        return Browser(self, Identity(self.folder, **certificate), address)
+
+    def player(self, name):
+        return self.newcomer().sign_up(name)
