@@ -36,7 +36,7 @@ def _guarded(action: str) -> Callable[[Handler], Handler]:
 def account(visit: Visit, done: str = "") -> Response:
     store = visit.store
     if done:
-        visit.visitor = store.players.numbered(visit.account.id)
+        visit.reread_visitor()
     return visit.page(
         "account.gmi",
         player=visit.account,
@@ -119,6 +119,8 @@ def delete(visit: Visit) -> Response:
         return visit.prompt(
             "ask_delete", Refusal("not_your_name") if typed else None, name=player.name
         )
+    for room in visit.store.tables.seated(player.id, visit.seconds):
+        visit.store.tables.leave(room, player.id, visit.seconds)
     visit.store.players.delete(player.id)
     return visit.notice("deleted", "/")
 
@@ -134,5 +136,6 @@ def download(visit: Visit) -> Response:
             "plain": bool(player.plain),
             "certificates": [device._asdict() for device in store.players.devices(player.id)],
             "games": [game_record(visit, daily, player.name) for daily in games],
+            "xarkle": store.rooms.history(player.id),
         }
     )

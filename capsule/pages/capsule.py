@@ -8,8 +8,9 @@ from zoneinfo import ZoneInfo
 from capsule.pages.allowance import Allowance
 from capsule.pages.templates import Templates
 from capsule.rules.game import ROUNDS
-from capsule.rules.scoring import FARKLE
+from capsule.rules.scoring import FARKLE, XARKLE
 from capsule.rules.standings import PODIUM_POINTS
+from capsule.rules.xarkle.cards import STARDUST_POINTS
 from capsule.store.codes import LINK_LIFETIME
 from capsule.store.store import Store
 
@@ -40,10 +41,13 @@ class Capsule:
         self.calendar = store.calendar(ZoneInfo(settings.timezone), clock())
         self.signups = Allowance(settings.signup_limit, timedelta(days=1).total_seconds())
         self.wrong_codes = Allowance(WRONG_CODES, LINK_LIFETIME.total_seconds())
+        self.followers: list[str] = []  # the network of each live Xarkle stream
         self.templates = Templates(
             settings=settings,
             site=settings.origin + settings.base_path,
             ROUNDS=ROUNDS,
             FARKLE=FARKLE,
+            XARKLE=XARKLE,
+            STARDUST_POINTS=STARDUST_POINTS,
             PODIUM_POINTS=PODIUM_POINTS,
         )

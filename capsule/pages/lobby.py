@@ -27,8 +27,10 @@ def lobby(visit: Visit, greeting: str = "") -> Response:
     today = visit.moment.today
     standings = {day: store.boards.standing(day, player.id) for day in visit.moment.open_days}
     mine = standings.pop(today)
+    tables = store.tables.seated(player.id, visit.seconds) if visit.capsule.settings.xarkle else []
     return visit.page(
         "lobby.gmi",
+        your_move=[room for room in tables if room.needs(player.id)],
         player=player,
         greeting=greeting,
         expired=certificate.dates()[1] < visit.moment.now,
@@ -56,10 +58,9 @@ def _newcomer(visit: Visit, token: str) -> Certificate | None:
 
 
 def _admit(visit: Visit, certificate: Certificate, player_id: int) -> None:
-    players = visit.store.players
     expires = certificate.dates()[1].date()
-    players.add_device(player_id, certificate.fingerprint, visit.moment.today, expires)
-    visit.visitor = players.numbered(player_id)
+    visit.store.players.add_device(player_id, certificate.fingerprint, visit.moment.today, expires)
+    visit.reread_visitor()
 
 
 def choose_name(visit: Visit, token: str) -> Response:

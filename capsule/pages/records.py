@@ -21,6 +21,7 @@ def player(visit: Visit, player_id: int, page: int = 1) -> Response:
         "player.gmi",
         player=shown,
         career=career,
+        xarkle=visit.store.rooms.results(player_id),
         paging=paging,
         history=records.history(player_id, paging.skip, paging.rows),
         quality=records.decisions_by_month(player_id, Month.of(moment.today - _QUALITY_SPAN).first),

@@ -20,6 +20,7 @@ _PARTS: Mapping[str, tuple[str, Callable[[str], object]]] = {
     "day": ("[0-9]{4}-[0-9]{2}-[0-9]{2}", date.fromisoformat),
     "month": ("[0-9]{4}-[0-9]{2}", Month.parse),
     "page": _NUMBER,
+    "size": _NUMBER,
     "player_id": _NUMBER,
     "table_id": _NUMBER,
 }

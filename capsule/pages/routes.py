@@ -15,9 +15,14 @@ from capsule.pages import (
 )
 from capsule.pages.capsule import Settings
 from capsule.pages.router import Handler
+from capsule.pages.xarkle import hall, live, moves, view
 
 
 def routes(settings: Settings) -> dict[str, Handler]:
+    return _daily_game() | (_xarkle() if settings.xarkle else {})
+
+
+def _daily_game() -> dict[str, Handler]:
     return {
         "/": home.home,
         "/rules": home.rules,
@@ -62,4 +67,21 @@ def routes(settings: Settings) -> dict[str, Handler]:
         "/fair/{day}": fair.secret,
         "/feed": feeds.gemfeed,
         "/atom.xml": feeds.atom,
+    }
+
+
+def _xarkle() -> dict[str, Handler]:
+    return {
+        "/xarkle": hall.rules,
+        "/xarkle/{table_id}": view.watch,
+        "/xarkle/{table_id}/live": live.watch,
+        "/play/xarkle": hall.hall,
+        "/play/xarkle/new": hall.choose_table,
+        "/play/xarkle/new/{size}": hall.choose_table,
+        "/play/xarkle/m/{token}/{move}": hall.open_table,
+        "/play/xarkle/{table_id}": view.show,
+        "/play/xarkle/{table_id}/invitation/{key}": view.invited,
+        "/play/xarkle/{table_id}/m/{token}/{move}": moves.make_move,
+        "/play/xarkle/{table_id}/resign": moves.about_resigning,
+        "/play/xarkle/{table_id}/live": live.follow,
     }

@@ -20,8 +20,16 @@ class Visit:
         self.store = capsule.store
         self.request = request
         self.moment = capsule.calendar.at(capsule.clock())
-        certificate = request.certificate
+        self.reread_visitor()
+
+    def reread_visitor(self) -> None:
+        """Call after changing the account, so that the page shows the change."""
+        certificate = self.request.certificate
         self.visitor = self.store.players.holding(certificate.fingerprint) if certificate else None
+
+    @property
+    def seconds(self) -> int:
+        return int(self.moment.now.timestamp())
 
     @property
     def account(self) -> Player:

@@ -1,16 +1,14 @@
 """The play that maximises the average score, solved from a scoring table."""
 
-from collections import Counter
+from collections.abc import Mapping
 from itertools import count
 from math import ceil, gcd
 from typing import NamedTuple
 
 from capsule.rules.moves import BANK, Move
-from capsule.rules.scoring import ALL_DICE, FACES, Dice, ScoringTable, every_roll
+from capsule.rules.scoring import ALL_DICE, Dice, Offer, ScoringTable
 
 _COUNTS = range(1, ALL_DICE + 1)
-# The (points, dice left to roll) of each of a roll's best keeps.
-_Offer = tuple[tuple[int, int], ...]
 
 
 class Option(NamedTuple):
@@ -31,7 +29,7 @@ class Coach:
     def __init__(self, table: ScoringTable) -> None:
         self.table = table
         self._step = gcd(*table.points.values())
-        chances = {dice: self._chances(dice) for dice in _COUNTS}
+        chances = table.offers
         self._gain = {
             dice: sum(chance * keeps[-1][0] for keeps, chance in chances[dice].items())
             for dice in _COUNTS
@@ -43,7 +41,7 @@ class Coach:
             for dice in _COUNTS:
                 self._solved[dice, stake] = self._average(chances[dice], stake)
 
-    def _average(self, chances: dict[_Offer, float], stake: int) -> float:
+    def _average(self, chances: Mapping[Offer, float], stake: int) -> float:
         average = 0.0
         for offer, chance in chances.items():
             best: float = stake + offer[-1][0]
@@ -52,14 +50,6 @@ class Coach:
                     best = worth
             average += chance * best
         return average
-
-    def _chances(self, dice: int) -> dict[_Offer, float]:
-        """Scoring rolls, grouped by what they offer."""
-        ways: Counter[_Offer] = Counter()
-        for roll, throws in every_roll(dice).items():
-            if keeps := self.table.best_keeps[roll]:
-                ways[tuple((keep.points, keep.to_roll) for keep in keeps)] += throws
-        return {keeps: throws / len(FACES) ** dice for keeps, throws in ways.items()}
 
     def rolling(self, dice: int, stake: int) -> float:
         """The round's average points if `dice` are rolled now and the rest is played best."""

@@ -12,6 +12,8 @@ from capsule.rules.refusal import IllegalMove
 
 # Faces in rising order, such as "14445": one spelling for pages, URLs and the database.
 Dice = str
+# The points, and the dice then left to roll, of each of a roll's best keeps.
+Offer = tuple[tuple[int, int], ...]
 
 FACES = "123456"
 ALL_DICE = 6
@@ -100,15 +102,20 @@ class ScoringTable:
         }
 
     @cached_property
+    def offers(self) -> Mapping[int, Mapping[Offer, float]]:
+        """By the number of dice rolled, the chance of each offer that a scoring roll can make."""
+        offers: dict[int, dict[Offer, float]] = {}
+        for count in range(1, ALL_DICE + 1):
+            chances = offers[count] = {}
+            for roll, ways in every_roll(count).items():
+                if offer := tuple((keep.points, keep.to_roll) for keep in self.best_keeps[roll]):
+                    chances[offer] = chances.get(offer, 0) + ways / len(FACES) ** count
+        return offers
+
+    @cached_property
     def risk(self) -> Mapping[int, float]:
         """The chance that nothing scores, by the number of dice rolled."""
-        return {
-            count: sum(
-                ways for roll, ways in every_roll(count).items() if not self.best_keeps[roll]
-            )
-            / len(FACES) ** count
-            for count in range(1, ALL_DICE + 1)
-        }
+        return {count: 1 - sum(offers.values()) for count, offers in self.offers.items()}
 
     def keep(self, roll: Dice, dice: Dice) -> Keep:
         """Take `dice` from `roll`, or say which die is wrong."""

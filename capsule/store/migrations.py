@@ -136,3 +136,58 @@ def daily_game(db: Database) -> None:
         ) WITHOUT ROWID
         """,
     )
+
+
+@migrations()
+def xarkle(db: Database) -> None:
+    _run(
+        db,
+        """
+        CREATE TABLE xarkle_tables (
+            id INTEGER PRIMARY KEY,
+            size INTEGER NOT NULL,
+            pace INTEGER NOT NULL,
+            listed INTEGER NOT NULL,
+            status TEXT NOT NULL CHECK (status IN ('waiting', 'playing', 'ended')),
+            deadline INTEGER NOT NULL,
+            events INTEGER NOT NULL DEFAULT 0,
+            state TEXT
+        )
+
+        CREATE INDEX xarkle_listed ON xarkle_tables (status, deadline) WHERE listed
+
+        CREATE TABLE xarkle_seats (
+            table_id INTEGER NOT NULL REFERENCES xarkle_tables,
+            seat INTEGER NOT NULL,
+            player_id INTEGER REFERENCES players,
+            seen INTEGER NOT NULL DEFAULT 0,
+            last_link TEXT,
+            result TEXT CHECK (result IN ('won', 'lost', 'resigned', 'void')),
+            PRIMARY KEY (table_id, seat)
+        ) WITHOUT ROWID
+
+        CREATE INDEX xarkle_seats_by_player ON xarkle_seats (player_id, result)
+
+        CREATE TABLE xarkle_actions (
+            table_id INTEGER NOT NULL REFERENCES xarkle_tables,
+            number INTEGER NOT NULL,
+            seat INTEGER NOT NULL,
+            action TEXT NOT NULL,
+            taken_by TEXT NOT NULL,
+            PRIMARY KEY (table_id, number)
+        ) WITHOUT ROWID
+
+        CREATE TABLE xarkle_events (
+            table_id INTEGER NOT NULL REFERENCES xarkle_tables,
+            number INTEGER NOT NULL,
+            kind TEXT NOT NULL,
+            seat INTEGER,
+            rival INTEGER,
+            points INTEGER NOT NULL,
+            dice TEXT NOT NULL,
+            xarkle_die TEXT NOT NULL,
+            card TEXT NOT NULL,
+            PRIMARY KEY (table_id, number)
+        ) WITHOUT ROWID
+        """,
+    )

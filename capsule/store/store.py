@@ -16,6 +16,8 @@ from capsule.store.keyring import Keyring
 from capsule.store.players import Players
 from capsule.store.podiums import Podiums
 from capsule.store.records import Records
+from capsule.store.rooms import Rooms
+from capsule.store.tables import Tables
 
 
 class Store:
@@ -29,6 +31,8 @@ class Store:
         self.games = Games(self.db, self.keyring, self.podiums, self.coach)
         self.boards = Boards(self.db)
         self.records = Records(self.db)
+        self.rooms = Rooms(self.db)
+        self.tables = Tables(self.db, self.keyring, self.rooms)
 
     def writing(self) -> AbstractContextManager[None]:
         return writing(self.db)

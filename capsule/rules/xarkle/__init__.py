@@ -1,0 +1,1 @@
+"""Xarkle: dice and cards for two to six players."""

@@ -1,0 +1,70 @@
+"""Keeps a table moving: computers act at once, and the clock acts for whoever is late."""
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from capsule.rules.xarkle.actions import RESIGN, Action
+from capsule.rules.xarkle.computer import Computer
+from capsule.rules.xarkle.play import after
+from capsule.rules.xarkle.table import Chance, Event, Table
+from capsule.rules.xarkle.turns import finish
+
+MISSES_TO_LEAVE = 3
+
+
+class Step(NamedTuple):
+    seat: int
+    action: Action
+    taken_by: Literal["player", "computer", "clock"]
+    table: Table
+
+
+class Dealer(NamedTuple):
+    chance: Chance
+    computer: Computer
+
+    def computers_act(self, table: Table) -> Iterator[Step]:
+        """Until only people are needed. Cards out of turn come before the next roll."""
+        while step := self._computer_step(table):
+            yield step
+            table = step.table
+
+    def _computer_step(self, table: Table) -> Step | None:
+        for seat in sorted(table.present, key=table.rolling):
+            if table.seats[seat].computer and (
+                action := self.computer.choose(table.seen_by(seat), seat)
+            ):
+                return Step(seat, action, "computer", after(table, seat, action, self.chance))
+        return None
+
+    def player_acts(self, table: Table, seat: int, action: Action) -> list[Step]:
+        table = table.with_seat(seat, table.seats[seat]._replace(missed=0))
+        table = after(table, seat, action, self.chance)
+        return [Step(seat, action, "player", table), *self.computers_act(table)]
+
+    def time_runs_out(self, table: Table) -> list[Step]:
+        """The computer sees each late player through the turn, or the closing round."""
+        steps: list[Step] = []
+        turn = table.turns
+        for seat in table.awaited:
+            table = table.with_seat(
+                seat, table.seats[seat]._replace(missed=table.seats[seat].missed + 1)
+            )
+            notice: tuple[Event, ...] = (Event("timed_out", seat),)
+            while table.turns == turn and seat in table.awaited:
+                action, table = self._stand_in(table, seat)
+                table, notice = table._replace(news=notice + table.news), ()
+                steps += [Step(seat, action, "clock", table), *self.computers_act(table)]
+                table = steps[-1].table
+        return steps
+
+    def _stand_in(self, table: Table, seat: int) -> tuple[Action, Table]:
+        if table.seats[seat].missed < MISSES_TO_LEAVE:
+            action = self.computer.choose(table.seen_by(seat), seat)
+            assert action is not None
+            return action, after(table, seat, action, self.chance)
+        people = [table.seats[rival] for rival in table.rivals(seat)]
+        # Nobody wins for being the last to be noticed missing.
+        deserted = all(other.computer or other.missed >= MISSES_TO_LEAVE - 1 for other in people)
+        table = after(table, seat, RESIGN, self.chance)
+        return RESIGN, finish(table, []) if deserted else table
