@@ -76,7 +76,7 @@ def verify(file: IO[bytes]) -> None:
     try:
         record = read_record(file.read())
     except (ValueError, RecursionError) as error:
-        raise click.ClickException(f"Cannot verify {file.name} as a game: {error}.") from None
+        raise click.ClickException(f"Cannot verify this file: {error}.") from None
     if problem := fault(record):
         raise click.ClickException(f"The game does not verify: {problem}.")
     click.echo(

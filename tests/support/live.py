@@ -40,13 +40,15 @@ def read_all(connection):
 class Live:
     """Its clock starts at noon, so that no test meets midnight by chance."""
 
-    def __init__(self, folder, *flags, command=None, env=None, **popen):
+    def __init__(self, folder, *flags, command=None, env=None, today=None, **popen):
         self.folder = folder
         self.data = folder / "data"
         self._offset = folder / "clock"
+        self._offset.touch()
         now = datetime.now(UTC)
-        self.today = now.date()
-        self._ahead = (now.replace(hour=12, minute=0) - now).total_seconds()
+        self.today = today or now.date()
+        noon = datetime(*self.today.timetuple()[:3], 12, tzinfo=UTC)
+        self._ahead = (noon - now).total_seconds()
         self.skip(0)
         self._command = command or [
             *(sys.executable, CLOCKED, self._offset, "serve", "--data-dir", self.data),
@@ -81,9 +83,8 @@ class Live:
 
     def skip(self, seconds):
         self._ahead += seconds
-        draft = self._offset.with_suffix(".new")
-        draft.write_text(str(self._ahead))
-        draft.replace(self._offset)
+        with self._offset.open("r+") as file:
+            file.write(f"{round(self._ahead):20}")
 
     @property
     def log(self):

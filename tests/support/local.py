@@ -8,6 +8,7 @@ from capsule.pages.gemini import Certificate
 from capsule.rules.game import Game
 from capsule.rules.moves import BANK, Move
 from capsule.server.gateway import Gateway
+from capsule.store.database import open_database
 from capsule.store.games import DailyGame
 from capsule.store.store import Store
 from tests.support.browser import Browser
@@ -22,9 +23,8 @@ def certificate(starts=LONG_AGO, ends=FAR_OFF):
 
 def seeded(path, seed=1):
     """Create a database whose dice are the same on every run."""
-    store = Store(path)
-    store.db.execute("UPDATE capsule SET master_secret = ?", [bytes([seed]) * 32])
-    store.close()
+    with open_database(path, patience=1) as db:
+        db.execute("UPDATE capsule SET master_secret = ?", [bytes([seed]) * 32])
 
 
 def scripted(*rolls):

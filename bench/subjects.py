@@ -1,0 +1,149 @@
+"""Servers under measurement, on loopback, and the clients that visit them."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import closing
+from datetime import date
+from itertools import count
+from pathlib import Path
+
+from cryptography.hazmat.primitives.asymmetric import rsa
+
+from capsule.cli.simulation import simulate
+from capsule.store.store import Store
+from tests.support.browser import Browser, bold
+from tests.support.identities import Identity
+from tests.support.live import Live, free_port, read_all, wait_for
+
+# Late in a month, so that the tournament page is nearly at its longest.
+TODAY = date(2025, 12, 28)
+
+
+def dataset(cache, days, players):
+    """A database of simulated games, every roll included. Built once: a large one takes minutes."""
+    path = cache / f"{days}-days-of-{players}.db"
+    if not path.exists():
+        print(f"Simulating {days} days of {players:,} players...", file=sys.stderr)
+        draft = path.with_suffix(".draft")
+        for leftover in cache.glob(f"{draft.name}*"):
+            leftover.unlink()
+        with closing(Store(draft)) as store:
+            simulate(store, TODAY, days, players, turnout=1)
+        draft.rename(path)
+    return path
+
+
+class Measured:
+    nagle = False
+
+    def cpu_seconds(self):
+        threads = Path(f"/proc/{self.process.pid}/task").iterdir()
+        return sum(int((thread / "schedstat").read_text().split()[0]) for thread in threads) / 1e9
+
+    def megabytes(self, field):
+        status = Path(f"/proc/{self.process.pid}/status").read_text()
+        return int(status.partition(f"{field}:")[2].split()[0]) / 1024
+
+    def send(self, request, identity, address="127.0.0.1"):
+        with socket.create_connection(("127.0.0.1", self.port), 30, (address, 0)) as tcp:
+            tcp.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, not self.nagle)
+            with identity.context.wrap_socket(tcp, server_hostname="localhost") as tls:
+                tls.sendall(request)
+                return read_all(tls)
+
+
+class Identities:
+    """RSA-2048 certificates, as Lagrange makes. One key serves them all, to save time."""
+
+    def __init__(self, folder):
+        self._folder = folder
+        self._key = rsa.generate_private_key(65537, 2048)
+
+    def new(self):
+        identity = Identity(self._folder, starts=-20 * 365, key=self._key)
+        # Or the system's OpenSSL configuration may pick the much slower P-384.
+        identity.context.set_ecdh_curve("X25519")
+        return identity
+
+
+class Farkle(Measured, Live):
+    def __init__(self, folder, database, identities):
+        (folder / "data").mkdir(parents=True)
+        shutil.copyfile(database, folder / "data/farkle.db")
+        os.sync()
+        super().__init__(folder, today=TODAY)
+        self._identities = identities
+        self._names = (f"Bench {number}" for number in count())
+
+    def recruit(self, address="127.0.0.1"):
+        return Browser(self, self._identities.new(), address).sign_up(next(self._names))
+
+    def moves(self, games, address="127.0.0.1"):
+        """Signs players up now; each `next` then makes one ranked move and checks its reply."""
+        players = [self.recruit(address) for _ in range(games)]
+        return _moves([(player, player.board()) for player in players])
+
+    def chill(self):
+        """An operator's write empties SQLite's cache and ours; then drop the kernel's."""
+        database = self.data / "farkle.db"
+        if not hasattr(self, "_operator"):
+            self._operator = Store(database)
+            self._file = database.open("rb")
+        self._operator.players.set_plain(1, False)
+        os.posix_fadvise(self._file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+
+
+def _moves(boards):
+    for player, page in boards:
+        while page.moves:
+            page = player.get(bold(page))
+            assert page.moves or page.meta.startswith("/play/leaderboard/"), page
+            yield
+
+
+class Rival(Measured):
+    base = ""
+
+    def __init__(self, folder, command):
+        self.port = free_port()
+        self.origin = f"gemini://localhost:{self.port}"
+        with (folder / f"rival-{self.port}.log").open("w") as log:
+            self.process = subprocess.Popen(
+                command(self.port), stdout=log, stderr=log, env=os.environ | {"TMPDIR": str(folder)}
+            )
+        wait_for(self._listening)
+        time.sleep(0.2)
+
+    def _listening(self):
+        assert self.process.poll() is None, "a rival server failed to start"
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", self.port)) == 0
+
+    def stop(self):
+        self.process.kill()
+        self.process.wait()
+
+
+def rival_commands(folder, data):
+    script = [sys.executable, Path(__file__).with_name("rivals.py")]
+    keys = [data / "server.crt", data / "server.key"]
+
+    def molly_brown(port):
+        (folder / "site").mkdir(mode=0o755)
+        (folder / "site/index.gmi").write_text("# Hello\n")
+        (folder / "molly.conf").write_text(
+            f'Port = {port}\nHostname = "localhost"\nDocBase = "{folder}/site"\n'
+            f'CertPath = "{keys[0]}"\nKeyPath = "{keys[1]}"\n'
+            f'AccessLog = "{folder}/access.log"\nErrorLog = "{folder}/error.log"\n'
+        )
+        return ["molly-brown", "-c", folder / "molly.conf"]
+
+    return {
+        "Jetforce hello, our key": lambda port: [*script, "jetforce", str(port), *keys],
+        "Jetforce hello, its RSA key": lambda port: [*script, "jetforce", str(port)],
+        "Bare TLS accept loop": lambda port: [*script, "floor", str(port), *keys],
+    } | ({"molly-brown, static page": molly_brown} if shutil.which("molly-brown") else {})

@@ -1,0 +1,132 @@
+import re
+import signal
+import socket
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+import pytest
+from cryptography import x509
+
+from capsule.store.store import Store
+from tests.support.identities import Identity
+from tests.support.live import clean_environment
+
+FARKLE = Path(sys.executable).with_name("farkle")
+
+
+def served_certificate(live):
+    with live.connect() as connection:
+        return x509.load_der_x509_certificate(connection.getpeercert(binary_form=True))
+
+
+def names(certificate):
+    extension = certificate.extensions.get_extension_for_class(x509.SubjectAlternativeName)
+    return [name.value for name in extension.value]
+
+
+def test_a_first_start_makes_a_private_long_lived_key_that_survives_a_new_hostname(start):
+    live = start()
+    first = served_certificate(live)
+    assert (first.public_key().curve.name, names(first)) == ("secp256r1", ["localhost"])
+    assert first.not_valid_after_utc > datetime.now(UTC) + timedelta(days=50 * 365)
+    assert {path.stat().st_mode & 0o077 for path in [live.data, *live.data.iterdir()]} == {0}
+    assert live.stop(signal.SIGINT) == 0
+    live.start()
+    assert served_certificate(live) == first
+    live.stop()
+    moved = start(env={"FARKLE_HOSTNAME": "Würfel.Example"})
+    second = served_certificate(moved)
+    assert second.public_key() == first.public_key()
+    assert names(second) == ["xn--wrfel-kva.example", "localhost"]
+    assert moved.send("gemini://würfel.example/\r\n".encode()).startswith(b"20")
+
+
+def test_a_certificate_near_expiry_is_warned_of_and_renewed(tmp_path, start, farkle):
+    own = Identity(tmp_path, name="localhost", ends=9)
+    flags = ("--certfile", own.certfile, "--keyfile", own.keyfile)
+    live = start(*flags, quiet=False)
+    old = served_certificate(live)
+    assert "Run `farkle renew`" in live.errors
+    assert farkle("renew", *flags).exit_code == 0
+    live.stop()
+    live.start()
+    new = served_certificate(live)
+    assert (new.public_key(), names(new)) == (old.public_key(), ["localhost"])
+    assert live.errors.count("Warning") == 1
+
+
+def sql(folder, statement):
+    with closing(sqlite3.connect(folder / "farkle.db")) as db, db:
+        db.execute(statement)
+
+
+def newer(folder):
+    Store(folder / "farkle.db").close()
+    sql(folder, "INSERT INTO _sqlite_migrations (migration_set, name) VALUES ('farkle', 'later')")
+
+
+def mismatched(folder):
+    return ["--certfile", Identity(folder).certfile, "--keyfile", Identity(folder).keyfile]
+
+
+def write(path, text):
+    path.write_text(text)
+
+
+MISTAKES = {
+    "not a time zone": lambda _: ["--timezone", "Mars/Olympus"],
+    "not a bare hostname": lambda _: ["--hostname", "gemini://example.org/"],
+    "not a plain path": lambda _: ["--base-path", "/a b"],
+    "not in the range": lambda _: ["--port", "70000"],
+    "Cannot write to": lambda _: ["--data-dir", "/dev/null/data"],
+    "does not match": mismatched,
+    "does not exist": lambda folder: ["--certfile", folder / "missing"],
+    "not a PEM private key": lambda folder: write(folder / "server.key", "junk"),
+    "server.key is missing": lambda folder: write(folder / "server.crt", "junk"),
+    "file is not a database": lambda folder: write(folder / "farkle.db", "junk" * 100),
+    "not a Farkle database": lambda folder: sql(folder, "CREATE TABLE recipes (name)"),
+    "newer version": newer,
+    "needs --base-path": lambda folder: ["--site", folder],
+    "would publish": lambda folder: ["--site", folder.parent, "--base-path", "/farkle"],
+}
+
+
+def fails_in_one_line(folder, *flags):
+    command = [FARKLE, "serve", "--port", "0", "--data-dir", folder, *flags]
+    result = subprocess.run(
+        command, capture_output=True, text=True, timeout=60, env=clean_environment()
+    )
+    assert (result.returncode, result.stdout, result.stderr.count("\n")) == (1, "", 1), (
+        result.stderr
+    )
+    return result.stderr
+
+
+@pytest.mark.parametrize("message", MISTAKES)
+def test_a_mistake_ends_in_one_clear_line(tmp_path, message):
+    assert message in fails_in_one_line(tmp_path, *MISTAKES[message](tmp_path) or [])
+
+
+def test_a_taken_port_ends_in_one_clear_line(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as other:
+        port = str(other.getsockname()[1])
+        assert f"port {port}: Address already in use" in fails_in_one_line(tmp_path, "--port", port)
+
+
+def test_the_demo_is_full_says_so_and_leaves_real_data_alone(tmp_path, start):
+    (tmp_path / "tmp").mkdir()
+    places = {"FARKLE_DATA_DIR": "real", "XDG_CACHE_HOME": "cache", "TMPDIR": "tmp"}
+    env = {name: str(tmp_path / folder) for name, folder in places.items()}
+    demo = start(command=[FARKLE, "demo"], env=env, cwd=tmp_path)
+    pinned = served_certificate(demo)
+    assert "Past champions" in demo.get("/tournament")
+    assert re.search(r"\b\d\d players", demo.get("/leaderboard").text)
+    assert all("simulated" in demo.get(path) for path in ("/", "/leaderboard", "/players/1"))
+    assert demo.stop(signal.SIGINT) == 0
+    assert not [*(tmp_path / "tmp").iterdir(), *tmp_path.glob("real"), *tmp_path.glob("data")]
+    demo.start()
+    assert served_certificate(demo) == pinned

@@ -1,0 +1,119 @@
+import re
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from tests.support.browser import bold
+
+
+@pytest.fixture
+def run(farkle, tmp_path):
+    return lambda *arguments: farkle(*arguments, env={"FARKLE_DATA_DIR": str(tmp_path / "data")})
+
+
+def test_backup_under_a_running_server_and_restore(live, run, farkle, tmp_path):
+    ada, backup = live.player("Ada"), tmp_path / "backup.tar.gz"
+    board = ada.get(bold(ada.board()))
+    key = (live.data / "server.key").read_bytes()
+    assert run("backup", backup).exit_code == run("backup", backup).exit_code == 0
+    assert backup.stat().st_mode & 0o077 == 0
+    ada.play()
+    assert "A running server" in run("restore", backup).stderr
+    live.process.kill()
+    live.stop()
+
+    restored = run("restore", backup)
+    kept = re.search(r"before is in (.*)\.", restored.stdout)[1]
+    with closing(sqlite3.connect(f"{kept}/farkle.db")) as db:
+        assert db.execute("SELECT finished FROM games").fetchall() == [(1,)]
+    live.start()
+    assert ada.board().text == board.text
+
+    elsewhere = tmp_path / "new server"
+    assert farkle("restore", backup, "--data-dir", elsewhere).exit_code == 0
+    assert (elsewhere / "server.key").read_bytes() == key
+    assert "Ada" in farkle("player", "list", "--data-dir", elsewhere).stdout
+    assert (
+        "the database to" in farkle("restore", f"{kept}/farkle.db", "--data-dir", elsewhere).stdout
+    )
+    assert (elsewhere / "server.key").read_bytes() == key
+
+
+def test_a_bad_backup_changes_nothing_and_a_backup_overwrites_nothing_else(live, run, tmp_path):
+    live.player("Ada")
+    live.stop()
+    backup = tmp_path / "backup.tar.gz"
+    run("backup", backup)
+    good, files = backup.read_bytes(), {path: path.read_bytes() for path in live.data.iterdir()}
+    database = files[live.data / "farkle.db"]
+    flipped = good[:-6] + bytes([good[-6] ^ 1]) + good[-5:]
+    for bad in (b"", b"hello", good[: len(good) // 2], flipped, database[:20_000]):
+        backup.write_bytes(bad)
+        result = run("restore", backup)
+        assert (result.exit_code, result.stderr.count("\n")) == (1, 1)
+        assert "damaged or unusable" in result.stderr
+    assert "is not a backup" in run("backup", live.data / "farkle.db").stderr
+    assert "There is no folder" in run("backup", tmp_path / "no/file").stderr
+    assert {path: path.read_bytes() for path in live.data.iterdir()} == files
+
+
+@pytest.mark.parametrize(
+    ("tampering", "finding"),
+    [
+        ("UPDATE games SET score = score + 50", "score is stored as"),
+        ("UPDATE rolls SET dice = '111111' WHERE round = 3", "round 3, roll 1 differs: dice"),
+        ("DELETE FROM rolls WHERE round = 10", "round 10, roll 1 is missing"),
+        ("DELETE FROM podiums", "podiums disagrees"),
+        ("UPDATE score_counts SET games = 9", "score_counts disagrees"),
+        ("DELETE FROM players", "refers to a missing row"),
+    ],
+)
+def test_check_finds_tampering(local, farkle, tampering, finding):
+    local.player("Ada").play(bold)
+    assert "all 1 games replay" in farkle("check", "--data-dir", local.path.parent).stdout
+    with closing(sqlite3.connect(local.path)) as db, db:
+        db.execute(tampering)
+    result = farkle("check", "--data-dir", local.path.parent)
+    assert result.exit_code == 1
+    assert finding in result.stdout
+
+
+def test_a_mistyped_data_folder_is_not_created(run, tmp_path):
+    assert "There is no database" in run("check").stderr
+    assert not (tmp_path / "data").exists()
+
+
+def test_moderation_shows_on_the_pages_at_once(live, run):
+    ada, bob = live.player("Ada"), live.player("Bob")
+    ada.play(), bob.play()
+    live.skip(24 * 60 * 60)
+    paths = [f"/leaderboard/{live.today}", f"/tournament/{live.today:%Y-%m}", "/records"]
+    before = [live.get(path).text for path in paths]
+    move = ada.board().moves[0]
+
+    assert run("player", "ban", "ADA").exit_code == 0
+    assert not any("Ada" in live.get(path) for path in [*paths, "/", "/feed"])
+    assert "1,Bob,5," in live.get(f"{paths[1]}.csv")
+    assert live.get("/players/1").status == live.get(f"/games/{live.today}/1").status == 51
+    assert "suspended" in ada.open(move)
+    assert re.search("Ada .* banned", run("player", "list").stdout)
+    assert run("check").exit_code == 0
+
+    assert run("player", "unban", "1").exit_code == 0
+    assert [live.get(path).text for path in paths] == before
+
+    assert "is taken" in run("player", "rename", "Ada", "bob").stderr
+    assert run("player", "rename", "Ada", "Grace").exit_code == 0
+    assert all("Grace" in live.get(path) for path in paths)
+
+    code = re.search(r": (\S+)", run("player", "recover", "Grace").stdout)[1]
+    assert "Hello, Grace" in live.newcomer().follow("/play", "Enter a code", code)
+    assert "There is no player" in run("player", "ban", "Nobody").stderr
+
+
+def test_a_name_that_is_another_players_number_is_not_guessed_at(local, farkle):
+    players = [local.player(f"P{number}") for number in range(10)]
+    players[0].follow("/play/account", "Change your name", "10")
+    assert "id:10 or id:1." in farkle("player", "ban", "10", "--data-dir", local.path.parent).stderr
+    assert "P9" in farkle("player", "ban", "id:10", "--data-dir", local.path.parent).stdout

@@ -1,0 +1,132 @@
+import re
+
+import pytest
+
+from tests.support.browser import bold
+
+TODAY = "2026-12-25"
+
+
+def test_the_play_page(local):
+    ada, bob = local.player("Ada"), local.player("Bob")
+    local.score(bob, TODAY, 9)
+    local.script(ada, TODAY, ["111234", "122334", "22334", "144456"], ["bank", "1"])
+    lines = re.sub("/m/[0-9a-f]{20}/", "/m/TOKEN/", ada.board().text).splitlines()
+    assert lines[:3] == [
+        "# Round 3 of 10 · 1,000 banked",
+        "💥 Farkle! 2 2 3 3 4 scores nothing: 100 lost. Shake it off.",
+        "```You rolled 1 4 4 4 5 6",
+    ]
+    assert lines[9:18] == [
+        "=> /play/m/TOKEN/bank 💰 Bank 550",
+        "=> /play/m/TOKEN/1 🎲 Keep 1, roll 5 (100 at stake, 8% risk)",
+        "=> /play/m/TOKEN/15 🎲 Keep 15, roll 4 (150 at stake, 16% risk)",
+        "=> /play/m/TOKEN/444 🎲 Keep 444, roll 3 (400 at stake, 28% risk)",
+        "=> /play/m/TOKEN/1444 🎲 Keep 1444, roll 2 (500 at stake, 44% risk)",
+        "=> /play/m/TOKEN/14445 🎲 Keep 14445, roll 1 (550 at stake, 67% risk)",
+        "=> /play/m/TOKEN/keep Choose dice yourself",
+        "",
+        "Scorecard: 1,000 · farkle",
+    ]
+    assert lines[18] == "You lead! Next is Bob with 900."
+
+
+def test_a_fill_is_celebrated(local):
+    ada = local.player("Ada")
+    local.script(ada, TODAY, ["123456", "122334"], ["123456"])
+    assert "Fill! Every die scored" in ada.board()
+
+
+def test_looking_changes_nothing(local):
+    ada = local.player("Ada")
+    before = local.store.db.conn.total_changes
+    for url, _ in ada.get("/play").links:
+        ada.open(url)
+    assert ada.board() == ada.board()
+    assert local.store.db.conn.total_changes == before
+    assert "Ada" not in local.get("/leaderboard")
+
+
+@pytest.mark.parametrize(
+    ("typed", "reason"),
+    [
+        ("1 4", "The 4 does not score"),
+        ("6", "This roll has no 6."),
+        ("555", "only two 5s"),
+        ("1x", "“x” is not a face"),
+        ("1\x1b", "U+001B"),
+        ("\n", "Type the faces"),
+    ],
+)
+def test_a_typed_keep_that_is_wrong_costs_nothing(local, typed, reason):
+    ada = local.player("Ada")
+    local.script(ada, TODAY, ["122334", "123455"], ["bank"])
+    board = ada.board()
+    link = board.link("Choose dice yourself")
+    assert ada.get(link).meta == "Which of 1 2 3 4 5 5 do you keep?"
+    again = ada.get(link, typed)
+    assert again.status == 10
+    assert reason in again.meta
+    assert ada.board() == board
+    kept = ada.get(link, "5, 5\n")
+    assert kept.moves != board.moves
+    assert ada.get(link, "⚄⚄").text == kept.text
+    assert not ada.get(link, "1").moves
+
+
+def test_an_illegal_move_in_the_path_is_explained_on_the_board(local):
+    ada = local.player("Ada")
+    board = ada.board()
+    page = ada.get(board.moves[0].replace("bank", "7"))
+    assert "“7” is not a face" in page
+    assert page.moves == board.moves
+
+
+def test_the_result_and_the_lobby_afterwards(local):
+    ada, bob = local.player("Ada"), local.player("Bob")
+    local.score(ada, "2026-12-24", 1)
+    local.score(bob, TODAY, 1)
+    result = ada.play(bold)
+    ((score,),) = local.store.db.execute(
+        "SELECT sum(stake + points) FROM rolls WHERE outcome = 'bank' AND day = ? AND player_id = 1",
+        [TODAY],
+    )
+    assert f"# You scored {score:,} · 1st of 2" in result
+    assert "A new personal best!" in result
+    assert re.search("Round 10 banked|Farkle!", result.text)
+    assert result.link("Review") == f"/games/{TODAY}/1"
+    assert f"{score:,} today: 1st of 2 so far. Your next game is in 12 hours." in ada.get("/play")
+    assert "personal best" not in bob.get(f"/play/leaderboard/{TODAY}")
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        *("/play/today", "/play/m/t/bank", f"/play/leaderboard/{TODAY}", "/play/account"),
+        *("/play/account/delete/t", "/play/xarkle", "/play/xarkle/1", "/play/xarkle/1/live"),
+    ],
+)
+def test_only_the_lobby_asks_for_a_certificate(local, path):
+    assert local.get("/play").status == 60
+    for page in (local.get(path), local.newcomer().get(path)):
+        assert (page.status, page.meta) == (30, "/play")
+
+
+def test_choosing_a_name(local):
+    local.player("José")
+    newcomer = local.newcomer()
+    link = newcomer.get("/play").link("Choose a name")
+    assert newcomer.get(link).status == 10
+    assert "is taken" in newcomer.get(link, "JOSE\u0301").meta
+    assert "Cyrillic" in newcomer.get(link, "Аda").meta
+    assert "Nothing changed" in local.newcomer().get(link, "Eve")
+    assert "Welcome, Ada" in newcomer.get(link, " Ada\n")
+    assert "Hello, Ada" in newcomer.get(link, " Ada\n")
+    assert "Nothing changed" in newcomer.get(link, "Eve")
+    assert [player.name for player in local.store.players.everyone()] == ["José", "Ada"]
+
+
+def test_a_trailing_slash_never_matters(local):
+    ada = local.player("Ada")
+    for path in ("/play", "/leaderboard", f"/leaderboard/{TODAY}.csv", ada.board().moves[0]):
+        assert ada.get(f"{path}/").text == ada.get(path).text != ""

@@ -1,0 +1,178 @@
+import re
+from datetime import timedelta
+
+from capsule.pages.xarkle import live
+from capsule.rules.xarkle.cards import Card
+from capsule.store import snapshots
+
+TABLE = "/play/xarkle/1"
+
+
+def seat_players(local, count, kind="Listed, 5 minutes"):
+    players = [local.player(name) for name in ("Ada", "Bob", "Cy")[:count]]
+    players[0].follow(f"/play/xarkle/new/{count}", kind)
+    for player in players[1:]:
+        player.follow(TABLE, "Join")
+    return players
+
+
+def in_turn_order(local, players):
+    first = local.store.rooms.stored(1).table.turn.seat
+    return players[first:] + players[:first]
+
+
+def deal_hand(local, player, *cards):
+    room = local.store.rooms.stored(1)
+    seat = room.seat_of(player.id)
+    table = room.table.with_seat(seat, room.table.seats[seat]._replace(hand=cards))
+    local.store.db.execute("UPDATE xarkle_tables SET state = ?", [snapshots.dump(table)])
+
+
+def take_turn(player):
+    page = player.get(TABLE)
+    while page.text.startswith("# Your"):
+        page = player.get(page.moves[0])
+
+
+def test_one_tap_starts_a_game_against_the_computer_and_it_ends(local):
+    ada = local.player("Ada")
+    link = ada.get("/play/xarkle").link("Play the computer")
+    page = ada.get(link)
+    assert "Vega (computer)" in page
+    assert ada.get(link).text == page.text
+    assert ada.get("/play").link("your move") == TABLE
+    assert local.get("/xarkle/1").status == local.player("Eve").get(TABLE).status == 51
+    while page.moves:
+        page, last = ada.get(page.moves[0]), page.moves[0]
+        assert ada.get(last).text == page.text
+        assert "\n\n\n" not in page.text
+    assert re.match(r"# 🏆 (Ada|Vega \(computer\)) wins", page.text)
+    assert "F.O." in page
+    assert re.search("Won (1, lost 0|0, lost 1)", local.get("/players/1").text)
+    assert "Ada" not in local.get("/leaderboard")
+
+
+def test_an_invitation_is_the_only_way_to_a_private_table(local):
+    ada, bob, cy = map(local.player, ["Ada", "Bob", "Cy"])
+    page = ada.follow("/play/xarkle/new/3", "By invitation, 1 day")
+    invitation = re.search(r"gemini://localhost(\S+)", page.text)[1]
+    assert "Ada" not in bob.get("/play/xarkle")
+    assert bob.get(TABLE).status == bob.get(f"{invitation}0").status == 51
+    too_late = cy.get(invitation).link("Join")
+    assert "Add a computer" not in bob.follow(invitation, "Join")
+    assert "Scoresheet" in ada.follow(TABLE, "Add a computer")
+    assert "nothing changed" in cy.get(too_late)
+    assert "without you" in cy.get(invitation)
+
+
+def test_leaving_hands_the_table_on_and_an_empty_one_closes(local):
+    ada, bob = local.player("Ada"), local.player("Bob")
+    ada.follow("/play/xarkle/new/4", "Listed, 1 day")
+    join = bob.get(TABLE).link("Join")
+    bob.get(join)
+    ada.follow(TABLE, "Leave")
+    assert "2 of 4" in bob.follow(TABLE, "Add a computer")
+    bob.follow(TABLE, "Leave")
+    assert "nothing changed" in bob.get(join)
+    assert "closed before it filled" in local.get("/xarkle/1")
+
+
+def test_tables_are_limited_and_unfilled_ones_expire(local, clock):
+    ada = local.player("Ada")
+    pages = [ada.follow("/play/xarkle/new/2", "Listed, 5 minutes") for _ in range(6)]
+    assert "already sit at 5 tables" in pages[-1]
+    assert local.store.rooms.stored(6) is None
+    clock.tick(timedelta(hours=1))
+    assert "Your tables" not in ada.get("/play/xarkle")
+
+
+def test_the_computer_takes_a_late_turn_and_a_deserted_table_ends(local, clock):
+    first, second = in_turn_order(local, seat_players(local, 2))
+    late_tap = first.get(TABLE).moves[0]
+    clock.tick(299)
+    assert "# Your turn" in first.get(TABLE)
+    clock.tick(1)
+    assert "ran out of time" in second.get(TABLE)
+    assert "# Your turn" in second.get(TABLE)
+    assert "nothing changed" in first.get(late_tap)
+    clock.tick(timedelta(days=400))
+    assert "Everyone has left" in local.get("/xarkle/1")
+
+
+def test_a_player_who_stays_beats_one_who_is_gone(local, clock):
+    absent, present = in_turn_order(local, seat_players(local, 2))
+    for _ in range(3):
+        clock.tick(300)
+        take_turn(present)
+    assert "Won 1" in local.get(f"/players/{present.id}")
+    assert "resigned 1" in local.get(f"/players/{absent.id}")
+
+
+def test_resigning_asks_first(local):
+    ada, bob = seat_players(local, 2)
+    confirmation = ada.follow(TABLE, "Resign")
+    assert "wins" not in bob.get(TABLE)
+    assert "Bob wins" in ada.get(confirmation.link("Yes"))
+
+
+def test_a_rivals_move_neither_spoils_a_tap_nor_changes_its_meaning(local):
+    first, second, third = in_turn_order(local, seat_players(local, 3))
+    deal_hand(local, second, Card.BEAM, Card.GRAVITY)
+    deal_hand(local, third, Card.BEAM)
+    roll = first.get(TABLE).link("Roll 6")
+    second.follow(TABLE, "Gravity Well")
+    assert "nothing changed" in second.get(roll)
+    first.get(first.get(roll).link("Cash out"))
+    beam = third.get(TABLE).link("Tractor Beam")
+    second.follow(TABLE, "Tractor Beam")
+    assert "nothing changed" in third.get(beam)
+    assert "Tractor Beam:" in third.get(TABLE)
+
+
+def test_a_typed_keep(local):
+    first, _ = in_turn_order(local, seat_players(local, 2))
+    page = first.follow(TABLE, "Roll 6")
+    link, dice = page.link("Choose dice"), re.search(r"Keep (\d+)", page.text)[1]
+    assert first.get(link).status == first.get(link, "9").status == 10
+    kept = first.get(link, " ".join(dice))
+    assert f"You kept {dice}" in kept
+    assert first.get(link, " ".join(dice)).text == kept.text
+
+
+def follow(local, browser, path):
+    request = f"{local.origin}{path}/live\r".encode()
+    stream = local.gateway.answer(request, browser.identity, browser.address)[1].body
+    return lambda: b"".join(iter(lambda: next(stream, b""), b"")).decode()
+
+
+def test_following_live_ends_when_you_are_needed_or_time_is_up(local, clock):
+    ada, bob = local.player("Ada"), local.player("Bob")
+    ada.follow("/play/xarkle/new/2", "Listed, 1 day")
+    bob.follow(TABLE, "Join")
+    first, second = in_turn_order(local, [ada, bob])
+    player, spectator = follow(local, second, TABLE), follow(local, second, "/xarkle/1")
+    assert "=>" not in player() + spectator()
+    first.follow(TABLE, "Roll 6")
+    assert " rolled " in player()
+    take_turn(first)
+    assert "Your move" in player()
+    assert "=>" not in spectator()
+    clock.tick(live.FOLLOW_SECONDS)
+    assert "Keep following" in spectator()
+    assert local.capsule.followers == []
+
+
+def test_followers_are_limited(local):
+    seat_players(local, 2)
+    streams = [
+        follow(local, local.newcomer(f"127.0.0.{number // 9}"), "/xarkle/1") for number in range(90)
+    ]
+    refused = ["Too many" in stream() for stream in streams]
+    assert refused[:9] == [False] * live.MOST_PER_NETWORK + [True]
+    assert refused.count(False) == live.MOST_FOLLOWERS
+
+
+def test_xarkle_can_be_turned_off(open_local):
+    ada = open_local(xarkle=False).player("Ada")
+    assert ada.get("/xarkle").status == ada.get("/play/xarkle").status == 51
+    assert "arkle," not in ada.get("/play").text + ada.get("/rules").text.replace("farkle,", "")

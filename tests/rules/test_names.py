@@ -1,0 +1,73 @@
+import pytest
+
+from capsule.rules.names import clean_name, name_key
+from capsule.rules.refusal import BadName
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("Al", "O'Neil-X_2.0", "José María", "王", "一二三四五六七八", "Иван", "Ζωή", "محمد"),
+        *("किरण", "สมชาย", "김민수", "42", "Ada 太郎", "Nguyễn", "sixteen-columns!"[:-1] + "x"),
+    ],
+)
+def test_names_in_any_script(name):
+    assert clean_name(name) == name
+
+
+@pytest.mark.parametrize(
+    ("typed", "name"),
+    [
+        ("  Ada \r\n", "Ada"),
+        ("Ada \n L", "Ada L"),
+        ("Ada\xa0L\u3000", "Ada L"),
+        ("O’Neil", "O'Neil"),
+        ("Jose\u0301", "José"),
+    ],
+)
+def test_names_are_tidied(typed, name):
+    assert clean_name(typed) == name
+
+
+@pytest.mark.parametrize(
+    ("typed", "reason"),
+    [
+        (" ", "short"),
+        ("A", "short"),
+        ("e\u0301", "short"),
+        ("a" * 17, "long"),
+        ("一二三四五六七八九", "long"),
+        ("ﷺﷺ", "long"),
+        ("-ada", "start"),
+        ("\u0301ada", "start"),
+        ("=> ada", "character"),
+        ("ada🎲", "character"),
+        ("a\x1b[31m", "control"),
+        ("ada\x1f", "control"),
+        ("a\u200bda", "invisible"),
+        ("\u3164\u3164", "invisible"),
+        ("ada\ufe0f", "invisible"),
+        ("a\u2028da", "invisible"),
+        ("a\u202eda", "direction"),
+        ("Аda", "mixed"),
+        ("Bοb", "mixed"),
+        ("ab" + "\u0336" * 9, "marks"),
+    ],
+)
+def test_refusals_give_their_reason(typed, reason):
+    with pytest.raises(BadName, match=f"name_{reason}"):
+        clean_name(typed)
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("Ada", "aDA"),
+        ("José", "JOSE\u0301"),
+        ("Ada", "Ａｄａ"),
+        ("Straße", "STRASSE"),
+        ("Ada", "𝐀da"),
+    ],
+)
+def test_the_same_name(one, other):
+    assert name_key(one) == name_key(other) != name_key("Bob")

@@ -1,0 +1,107 @@
+import shutil
+import socket
+import subprocess
+from urllib.robotparser import RobotFileParser
+
+import pytest
+
+from tests.support.browser import Browser
+from tests.support.identities import client_context
+from tests.support.live import free_port, read_all, wait_for
+
+
+def test_the_game_under_a_path_inside_a_static_site(tmp_path, start):
+    site = tmp_path / "site"
+    files = {
+        "index.gmi": "# Mine",
+        "my log/index.gmi": "# Log",
+        "farkle.gmi": "# About",
+        ".git/config": "private",
+        "cgi-bin/run": f"#!/bin/sh\ntouch {tmp_path}/ran\n",
+        "robots.txt": "User-agent: *\nDisallow: /drafts\n",
+    }
+    for name, text in files.items():
+        (site / name).parent.mkdir(parents=True, exist_ok=True)
+        (site / name).write_text(text)
+        (site / name).chmod(0o755)
+    live = start("--base-path", "farkle/", "--site", site)
+    visitor = Browser(live)
+    assert [visitor.open(path).text for path in ("/", "/my%20log", "/farkle.gmi")] == [
+        *("# Mine", "# Log", "# About")
+    ]
+    for path in ("/cgi-bin/run", "/.git/config", "/../data/server.key", "/play", "/" + "a" * 900):
+        assert visitor.get(path).status == 51
+    assert not (tmp_path / "ran").exists()
+    assert "Daily Farkle" in visitor.get("/farkle")
+    assert live.player("Ada").play().url == f"/farkle/play/leaderboard/{live.today}"
+    robots = RobotFileParser()
+    robots.parse(visitor.get("/robots.txt").text.splitlines())
+    paths = ("/drafts", "/farkle/play/today", "/farkle/practice", "/farkle/leaderboard")
+    assert [robots.can_fetch("indexer", path) for path in paths] == [False, False, False, True]
+
+
+def test_a_base_path_alone_sends_the_root_to_the_game(open_local):
+    local = open_local(base_path="/farkle")
+    assert local.get("/").meta == "/farkle/"
+    assert local.get("/rules").status == 51
+    assert "Disallow: /farkle/practice" in local.get("/robots.txt")
+
+
+def test_limits_count_the_address_that_the_proxy_names(start):
+    port = free_port()
+    live = start(
+        "--proxy-protocol", "--public-port", "1965", "--rate-limit", "1", "--port", str(port)
+    )
+    assert live.origin == "gemini://localhost"
+
+    def status(family, source, destination):
+        with live.dial() as tcp:
+            tcp.sendall(f"PROXY {family} {source} {destination} 5000 1965\r\n".encode())
+            with client_context().wrap_socket(tcp) as tls:
+                tls.sendall(b"gemini://localhost:1965/\r\n")
+                return int(read_all(tls)[:2])
+
+    assert [status("TCP4", f"127.9.9.{n}", "127.0.0.1") for n in (1, 2, 1)] == [20, 20, 44]
+    sources = ("2001:db8::1", "2001:db8:0:1::1", "2001:db8::2")
+    assert [status("TCP6", source, "::1") for source in sources] == [20, 20, 44]
+    with pytest.raises(OSError):
+        live.get("/")
+
+
+@pytest.mark.skipif(not shutil.which("haproxy"), reason="haproxy is not installed")
+@pytest.mark.parametrize("header", ["send-proxy", "send-proxy-v2"])
+def test_behind_an_sni_router(tmp_path, start, header):
+    public, private = free_port(), free_port()
+    live = start(
+        *(
+            "--proxy-protocol",
+            "--public-port",
+            str(public),
+            "--port",
+            str(private),
+            "--log-addresses",
+        )
+    )
+    (tmp_path / "haproxy.cfg").write_text(f"""
+defaults
+    mode tcp
+    timeout connect 5s
+    timeout client 1m
+    timeout server 1m
+frontend gemini
+    bind 127.0.0.1:{public}
+    tcp-request inspect-delay 5s
+    tcp-request content accept if {{ req.ssl_hello_type 1 }}
+    use_backend farkle if {{ req.ssl_sni -i localhost }}
+backend farkle
+    server farkle 127.0.0.1:{private} {header}
+""")
+    with subprocess.Popen(["haproxy", "-db", "-f", tmp_path / "haproxy.cfg"]) as proxy:
+        try:
+            with socket.socket() as probe:
+                wait_for(lambda: probe.connect_ex(("127.0.0.1", public)) == 0)
+            live.port = public
+            assert "You scored" in live.newcomer("127.0.0.7").sign_up("Ada").play()
+        finally:
+            proxy.terminate()
+    assert " 127.0.0.7 20 /play/today " in live.log

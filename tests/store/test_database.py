@@ -1,0 +1,74 @@
+import re
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from datetime import date
+
+import pytest
+from sqlite_utils import Database
+
+from capsule.cli.simulation import simulate
+from capsule.pages.routes import routes
+from capsule.store import audit
+from capsule.store.database import open_database
+from capsule.store.migrations import migrations
+from capsule.store.store import Store
+
+
+def test_simultaneous_first_starts_agree_on_one_secret(tmp_path):
+    def first_start(path):
+        with open_database(path, patience=5) as db:
+            return db.execute("SELECT master_secret FROM capsule").fetchone()
+
+    for attempt in range(5):
+        with ThreadPoolExecutor(6) as pool:
+            assert len(set(pool.map(first_start, [tmp_path / f"{attempt}.db"] * 6))) == 1
+
+
+def test_commits_are_durable_and_a_failed_write_leaves_nothing(local):
+    db = local.store.db
+    assert (db.journal_mode, db.execute("PRAGMA synchronous").fetchone()) == ("wal", (2,))
+    with pytest.raises(sqlite3.IntegrityError), local.store.writing():
+        local.store.players.sign_up("Ada", date(2026, 1, 1))
+        local.store.players.add_device(99, "ab", date(2026, 1, 1), date(2027, 1, 1))
+    assert local.store.players.everyone() == []
+
+
+def test_the_xarkle_migration_keeps_every_row(local, tmp_path):
+    simulate(local.store, date(2026, 12, 25), days=3, players=5)
+    with Database(tmp_path / "old.db") as old:
+        migrations.apply(old, stop_before="xarkle")
+        tables = [name for name in old.table_names() if name != "_sqlite_migrations"]
+        assert "games" in tables and "xarkle_tables" not in tables
+        old.attach("source", local.path)
+        for table in tables:
+            old.execute(f"INSERT OR REPLACE INTO {table} SELECT * FROM source.{table}")
+        before = {table: list(old[table].rows) for table in tables}
+    with closing(Store(tmp_path / "old.db")) as store:
+        assert {table: list(store.db[table].rows) for table in tables} == before
+        assert list(audit.replay_games(store)) == [None] * len(before["games"]) != []
+        assert store.tables.open(2, 60, True, now=0).id == 1
+
+
+def test_no_page_scans_the_games_or_rolls(local):
+    simulate(local.store, date(2026, 12, 25), days=35, players=60)
+    statements = set()
+    local.store.db.conn.set_trace_callback(statements.add)
+    ada = local.player("Ada")
+    ada.play()
+    ada.follow("/play/xarkle", "Play the computer")
+    parts = {"day": "2026-12-24", "month": "2026-11", "page": 2, "player_id": 1, "table_id": 1}
+    parts |= {"state": "2026-12-24-1", "move": "bank", "size": 2}
+    for route in routes(local.capsule.settings):
+        ada.get(re.sub(r"{(\w+)}", lambda name: str(parts.get(name[1], "x")), route))
+    local.store.db.conn.set_trace_callback(None)
+
+    steps = {
+        step
+        for statement in statements
+        if re.match("SELECT|UPDATE|INSERT|DELETE", statement)
+        for *_, step in local.store.db.execute(f"EXPLAIN QUERY PLAN {statement}")
+        if re.search(r"\b(games|rolls|players|xarkle_\w+)\b", step)
+    }
+    assert any("games_board" in step for step in steps) and any("rolls" in step for step in steps)
+    assert [step for step in steps if step.startswith("SCAN") or "AUTOMATIC" in step] == []
