@@ -1,6 +1,7 @@
 """Server CPU, latency, throughput and memory over real TLS. Linux only; docs/performance.md."""
 
 import argparse
+import os
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -187,9 +188,16 @@ class Bench(ExitStack):
         self.cache = cache
         self.folder = Path(self.enter_context(tempfile.TemporaryDirectory(dir=cache)))
         self.identities = Identities(self.folder)
+        cores = os.sched_getaffinity(0)
+        self.callback(os.sched_setaffinity, 0, cores)
+        self._client_core, self._server_core = min(cores), max(cores)
 
     def keep(self, server):
+        """Servers get one core and the client another, as if it were on another machine."""
         self.callback(server.stop)
+        for thread in Path(f"/proc/{server.process.pid}/task").iterdir():
+            os.sched_setaffinity(int(thread.name), {self._server_core})
+        os.sched_setaffinity(0, {self._client_core})
         return server
 
     def farkle(self, days, players):

@@ -19,7 +19,7 @@ _XARKLE_DIE = {
     face: ("╔═XD══╗", *(f"║{row}║" for row in rows), "╚═════╝") for face, rows in _PIPS.items()
 }
 _BARS = "▁▂▃▄▅▆▇█"
-_EMOJI = re.compile("[\u2300-\u23ff\u2600-\u27bf\u2b00-\u2bff\U0001f300-\U0001faff] ?")
+_EMOJI = re.compile("[\u2300-\u23ff\u2600-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff] ?")
 
 
 def dice(faces: str, xarkle_die: str = "") -> str:
