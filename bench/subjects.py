@@ -75,7 +75,7 @@ class Farkle(Measured, Live):
         (folder / "data").mkdir(parents=True)
         shutil.copyfile(database, folder / "data/farkle.db")
         os.sync()
-        super().__init__(folder, today=TODAY)
+        super().__init__(folder, "--rate-limit", "1000000", today=TODAY)
         self._identities = identities
         self._names = (f"Bench {number}" for number in count())
 
@@ -88,12 +88,12 @@ class Farkle(Measured, Live):
         return _moves([(player, player.board()) for player in players])
 
     def chill(self):
-        """An operator's write empties SQLite's cache and ours; then drop the kernel's."""
+        """A rename empties SQLite's cache and our tournaments; then drop the kernel's."""
         database = self.data / "farkle.db"
         if not hasattr(self, "_operator"):
             self._operator = Store(database)
             self._file = database.open("rb")
-        self._operator.players.set_plain(1, False)
+        self._operator.players.rename(1, next(self._names))
         os.posix_fadvise(self._file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
 
 

@@ -9,7 +9,6 @@ from capsule.cli import options
 from capsule.pages.capsule import Clock
 from capsule.server.keys import KeyPair
 from capsule.store import audit, backups
-from capsule.store.database import reading
 from capsule.store.folder import DataFolder
 
 
@@ -54,7 +53,7 @@ def restore(clock: Clock, file: Path, folder: DataFolder) -> None:
 @options.data_dir
 def check(folder: DataFolder) -> None:
     """Check the database, and replay every game from its dice."""
-    with options.existing_store(folder) as store, reading(store.db):
+    with options.existing_store(folder) as store, store.reading():
         problems = audit.damage(store.db)
         games = audit.game_count(store)
         if not problems:

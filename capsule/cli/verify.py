@@ -18,7 +18,7 @@ class Record(NamedTuple):
     finished: bool
     commitment: str
     secret: bytes
-    game: Game
+    rolls: tuple[Roll, ...]
 
 
 def _field(document: object, key: str, kind: type) -> Any:
@@ -52,16 +52,16 @@ def read_record(content: bytes) -> Record:
         _field(document, "finished", bool),
         _field(document, "commitment", str).lower(),
         bytes.fromhex(secret),
-        Game(rolls),
+        rolls,
     )
 
 
 def fault(record: Record) -> str | None:
-    game = record.game
     if dice.commitment(record.secret) != record.commitment:
         return "the secret does not hash to the commitment"
-    if difference := first_difference(game.rolls, dice.roller(record.secret, record.player_id)):
+    if difference := first_difference(record.rolls, dice.roller(record.secret, record.player_id)):
         return str(difference)
+    game = Game.of(record.rolls)
     if record.score != game.score:
         return f"the score is given as {record.score:,}, but the rolls make {game.score:,}"
     if record.finished != game.over:
@@ -80,7 +80,7 @@ def verify(file: IO[bytes]) -> None:
     if problem := fault(record):
         raise click.ClickException(f"The game does not verify: {problem}.")
     click.echo(
-        f"Verified: all {len(record.game.rolls)} rolls of player {record.player_id} on "
+        f"Verified: all {len(record.rolls)} rolls of player {record.player_id} on "
         f"{record.day} follow from the secret, for a score of {record.score:,}.\n"
         f"Check that this is the commitment shown in advance: {record.commitment}"
     )

@@ -69,7 +69,7 @@ def switch_plain(visit: Visit) -> Response:
 @_guarded("link")
 def link_code(visit: Visit) -> Response:
     visit.store.players.spend_links(visit.account.id)
-    code = visit.store.codes.new_link_code(visit.account.id, visit.moment.now)
+    code = visit.store.codes.new_link_code(visit.account.id, visit.now)
     return visit.page("link_code.gmi", code=code)
 
 

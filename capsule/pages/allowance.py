@@ -22,15 +22,17 @@ class Allowance:
         opened, used = self._window(network, now)
         return ceil(opened + self._seconds - now) if self.limit and used >= self.limit else 0
 
-    def use(self, network: str, now: float) -> None:
-        if not self.limit:
-            return
+    def use(self, network: str, now: float) -> int:
+        """Count one use and give 0, or give the seconds to wait."""
         opened, used = self._window(network, now)
+        if used >= self.limit:
+            return self.wait(network, now)
         self._windows[network] = (opened, used + 1)
         if not used:
             self._windows.move_to_end(network)
             if len(self._windows) > _MOST_ADDRESSES:
                 self._windows.popitem(last=False)
+        return 0
 
     def _window(self, network: str, now: float) -> tuple[float, int]:
         window = self._windows.get(network)

@@ -22,11 +22,15 @@ _BARS = "▁▂▃▄▅▆▇█"
 _EMOJI = re.compile("[\u2300-\u23ff\u2600-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff] ?")
 
 
-def dice(faces: str, xarkle_die: str = "") -> str:
-    drawn = [_DIE[face] for face in faces]
+def drawn(faces: str, xarkle_die: str = "") -> str:
+    dice = [_DIE[face] for face in faces]
     if xarkle_die:
-        drawn.append(_XARKLE_DIE[xarkle_die])
-    return "\n".join(map("".join, zip(*drawn, strict=True)))
+        dice.append(_XARKLE_DIE[xarkle_die])
+    return "\n".join(map("".join, zip(*dice, strict=True)))
+
+
+def rounds(scorecard: Sequence[int], farkle: str) -> str:
+    return " · ".join([f"{points:,}" if points else farkle for points in scorecard])
 
 
 def sparkline(values: Sequence[int]) -> str:
@@ -42,15 +46,15 @@ def signed(value: float) -> str:
     return f"+{number(value)}" if round(value) > 0 else number(value)
 
 
-def column(name: str, columns: int = WIDEST) -> str:
+def column(name: str) -> str:
     if name.isascii():
-        return name.ljust(columns)
+        return name.ljust(WIDEST)
     # After a right-to-left name, the figures that follow would change sides without this mark.
     backwards = any(unicodedata.bidirectional(letter) in ("R", "AL", "AN") for letter in name)
-    return name + "\u200e" * backwards + " " * (columns - width(name))
+    return name + "\u200e" * backwards + " " * (WIDEST - width(name))
 
 
-def character(typed: str) -> str:
+def shown(typed: str) -> str:
     """One typed character, safe to show in a prompt."""
     visible = typed.isprintable() and width(typed) > 0 and typed != "\ufffd"
     return f"“{typed}”" if visible else f"U+{ord(typed):04X}"

@@ -12,28 +12,29 @@ from capsule.rules.days import DAY
 def _board(visit: Visit, day: date, page: int) -> dict[str, object]:
     visit.require_day(day)
     boards, visitor = visit.store.boards, visit.visitor
-    paging = Paging.of(page, boards.players(day))
-    return {
-        "day": day,
-        "paging": paging,
-        "standings": boards.standings(day, paging.skip, paging.rows),
-        "mine": visitor and boards.standing(day, visitor.id),
-        "sharpest": boards.sharpest(day),
-        "wildest": boards.wildest_luck(day),
-        "earlier": day > visit.first_day and day - DAY,
-        "later": day < visit.moment.today and day + DAY,
-    }
+    with visit.store.reading():
+        paging = Paging.of(page, boards.players(day))
+        return {
+            "day": day,
+            "paging": paging,
+            "standings": boards.standings(day, paging.skip, paging.rows),
+            "mine": visitor and boards.standing(day, visitor.id),
+            "sharpest": boards.sharpest(day),
+            "wildest": boards.wildest_luck(day),
+            "earlier": day > visit.first_day and day - DAY,
+            "later": day < visit.moment.today and day + DAY,
+        }
 
 
 def leaderboard(visit: Visit, day: date | None = None, page: int = 1) -> Response:
-    return visit.page("leaderboard.gmi", **_board(visit, day or visit.moment.today, page))
+    return visit.busy_page("leaderboard.gmi", **_board(visit, day or visit.moment.today, page))
 
 
 def result(visit: Visit, day: date) -> Response:
     player, store = visit.player, visit.store
     board = _board(visit, day, 1)
     daily = store.games.played(player.id, day)
-    if daily is None:
+    if daily is None or not board["mine"]:
         return visit.page("leaderboard.gmi", **board)
     best_before = store.records.best_before(player.id, day)
     return visit.page("result.gmi", game=daily.game, best_before=best_before, **board)
@@ -49,9 +50,16 @@ def as_csv(visit: Visit, day: date) -> Response:
     return csv_file(
         "rank,name,score,round,finished,points,final,player_id",
         (
-            (place, name, score, round, finished, points, final, player_id)
-            for place, player_id, name, score, round, finished, points in (
-                visit.store.boards.standings(day)
+            (
+                row.place,
+                row.name,
+                row.score,
+                row.round,
+                row.finished,
+                row.points,
+                final,
+                row.player_id,
             )
+            for row in visit.store.boards.standings(day)
         ),
     )

@@ -9,7 +9,7 @@ from capsule.pages import gemini
 from capsule.pages.gemini import Response
 from capsule.pages.visit import Visit
 from capsule.rules.days import DAY, Month
-from capsule.store.boards import Champion, Medal
+from capsule.store.tournaments import Champion, Medal
 
 _SPAN = 30 * DAY
 _CHAMPIONS = 12
@@ -23,18 +23,19 @@ class Entry(NamedTuple):
 
 
 def _entries(visit: Visit) -> list[Entry]:
-    boards, last_final = visit.store.boards, visit.moment.last_final
+    tournaments, last_final = visit.store.tournaments, visit.moment.last_final
 
     def entry(day: date, path: str, headline: str, rows: Sequence[Medal | Champion]) -> Entry:
         title = visit.say(headline, day=day, winners=rows)
         return Entry(day, path, title, visit.capsule.calendar.final_at(day))
 
-    winners = [medal for medal in boards.medals(last_final - _SPAN, last_final) if medal.place == 1]
+    medals = tournaments.medals(last_final - _SPAN, last_final)
+    winners = [medal for medal in medals if medal.place == 1]
     entries = [
         entry(date.fromisoformat(day), f"/leaderboard/{day}", "day_won", list(rows))
         for day, rows in groupby(winners, lambda medal: medal.day)
     ]
-    months = groupby(boards.champions(visit.moment.last_final_month), lambda row: row.month)
+    months = groupby(tournaments.champions(visit.moment.last_final_month), lambda row: row.month)
     for _, (month, rows) in zip(range(_CHAMPIONS), months, strict=False):
         entries.append(entry(Month.parse(month).last, f"/tournament/{month}", "month_won", [*rows]))
     return sorted(entries, reverse=True)

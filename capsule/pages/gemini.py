@@ -31,9 +31,10 @@ class Certificate(NamedTuple):
 
 class Request(NamedTuple):
     path: str  # decoded, below the base path, without a trailing slash
-    query: str = ""
-    certificate: Certificate | None = None
-    network: str = ""  # what limits count by: an IPv4 address or an IPv6 /64
+    query: str
+    now: datetime
+    certificate: Certificate | None
+    network: str  # what limits count by: an IPv4 address or an IPv6 /64
 
 
 class Response(NamedTuple):

@@ -9,14 +9,13 @@ _LEADERS = 3
 
 
 def home(visit: Visit) -> Response:
-    boards, moment = visit.store.boards, visit.moment
+    store, moment = visit.store, visit.moment
     month = Month.of(moment.today)
-    leaders = boards.tournament(month, moment.last_final)[:_LEADERS]
-    return visit.page(
+    return visit.busy_page(
         "home.gmi",
-        top=boards.standings(moment.today, most=_LEADERS),
+        top=store.boards.standings(moment.today, most=_LEADERS),
         month=month,
-        leaders=[leader for leader in leaders if leader.points],
+        leaders=store.tournaments.of(month, moment.last_final).contenders[:_LEADERS],
     )
 
 

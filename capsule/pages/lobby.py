@@ -33,7 +33,7 @@ def lobby(visit: Visit, greeting: str = "") -> Response:
         your_move=[room for room in tables if room.needs(player.id)],
         player=player,
         greeting=greeting,
-        expired=certificate.dates()[1] < visit.moment.now,
+        expired=certificate.dates()[1] < visit.now,
         mine=mine,
         leftover=next((each for each in standings.values() if each and not each.finished), None),
         players=store.boards.players(today),
@@ -43,9 +43,9 @@ def lobby(visit: Visit, greeting: str = "") -> Response:
 
 def _out_of_date(visit: Visit, certificate: Certificate) -> str | None:
     starts, ends = certificate.dates()
-    if ends < visit.moment.now:
+    if ends < visit.now:
         return "certificate_expired"
-    return "certificate_early" if starts > visit.moment.now + _CLOCK_SLACK else None
+    return "certificate_early" if starts > visit.now + _CLOCK_SLACK else None
 
 
 def _newcomer(visit: Visit, token: str) -> Certificate | None:
@@ -69,7 +69,7 @@ def choose_name(visit: Visit, token: str) -> Response:
     if certificate is None:
         reloaded = visit.visitor and name_key(typed) == name_key(visit.visitor.name or "")
         return lobby(visit) if reloaded else visit.notice("spent_link", "/play")
-    signups, now = visit.capsule.signups, visit.moment.now.timestamp()
+    signups, now = visit.capsule.signups, visit.now.timestamp()
     if wait := signups.wait(network, now):
         return visit.notice("too_many_signups", "/play", wait=timedelta(seconds=wait))
     if not typed:
@@ -88,7 +88,7 @@ def enter_code(visit: Visit, token: str) -> Response:
     certificate = _newcomer(visit, token)
     if certificate is None:
         return visit.notice("already_a_player" if visit.visitor else "spent_link", "/play")
-    wrong_codes, now = visit.capsule.wrong_codes, visit.moment.now
+    wrong_codes, now = visit.capsule.wrong_codes, visit.now
     if wait := wrong_codes.wait(network, now.timestamp()):
         return visit.notice("too_many_codes", "/play", wait=timedelta(seconds=wait))
     if not typed:

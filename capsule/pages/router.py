@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from datetime import date
-from functools import partial
 
 from capsule.pages import gemini
 from capsule.pages.capsule import Capsule
@@ -42,24 +41,21 @@ class Router:
             )
             self._areas[_area(route)].append((re.compile(pattern), route, handler))
 
-    def find(self, request: Request) -> tuple[str, Callable[[], Response]]:
-        """The route, which is safe to log where the path is not, and the call that answers."""
-        for pattern, route, handler in self._areas.get(_area(request.path), ()):
-            if match := pattern.fullmatch(request.path):
-                try:
-                    parts = {
-                        name: _PARTS.get(name, _TEXT)[1](text)
-                        for name, text in match.groupdict().items()
-                    }
-                except ValueError:
-                    break
-                return route, partial(self._answer, handler, request, parts)
-        return "-", self.not_found
+    def find(self, path: str) -> tuple[str, Handler, dict[str, str]]:
+        """The route, which is safe to log where the path is not, its handler and its parts."""
+        for pattern, route, handler in self._areas.get(_area(path), ()):
+            if match := pattern.fullmatch(path):
+                return route, handler, match.groupdict()
+        return "-", lambda _visit: self.not_found(), {}
 
-    def _answer(self, handler: Handler, request: Request, parts: dict[str, object]) -> Response:
+    def answer(self, handler: Handler, request: Request, parts: dict[str, str]) -> Response:
+        try:
+            values = {name: _PARTS.get(name, _TEXT)[1](text) for name, text in parts.items()}
+        except ValueError:
+            return self.not_found()
         visit = Visit(self._capsule, request)
         try:
-            return handler(visit, **parts)
+            return handler(visit, **values)
         except NotFound:
             return self.not_found()
         except ToLobby:

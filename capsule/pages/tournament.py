@@ -1,7 +1,5 @@
 """The monthly tournament."""
 
-from itertools import groupby
-
 from capsule.pages.exports import csv_file
 from capsule.pages.gemini import NotFound, Response
 from capsule.pages.visit import Visit
@@ -16,16 +14,13 @@ def _months(visit: Visit, month: Month) -> tuple[Month, Month]:
 
 
 def tournament(visit: Visit, month: Month | None = None) -> Response:
-    boards, moment = visit.store.boards, visit.moment
+    moment = visit.moment
     month = month or Month.of(moment.today)
     first, last = _months(visit, month)
-    medals = boards.medals(month.first, month.last)
-    return visit.page(
+    return visit.busy_page(
         "tournament.gmi",
         month=month,
-        contenders=boards.tournament(month, moment.last_final),
-        podiums=[(day, list(podium)) for day, podium in groupby(medals, lambda medal: medal.day)],
-        champions=boards.champions(moment.last_final_month),
+        tournament=visit.store.tournaments.of(month, moment.last_final),
         earlier=month > first and month.previous,
         later=month < last and month.next,
     )
@@ -37,7 +32,7 @@ def as_csv(visit: Visit, month: Month) -> Response:
         "rank,name,points,firsts,seconds,thirds,player_id",
         (
             (row.place, row.name, row.points, row.firsts, row.seconds, row.thirds, row.player_id)
-            for row in visit.store.boards.tournament(month, visit.moment.last_final)
+            for row in visit.store.tournaments.of(month, visit.moment.last_final).contenders
             if row.points
         ),
     )

@@ -1,5 +1,6 @@
 """One request: who is asking, when, and the ways to answer."""
 
+from collections.abc import Callable
 from datetime import date
 from functools import cached_property
 
@@ -19,7 +20,8 @@ class Visit:
         self.capsule = capsule
         self.store = capsule.store
         self.request = request
-        self.moment = capsule.calendar.at(capsule.clock())
+        self.now = request.now
+        self.moment = capsule.calendar.at(self.now)
         self.reread_visitor()
 
     def reread_visitor(self) -> None:
@@ -29,7 +31,7 @@ class Visit:
 
     @property
     def seconds(self) -> int:
-        return int(self.moment.now.timestamp())
+        return int(self.now.timestamp())
 
     @property
     def account(self) -> Player:
@@ -53,16 +55,34 @@ class Visit:
         if day != self.moment.today and not self.first_day <= day < self.moment.today:
             raise NotFound
 
-    def render(self, template: str, /, **context: object) -> str:
-        plain = bool(self.visitor and self.visitor.plain)
-        text = self.capsule.templates.render(template, plain=plain, moment=self.moment, **context)
-        # Done here, once, so that no template can forget either.
+    @property
+    def plain(self) -> bool:
+        return bool(self.visitor and self.visitor.plain)
+
+    def _fitted(self, text: str) -> str:
+        """The base path and plain mode, applied here so that no template can forget them."""
         if base := self.capsule.settings.base_path:
             text = text.replace("\n=> /", f"\n=> {base}/")
-        return art.without_emoji(text) if plain else text
+        return art.without_emoji(text) if self.plain else text
+
+    def render(self, template: str, /, **context: object) -> str:
+        render = self.capsule.templates.render
+        return self._fitted(render(template, plain=self.plain, moment=self.moment, **context))
 
     def page(self, template: str, /, **context: object) -> Response:
-        return Response(gemini.SUCCESS, gemini.GEMTEXT, self.render(template, **context))
+        return self._page(self.capsule.templates.render, template, context)
+
+    def busy_page(self, template: str, /, **context: object) -> Response:
+        """A page that many ask for. It is rendered anew only if its (hashable) context differs."""
+        return self._page(self.capsule.templates.render_remembered, template, context)
+
+    def _page(
+        self, render: Callable[..., str], template: str, context: dict[str, object]
+    ) -> Response:
+        text = render(template, plain=self.plain, moment=self.moment, **context)
+        if self.request.path != "/":
+            text += self.capsule.templates.footer
+        return Response(gemini.SUCCESS, gemini.GEMTEXT, self._fitted(text))
 
     def say(self, message: str, /, **details: object) -> str:
         return self.capsule.templates.say(message, **details)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 DAY = timedelta(days=1)
 GRACE = timedelta(minutes=30)
+_MINUTE = timedelta(minutes=1)
 
 
 class Month(NamedTuple):
@@ -40,8 +41,13 @@ class Month(NamedTuple):
         return f"{self.year:04}-{self.month:02}"
 
 
+def last_whole_month(through: date) -> Month:
+    return Month.of(through + DAY).previous
+
+
 class Moment(NamedTuple):
-    now: datetime
+    """Where the calendar stands. The time left is in whole minutes, rounded up."""
+
     today: date
     last_final: date
     time_left: timedelta
@@ -54,7 +60,7 @@ class Moment(NamedTuple):
 
     @property
     def last_final_month(self) -> Month:
-        return Month.of(self.last_final + DAY).previous
+        return last_whole_month(self.last_final)
 
     def is_final(self, day: date) -> bool:
         return day <= self.last_final
@@ -77,5 +83,5 @@ class Calendar:
         today = max(now.astimezone(self.zone).date(), self.final_through + DAY)
         yesterday = today - DAY
         last_final = yesterday if now >= self.final_at(yesterday) else yesterday - DAY
-        time_left = self.start(today + DAY) - now
-        return Moment(now, today, max(last_final, self.final_through), time_left)
+        time_left = -((now - self.start(today + DAY)) // _MINUTE) * _MINUTE
+        return Moment(today, max(last_final, self.final_through), time_left)

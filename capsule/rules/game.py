@@ -1,12 +1,11 @@
 """The ten-round solo game."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from capsule.rules.moves import BANK, Move
 from capsule.rules.refusal import IllegalMove
-from capsule.rules.scoring import ALL_DICE, FARKLE, Dice
+from capsule.rules.scoring import ALL_DICE, FARKLE, Dice, Keep
 
 ROUNDS = 10
 
@@ -25,6 +24,9 @@ class Roll(NamedTuple):
     kept: Dice = ""
     points: int = 0
 
+    def decided(self, outcome: Literal["keep", "bank"], keep: Keep) -> "Roll":
+        return Roll(self.round, self.number, self.stake, self.dice, outcome, keep.dice, keep.points)
+
     @property
     def total(self) -> int:
         return self.stake + self.points
@@ -41,15 +43,33 @@ class Roll(NamedTuple):
         return BANK if self.outcome == "bank" else None
 
 
-@dataclass(frozen=True)
-class Game:
-    """Every roll so far. Until the game is over, the last one awaits a move."""
+class Game(NamedTuple):
+    """Every roll so far, and what follows from them. Make one with `of` or `opening`."""
 
     rolls: tuple[Roll, ...]
+    roll: Roll  # the latest, which awaits a move unless the game is over
+    over: bool
+    scorecard: tuple[int, ...]  # each ended round's points; 0 is a farkle
+    score: int
+    last_decided: Roll | None
+
+    @classmethod
+    def of(cls, rolls: tuple[Roll, ...]) -> "Game":
+        card = []
+        decided = None
+        for roll in rolls:
+            if roll.outcome == "keep":
+                decided = roll
+            elif roll.outcome == "bank":
+                decided = roll
+                card.append(roll.stake + roll.points)
+            elif roll.outcome == "farkle":
+                card.append(0)
+        return cls(rolls, rolls[-1], rolls[-1].outcome != "open", tuple(card), sum(card), decided)
 
     @classmethod
     def opening(cls, roller: Roller) -> "Game":
-        return cls(_throw(roller, 1))
+        return cls.of(_throw(roller, 1))
 
     def after(self, move: Move, roller: Roller) -> "Game":
         if self.over:
@@ -57,38 +77,13 @@ class Game:
         roll = self.roll
         if move == BANK:
             keep = FARKLE.best_keeps[roll.dice][-1]
-            played = roll._replace(outcome="bank", kept=keep.dice, points=keep.points)
+            played = roll.decided("bank", keep)
             thrown = _throw(roller, roll.round + 1)
         else:
             keep = FARKLE.keep(roll.dice, move.kept)
-            played = roll._replace(outcome="keep", kept=keep.dice, points=keep.points)
+            played = roll.decided("keep", keep)
             thrown = _throw(roller, roll.round, roll.number + 1, played.total, keep.to_roll)
-        return Game((*self.rolls[:-1], played, *thrown))
-
-    @property
-    def roll(self) -> Roll:
-        return self.rolls[-1]
-
-    @property
-    def over(self) -> bool:
-        return self.rolls[-1].outcome != "open"
-
-    @property
-    def scorecard(self) -> list[int]:
-        """The points of each round that has ended; 0 is a farkle."""
-        return [
-            roll.total if roll.outcome == "bank" else 0
-            for roll in self.rolls
-            if roll.outcome in ("bank", "farkle")
-        ]
-
-    @property
-    def score(self) -> int:
-        return sum(self.scorecard)
-
-    @property
-    def last_decided(self) -> Roll | None:
-        return next((roll for roll in reversed(self.rolls) if roll.move is not None), None)
+        return Game.of((*self.rolls[:-1], played, *thrown))
 
     @property
     def fresh_farkles(self) -> list[Roll]:

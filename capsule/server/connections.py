@@ -2,6 +2,7 @@
 
 import ipaddress
 import resource
+import time
 from collections import Counter
 from typing import Protocol
 
@@ -15,6 +16,7 @@ _SPARE_FILES = 256
 class Connection(Protocol):
     answered: bool
 
+    def tick(self, now: float) -> None: ...
     def abort(self) -> None: ...
 
 
@@ -22,10 +24,7 @@ def network_of(address: str) -> str:
     """What limits count by. One IPv6 customer holds a whole /64."""
     if ":" not in address:
         return address
-    try:
-        parsed = ipaddress.IPv6Address(address)
-    except ValueError:  # a proxy's header can say anything
-        return ""
+    parsed = ipaddress.IPv6Address(address)
     return str(parsed.ipv4_mapped or f"{int(parsed) >> 64:x}/64")
 
 
@@ -50,17 +49,22 @@ class Connections:
         if len(self._networks) >= self._most:
             idlers = (other for other in self._networks if not other.answered)
             oldest = next(idlers, None) or next(iter(self._networks))
-            self.closed(oldest)
             oldest.abort()
         self._networks[connection] = None
 
     def admit(self, connection: Connection, network: str) -> bool:
         """Count a connection against its network, unless that has too many."""
-        if connection not in self._networks or self._counts[network] >= MOST_PER_NETWORK:
+        if self._counts[network] >= MOST_PER_NETWORK:
             return False
         self._networks[connection] = network
         self._counts[network] += 1
         return True
+
+    def tick(self) -> None:
+        """Once a second, for deadlines and live streams: cheaper than a timer each."""
+        now = time.monotonic()
+        for connection in list(self._networks):
+            connection.tick(now)
 
     def closed(self, connection: Connection) -> None:
         if (network := self._networks.pop(connection, None)) is not None:

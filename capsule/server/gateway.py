@@ -1,8 +1,5 @@
 """From a request line to a response: the rate limit, the base path, and faults."""
 
-from collections.abc import Callable
-from functools import partial
-
 from capsule.pages import gemini
 from capsule.pages.allowance import Allowance
 from capsule.pages.capsule import Capsule
@@ -29,15 +26,22 @@ class Gateway:
         self, line: bytes, certificate: Certificate | None, network: str
     ) -> tuple[str, Response]:
         """The response, and the name of its route for the log."""
-        now = self._capsule.clock().timestamp()
-        if wait := self._requests.wait(network, now):
+        now = self._capsule.clock()
+        if wait := self._requests.use(network, now.timestamp()):
             return "-", Response(gemini.SLOW_DOWN, str(wait))
-        self._requests.use(network, now)
         route = "-"
         try:
             path, query = url.parse(line, self.hostname, self._port)
-            route, respond = self._find(path, query, certificate, network)
-            return route, respond()
+            base = self._capsule.settings.base_path
+            if path is None:
+                return route, self._router.not_found()
+            if not f"{path}/".startswith(f"{base}/"):
+                return "(site)", self._outside(path)
+            request = Request(
+                path[len(base) :].rstrip("/") or "/", query, now, certificate, network
+            )
+            route, handler, parts = self._router.find(request.path)
+            return route, self._router.answer(handler, request, parts)
         except url.BadRequest as refusal:
             return route, self._failure(gemini.BAD_REQUEST, refusal.reason)
         except url.WrongHost as refusal:
@@ -48,17 +52,6 @@ class Gateway:
         except Exception as bug:
             log.write(log.STDERR, log.describe_bug(bug))
             return route, self._failure(gemini.INTERNAL_ERROR, "internal_error")
-
-    def _find(
-        self, path: str | None, query: str, certificate: Certificate | None, network: str
-    ) -> tuple[str, Callable[[], Response]]:
-        base = self._capsule.settings.base_path
-        if path is None:
-            return "-", self._router.not_found
-        if f"{path}/".startswith(f"{base}/"):
-            inner = path[len(base) :].rstrip("/") or "/"
-            return self._router.find(Request(inner, query, certificate, network))
-        return "(site)", partial(self._outside, path)
 
     def _outside(self, path: str) -> Response:
         if path.rstrip("/") == "/robots.txt":

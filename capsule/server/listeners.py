@@ -33,6 +33,9 @@ def listen(host: str, port: int) -> list[socket.socket]:
                     continue
                 raise
             listener.setblocking(False)
+            if hasattr(socket, "TCP_DEFER_ACCEPT"):
+                # Wake only once the client has spoken.
+                listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_DEFER_ACCEPT, 1)
             listeners.append(listener)
             port = listener.getsockname()[1]
     except (OSError, UnicodeError) as error:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import date
+from itertools import starmap
 from typing import NamedTuple
 
 from sqlite_utils import Database
@@ -36,8 +37,8 @@ class Games:
             WHERE day = ? AND player_id = ? ORDER BY round, number""",
             [str(day), player_id],
         )
-        rolls = tuple(map(Roll._make, rows))
-        return DailyGame(player_id, day, Game(rolls)) if rolls else None
+        rolls = tuple(starmap(Roll, rows))
+        return DailyGame(player_id, day, Game.of(rolls)) if rolls else None
 
     def offered(self, player_id: int, day: date) -> DailyGame:
         """The game as it stands, or its opening roll."""

@@ -20,7 +20,8 @@ def daily_game(db: Database) -> None:
             id INTEGER PRIMARY KEY CHECK (id = 1),
             master_secret BLOB NOT NULL,
             timezone TEXT,
-            final_through TEXT NOT NULL DEFAULT '0001-01-01'
+            final_through TEXT NOT NULL DEFAULT '0001-01-01',
+            podium_stamp INTEGER NOT NULL DEFAULT 0
         )
 
         CREATE TABLE players (
@@ -127,6 +128,18 @@ def daily_game(db: Database) -> None:
         ) WITHOUT ROWID
 
         CREATE INDEX podiums_by_player ON podiums (player_id)
+
+        CREATE TRIGGER stamp_new_medal AFTER INSERT ON podiums BEGIN
+            UPDATE capsule SET podium_stamp = random();
+        END
+
+        CREATE TRIGGER stamp_lost_medal AFTER DELETE ON podiums BEGIN
+            UPDATE capsule SET podium_stamp = random();
+        END
+
+        CREATE TRIGGER stamp_new_name AFTER UPDATE OF name ON players BEGIN
+            UPDATE capsule SET podium_stamp = random();
+        END
 
         CREATE TABLE champions (
             month TEXT NOT NULL,

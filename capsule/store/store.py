@@ -10,7 +10,7 @@ from capsule.rules.days import Calendar
 from capsule.rules.scoring import FARKLE
 from capsule.store.boards import Boards
 from capsule.store.codes import Codes
-from capsule.store.database import open_database, writing
+from capsule.store.database import open_database, reading, writing
 from capsule.store.games import Games
 from capsule.store.keyring import Keyring
 from capsule.store.players import Players
@@ -18,6 +18,7 @@ from capsule.store.podiums import Podiums
 from capsule.store.records import Records
 from capsule.store.rooms import Rooms
 from capsule.store.tables import Tables
+from capsule.store.tournaments import Tournaments
 
 
 class Store:
@@ -30,12 +31,16 @@ class Store:
         self.codes = Codes(self.db)
         self.games = Games(self.db, self.keyring, self.podiums, self.coach)
         self.boards = Boards(self.db)
+        self.tournaments = Tournaments(self.db)
         self.records = Records(self.db)
         self.rooms = Rooms(self.db)
         self.tables = Tables(self.db, self.keyring, self.rooms)
 
     def writing(self) -> AbstractContextManager[None]:
         return writing(self.db)
+
+    def reading(self) -> AbstractContextManager[None]:
+        return reading(self.db)
 
     def calendar(self, zone: ZoneInfo, now: datetime) -> Calendar:
         """The calendar for `zone`, in which days that ended under an earlier zone stay final."""

@@ -8,7 +8,6 @@ import pytest
 from wcwidth import wcswidth
 
 from capsule.cli.simulation import simulate
-from capsule.pages.gemini import Request
 from capsule.pages.router import Router
 from capsule.pages.routes import routes
 
@@ -56,7 +55,7 @@ def test_every_link_of_every_page(open_local, base, plain):
     queue += [(ada, url) for url in (f"{base}/", f"{base}/robots.txt", invitation)]
     while queue:
         browser, url = queue.popleft()
-        route, _ = router.find(Request(url.partition("?")[0].removeprefix(base)))
+        route, *_ = router.find(url.partition("?")[0].removeprefix(base))
         if url in seen or reached[route] >= EACH_ROUTE:
             continue
         seen.add(url)

@@ -88,7 +88,7 @@ def test_the_result_and_the_lobby_afterwards(local):
     local.score(bob, TODAY, 1)
     result = ada.play(bold)
     ((score,),) = local.store.db.execute(
-        "SELECT sum(stake + points) FROM rolls WHERE outcome = 'bank' AND day = ? AND player_id = 1",
+        "SELECT sum(stake + points) FROM rolls WHERE outcome='bank' AND day=? AND player_id=1",
         [TODAY],
     )
     assert f"# You scored {score:,} · 1st of 2" in result

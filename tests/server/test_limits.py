@@ -38,7 +38,7 @@ def test_counters_are_bounded():
 def test_connections_an_address(live):
     with ExitStack() as stack:
         for _ in range(MOST_PER_NETWORK):
-            stack.enter_context(live.dial("127.0.0.2"))
+            stack.enter_context(live.connect(None, "127.0.0.2"))
         with pytest.raises(OSError):
             Browser(live, address="127.0.0.2").get("/")
         assert live.get("/").status == 20
@@ -53,7 +53,7 @@ def test_a_player_finishes_among_a_thousand_idle_and_dripping_connections(start,
     live = start(preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (256, server_files)))
     with ExitStack() as stack:
         for number in range(900):
-            stack.enter_context(live.dial(f"127.0.3.{number % 50 + 1}"))
+            stack.enter_context(live.dial(f"127.0.3.{number % 50 + 1}")).sendall(b"\x16")
         drips = [
             stack.enter_context(live.connect(None, f"127.0.4.{n % 9 + 1}")) for n in range(200)
         ]

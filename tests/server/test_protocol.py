@@ -6,7 +6,7 @@ import signal
 import socket
 import ssl
 import subprocess
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import pytest
@@ -158,7 +158,7 @@ def test_old_tls_and_plain_text_are_turned_away_quietly(shared_live):
         connection = SSL.Connection(context, tcp)
         connection.set_connect_state()
         connection.do_handshake()
-    with shared_live.dial() as tcp:
+    with shared_live.dial() as tcp, suppress(ConnectionResetError):
         tcp.sendall(b"gemini://localhost/\r\n")
         assert b"20" not in read_all(tcp)
 
