@@ -8,14 +8,14 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from itertools import count, cycle, islice
 from pathlib import Path
-from statistics import median, quantiles
+from statistics import mean, median, quantiles
 
 from bench.subjects import TODAY, Farkle, Identities, Rival, dataset, rival_commands
 from capsule.rules.days import DAY
 from tests.support.browser import Browser
 
-ROUNDS = 15
-BATCH = 60
+ROUNDS = 40
+BATCH = 40
 FEWEST_MOVES_A_GAME = 18
 YESTERDAY = TODAY - DAY
 PAGES = [
@@ -48,7 +48,8 @@ class Trial:
         self.cpu.append(cpu / batch)
 
     def against(self, other):
-        return median(mine / theirs for mine, theirs in zip(self.cpu, other.cpu, strict=True))
+        """Totals, not medians, so that occasional work such as a checkpoint is counted."""
+        return sum(self.cpu) / sum(other.cpu)
 
 
 def timed(requests):
@@ -125,7 +126,7 @@ def cost(bench):
         row(
             *(
                 name,
-                ms(median(trial.cpu)),
+                ms(mean(trial.cpu)),
                 f"{trial.against(paused_hello if trial.before else hello):.2f}",
             ),
             *(ms(median(trial.latencies)), ms(p99(trial.latencies))),
@@ -144,8 +145,8 @@ def history(bench):
     for path in PAGES:
         warm = [Trial(player.capsule, visits(player, path)) for player in players]
         cold = [Trial(trial.server, trial.requests, trial.server.chill) for trial in warm]
-        interleave(warm, 20)
-        interleave(cold, 4)
+        interleave(warm, 10)
+        interleave(cold, 2)
         waits = median(cold[1].latencies) / median(cold[0].latencies)
         ratios = (warm[1].against(warm[0]), cold[1].against(cold[0]), waits)
         row(f"`{path}`", *(f"{ratio:.2f}" for ratio in ratios))
@@ -161,7 +162,7 @@ def crowd(bench):
     }.items():
         small, large = trials = [Trial(server, requests(server)) for server in servers]
         interleave(trials)
-        row(name, ms(median(small.cpu)), ms(median(large.cpu)), f"{large.against(small):.2f}")
+        row(name, ms(mean(small.cpu)), ms(mean(large.cpu)), f"{large.against(small):.2f}")
 
 
 def at_once(bench):

@@ -39,7 +39,8 @@ def make_move(visit: Visit, token: str, move: str) -> Response:
                 if move == TYPED:
                     return visit.prompt("ask_keep", refusal, dice=roll.dice)
                 return _board(visit, daily, refusal)
-    return _board(visit, daily)
+        # Rendered now, but sent only if the commit that ends this block succeeds.
+        return _board(visit, daily)
 
 
 def _means(text: str, move: Move) -> bool:

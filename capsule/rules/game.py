@@ -55,17 +55,24 @@ class Game(NamedTuple):
 
     @classmethod
     def of(cls, rolls: tuple[Roll, ...]) -> "Game":
-        card = []
-        decided = None
-        for roll in rolls:
+        return cls._extended((), (), None, rolls)
+
+    @classmethod
+    def _extended(
+        cls,
+        past: tuple[Roll, ...],
+        card: tuple[int, ...],
+        decided: Roll | None,
+        new: tuple[Roll, ...],
+    ) -> "Game":
+        for roll in new:
             if roll.outcome == "keep":
                 decided = roll
             elif roll.outcome == "bank":
-                decided = roll
-                card.append(roll.stake + roll.points)
+                decided, card = roll, (*card, roll.stake + roll.points)
             elif roll.outcome == "farkle":
-                card.append(0)
-        return cls(rolls, rolls[-1], rolls[-1].outcome != "open", tuple(card), sum(card), decided)
+                card = (*card, 0)
+        return cls(past + new, new[-1], new[-1].outcome != "open", card, sum(card), decided)
 
     @classmethod
     def opening(cls, roller: Roller) -> "Game":
@@ -83,7 +90,7 @@ class Game(NamedTuple):
             keep = FARKLE.keep(roll.dice, move.kept)
             played = roll.decided("keep", keep)
             thrown = _throw(roller, roll.round, roll.number + 1, played.total, keep.to_roll)
-        return Game.of((*self.rolls[:-1], played, *thrown))
+        return self._extended(self.rolls[:-1], self.scorecard, played, (played, *thrown))
 
     @property
     def fresh_farkles(self) -> list[Roll]:

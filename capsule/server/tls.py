@@ -1,5 +1,6 @@
 """TLS settings, and what little we read from a client's certificate."""
 
+import hashlib
 from datetime import UTC, datetime
 from functools import partial
 
@@ -35,8 +36,8 @@ def server_context(keys: KeyPair) -> SSL.Context:
 
 def identify(certificate: crypto.X509) -> Certificate:
     """Browsers make odd certificates that stricter parsers refuse, so read no names."""
-    fingerprint = certificate.digest("sha256").decode().replace(":", "").lower()
-    return Certificate(fingerprint, partial(_dates, certificate))
+    der = crypto.dump_certificate(crypto.FILETYPE_ASN1, certificate)
+    return Certificate(hashlib.sha256(der).hexdigest(), partial(_dates, certificate))
 
 
 def _dates(certificate: crypto.X509) -> tuple[datetime, datetime]:

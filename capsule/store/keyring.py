@@ -3,21 +3,22 @@
 import hashlib
 import hmac
 from datetime import date
+from functools import lru_cache, partial
 
 from capsule.rules import dice
 from capsule.rules.game import Roller
+
+_OPEN_DAYS = 2
 
 
 class Keyring:
     def __init__(self, master: bytes) -> None:
         self._master = master
         self._token_key = self.secret("tokens")
+        self.day_secret = lru_cache(_OPEN_DAYS)(partial(dice.day_secret, master))
 
     def secret(self, purpose: str) -> bytes:
         return hmac.digest(self._master, f"secret:{purpose}".encode(), "sha256")
-
-    def day_secret(self, day: date) -> bytes:
-        return dice.day_secret(self._master, day)
 
     def roller(self, day: date, player_id: int) -> Roller:
         return dice.roller(self.day_secret(day), player_id)
