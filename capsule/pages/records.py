@@ -36,5 +36,4 @@ def all_time(visit: Visit) -> Response:
         wins=records.most_wins(visit.moment.last_final, _TOP),
         streaks=records.leaders("longest_streak", _TOP),
         games=records.leaders("finished_games", _TOP),
-        champions=visit.store.tournaments.champions(visit.moment.last_final_month),
     )

@@ -92,7 +92,7 @@ class Tournaments:
         """Newest first."""
         rows = self._db.execute(
             """SELECT month, player_id, name, points FROM champions JOIN players ON id = player_id
-            WHERE month <= ? ORDER BY month DESC, player_id DESC""",
+            WHERE month <= ? ORDER BY month DESC, player_id""",
             [str(through)],
         )
         return tuple(starmap(Champion, rows))
