@@ -1,0 +1,78 @@
+"""The docs against the product, and the product as it is installed."""
+
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import click
+import pytest
+
+from capsule.cli.main import farkle
+from capsule.pages.capsule import Settings
+from capsule.pages.routes import routes
+
+ROOT = Path(__file__).parent.parent
+UNITS = ROOT / "deploy/systemd"
+
+
+def test_the_readmes_page_is_real(local):
+    ada = local.player("Ada")
+    local.script(ada, "2026-12-25", ["111234", "223345", "234555", "144456"], ["bank"] * 3)
+    shown = (ROOT / "README.md").read_text().split("````\n")[1]
+    assert re.sub("/m/[0-9a-f]+/", "/m/TOKEN/", ada.board().text).startswith(shown + "\n")
+
+
+def commands(command, name):
+    if not isinstance(command, click.Group):
+        yield name, command
+    for word, child in getattr(command, "commands", {}).items():
+        yield from commands(child, f"{name} {word}")
+
+
+@pytest.mark.parametrize(("name", "command"), list(commands(farkle, "farkle")))
+def test_every_command_and_option_is_documented(name, command):
+    manual = (ROOT / "docs/commands.md").read_text()
+    assert f"| `{name}" in manual
+    for option in command.params:
+        if isinstance(option, click.Option):
+            assert f"`{option.opts[0]}`" in manual.partition("## Options")[2]
+            assert option.envvar == "FARKLE" + option.opts[0][1:].upper().replace("-", "_")
+
+
+def test_every_url_and_table_is_documented(local):
+    urls = set(re.findall("`(/[^`]*)`", (ROOT / "docs/urls.md").read_text()))
+    assert urls - {"/players"} == set(routes(Settings()))
+    schema = (ROOT / "docs/database.md").read_text()
+    tables = set(local.store.db.table_names()) - {"_sqlite_migrations"}
+    assert {table for table in tables if f"| `{table}` |" not in schema} == set()
+    local.score(local.player("Ada"), "2026-12-25", 3)
+    for query in re.findall(r"(?s)SELECT.*?;", schema):
+        assert local.store.db.execute(query).fetchall()
+
+
+@pytest.mark.skipif(
+    "INSTALLED_FARKLE" not in os.environ, reason="no built wheel: .ci/run makes one"
+)
+def test_an_installed_wheel_plays_a_whole_game(start, tmp_path):
+    live = start(command=[os.environ["INSTALLED_FARKLE"], "serve"], cwd=tmp_path)
+    ada = live.player("Ada")
+    assert "You scored" in ada.play()
+    assert ada.follow("/play/xarkle", "Play the computer").moves
+
+
+@pytest.mark.skipif(not shutil.which("systemd-analyze"), reason="systemd is not installed")
+def test_the_units_are_valid_and_sandboxed(tmp_path):
+    program = shlex.quote(str(Path(sys.executable).with_name("farkle")))
+    units = [tmp_path / unit.name for unit in UNITS.glob("farkle*.[st]*")]
+    for unit in units:
+        unit.write_text((UNITS / unit.name).read_text().replace("/opt/farkle/bin/farkle", program))
+    verified = subprocess.run(["systemd-analyze", "verify", *units], capture_output=True, text=True)
+    assert (len(units), verified.returncode) == (3, 0)
+    assert "farkle" not in verified.stderr
+    for service in UNITS.glob("*.service"):
+        command = ["systemd-analyze", "security", "--offline=true", "--threshold=20", service]
+        assert subprocess.run(command, capture_output=True).returncode == 0
