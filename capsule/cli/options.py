@@ -82,12 +82,16 @@ def key_pair(folder: DataFolder, certfile: Path | None, keyfile: Path | None) ->
     return KeyPair.of(folder)
 
 
-@contextmanager
-def existing_store(folder: DataFolder) -> Iterator[Store]:
+def require_database(folder: DataFolder) -> None:
     """A mistyped folder must not quietly become a new, empty capsule."""
     if not folder.database.exists():
         raise click.ClickException(
             f"There is no database in {folder.path}. Check --data-dir or FARKLE_DATA_DIR."
         )
-    with folder.in_use(), closing(Store(folder.database)) as store:
+
+
+@contextmanager
+def existing_store(folder: DataFolder) -> Iterator[Store]:
+    require_database(folder)
+    with folder.in_use(), closing(Store(folder.database, may_be_new=False)) as store:
         yield store

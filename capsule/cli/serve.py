@@ -58,7 +58,10 @@ class Serving:
             xarkle=not self.no_xarkle,
             demo=self.demo,
         )
-        with closing(Store(self.folder.database, _LOCK_PATIENCE)) as store:
+        database = self.folder.database
+        if not database.exists() or not database.stat().st_size:
+            click.echo(f"Starting a new capsule in {database}.")
+        with closing(Store(database, _LOCK_PATIENCE)) as store:
             site = Site(self.site) if self.site else None
             capsule = Capsule(store, settings, clock)
             gateway = Gateway(capsule, self.hostname, port, self.rate_limit, site)

@@ -1,5 +1,6 @@
 """`farkle backup`, `restore`, `check` and `renew`."""
 
+import os
 import sys
 from pathlib import Path
 
@@ -20,9 +21,13 @@ from capsule.store.folder import DataFolder
 def backup(file: Path, folder: DataFolder, certfile: Path | None, keyfile: Path | None) -> None:
     """Save the database and server key to FILE (a .tar.gz)."""
     keys = options.key_pair(folder, certfile, keyfile)
-    if not file.parent.is_dir():
-        raise click.ClickException(f"There is no folder {file.parent} to write the backup in.")
-    with options.existing_store(folder):
+    if not os.access(file.parent, os.W_OK):
+        raise click.ClickException(
+            f"The folder {file.absolute().parent} is missing or not writable."
+        )
+    options.require_database(folder)
+    # Not opened as a store, which would migrate it: this may be the copy to roll back to.
+    with folder.in_use():
         if not keys.key.exists():
             raise click.ClickException(
                 f"There is no {keys.key}. Give the --certfile and --keyfile that the server uses."
@@ -66,7 +71,7 @@ def check(folder: DataFolder) -> None:
         click.echo(problem)
     if problems:
         raise click.ClickException(f"{folder.database} has problems: {len(problems):,} found.")
-    click.echo(f"The database is sound, and all {games:,} games replay to their scores.")
+    click.echo(f"The database is sound, and every game ({games:,}) replays to its score.")
 
 
 @click.command()

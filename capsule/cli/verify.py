@@ -75,6 +75,8 @@ def verify(file: IO[bytes]) -> None:
     """Recompute a game saved from /games/DAY/ID.json."""
     try:
         record = read_record(file.read())
+    except json.JSONDecodeError as error:
+        raise click.ClickException(f"Cannot verify this file: it is not JSON ({error}).") from None
     except (ValueError, RecursionError) as error:
         raise click.ClickException(f"Cannot verify this file: {error}.") from None
     if problem := fault(record):

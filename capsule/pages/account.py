@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import wraps
 
-from capsule.pages.exports import game_record, json_file
+from capsule.pages.exports import game_record, long_json_file
 from capsule.pages.gemini import Response
 from capsule.pages.router import Handler
 from capsule.pages.visit import Visit
@@ -128,14 +128,15 @@ def delete(visit: Visit) -> Response:
 def download(visit: Visit) -> Response:
     player, store = visit.account, visit.store
     games = (store.games.offered(player.id, day) for day in store.games.days_played(player.id))
-    return json_file(
+    return long_json_file(
         {
             "player_id": player.id,
             "name": player.name,
             "joined": player.joined,
             "plain": bool(player.plain),
             "certificates": [device._asdict() for device in store.players.devices(player.id)],
-            "games": [game_record(visit, daily, player.name) for daily in games],
             "xarkle": store.rooms.history(player.id),
-        }
+        },
+        "games",
+        (game_record(visit, daily, player.name) for daily in games),
     )

@@ -37,6 +37,3 @@ class Allowance:
     def _window(self, network: str, now: float) -> tuple[float, int]:
         window = self._windows.get(network)
         return window if window and 0 <= now - window[0] < self._seconds else (now, 0)
-
-    def __len__(self) -> int:
-        return len(self._windows)

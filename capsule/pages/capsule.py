@@ -2,15 +2,16 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from capsule.pages.allowance import Allowance
 from capsule.pages.templates import Templates
+from capsule.rules.days import DAY, Calendar, Moment
 from capsule.rules.game import ROUNDS
 from capsule.rules.scoring import FARKLE, XARKLE
 from capsule.rules.standings import PODIUM_POINTS
-from capsule.rules.xarkle.cards import STARDUST_POINTS
+from capsule.rules.xarkle import cards, table
 from capsule.store.codes import LINK_LIFETIME
 from capsule.store.store import Store
 
@@ -48,6 +49,16 @@ class Capsule:
             ROUNDS=ROUNDS,
             FARKLE=FARKLE,
             XARKLE=XARKLE,
-            STARDUST_POINTS=STARDUST_POINTS,
+            xarkle_cards=cards,
+            xarkle_rules=table,
             PODIUM_POINTS=PODIUM_POINTS,
         )
+        self._last_final = date.min
+
+    def moment(self, now: datetime) -> Moment:
+        moment = self.calendar.at(now)
+        if moment.last_final + DAY == self._last_final:
+            # The clock stepped back across 00:30, and that day's secret may be out.
+            return Calendar(self.calendar.zone, self._last_final).at(now)
+        self._last_final = moment.last_final
+        return moment

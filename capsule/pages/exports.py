@@ -7,10 +7,12 @@ from collections.abc import Iterable, Sequence
 from datetime import date
 
 from capsule.pages import gemini
-from capsule.pages.gemini import Response
+from capsule.pages.gemini import Response, Stream
 from capsule.pages.visit import Visit
 from capsule.rules.dice import commitment
 from capsule.store.games import DailyGame
+
+_JSON = "application/json"
 
 
 def csv_file(header: str, rows: Iterable[Sequence[object]]) -> Response:
@@ -20,9 +22,23 @@ def csv_file(header: str, rows: Iterable[Sequence[object]]) -> Response:
     return Response(gemini.SUCCESS, "text/csv; charset=utf-8", text.getvalue())
 
 
-def json_file(document: object, indent: int | None = None) -> Response:
-    text = json.dumps(document, ensure_ascii=False, indent=indent)
-    return Response(gemini.SUCCESS, "application/json", f"{text}\n")
+def json_file(document: object) -> Response:
+    return Response(
+        gemini.SUCCESS, _JSON, json.dumps(document, ensure_ascii=False, indent=1) + "\n"
+    )
+
+
+def long_json_file(document: dict[str, object], key: str, items: Iterable[object]) -> Response:
+    """`document` with one more key, whose list is sent an item at a time: it may span years."""
+
+    def pieces() -> Stream:
+        opening = json.dumps(document | {key: []}, ensure_ascii=False)
+        yield opening.removesuffix("]}").encode()
+        for number, item in enumerate(items):
+            yield f"{',' if number else ''}\n{json.dumps(item, ensure_ascii=False)}".encode()
+        yield b"]}\n"
+
+    return Response(gemini.SUCCESS, _JSON, pieces())
 
 
 def published_secret(visit: Visit, day: date) -> str | None:

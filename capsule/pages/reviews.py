@@ -34,7 +34,7 @@ def game_review(visit: Visit, day: date, player_id: int) -> Response:
 
 def as_json(visit: Visit, day: date, player_id: int) -> Response:
     standing, daily = on_the_board(visit, day, player_id)
-    return json_file(game_record(visit, daily, standing.name), indent=1)
+    return json_file(game_record(visit, daily, standing.name))
 
 
 def to_share(visit: Visit, day: date, player_id: int) -> Response:

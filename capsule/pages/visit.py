@@ -21,7 +21,7 @@ class Visit:
         self.store = capsule.store
         self.request = request
         self.now = request.now
-        self.moment = capsule.calendar.at(self.now)
+        self.moment = capsule.moment(self.now)
         self.reread_visitor()
 
     def reread_visitor(self) -> None:

@@ -14,8 +14,6 @@ _SPARE_FILES = 256
 
 
 class Connection(Protocol):
-    answered: bool
-
     def tick(self, now: float) -> None: ...
     def abort(self) -> None: ...
 
@@ -45,11 +43,10 @@ class Connections:
         self._counts: Counter[str] = Counter()
 
     def opened(self, connection: Connection) -> None:
-        """When full, drop the oldest idler: refusing the newcomer would let idlers win."""
+        """When full, drop the oldest from the network that holds most, so hoarders lose first."""
         if len(self._networks) >= self._most:
-            idlers = (other for other in self._networks if not other.answered)
-            oldest = next(idlers, None) or next(iter(self._networks))
-            oldest.abort()
+            ((greediest, _),) = Counter(self._networks.values()).most_common(1)
+            next(old for old, network in self._networks.items() if network == greediest).abort()
         self._networks[connection] = None
 
     def admit(self, connection: Connection, network: str) -> bool:

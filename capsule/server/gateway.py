@@ -8,7 +8,7 @@ from capsule.pages.router import Router
 from capsule.pages.routes import routes
 from capsule.server import log, url
 from capsule.server.site import Site
-from capsule.store.database import StorageFault
+from capsule.store.database import is_storage_fault
 
 
 class Gateway:
@@ -46,11 +46,11 @@ class Gateway:
             return route, self._failure(gemini.BAD_REQUEST, refusal.reason)
         except url.WrongHost as refusal:
             return route, self._failure(gemini.WRONG_HOST, refusal.reason)
-        except StorageFault as fault:
-            log.write(log.STDERR, f"Database: {fault}")
-            return route, self._failure(gemini.UNAVAILABLE, "unavailable")
-        except Exception as bug:
-            log.write(log.STDERR, log.describe_bug(bug))
+        except Exception as error:
+            if is_storage_fault(error):
+                log.write(log.STDERR, f"Database: {error}")
+                return route, self._failure(gemini.UNAVAILABLE, "unavailable")
+            log.write(log.STDERR, log.describe_bug(error))
             return route, self._failure(gemini.INTERNAL_ERROR, "internal_error")
 
     def _outside(self, path: str) -> Response:

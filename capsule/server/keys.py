@@ -1,6 +1,7 @@
 """The server's key and certificate. Browsers pin the key, so it is made once and kept."""
 
 import ipaddress
+import shutil
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -75,6 +76,8 @@ class KeyPair:
             pem += _pem(key)
         with replacing(self.certificate.resolve()) as draft:
             draft.write_bytes(pem)
+            if self.certificate.exists():
+                shutil.copymode(self.certificate, draft)
 
     def names(self) -> list[str]:
         certificate = self._read_certificate()

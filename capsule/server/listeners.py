@@ -5,6 +5,7 @@ import os
 import socket
 
 _BACKLOG = 1024
+_UNSENT_BYTES = 32 * 1024
 _NO_SUCH_NETWORK = (errno.EADDRNOTAVAIL, errno.EAFNOSUPPORT)
 
 
@@ -36,6 +37,9 @@ def listen(host: str, port: int) -> list[socket.socket]:
             if hasattr(socket, "TCP_DEFER_ACCEPT"):
                 # Wake only once the client has spoken.
                 listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_DEFER_ACCEPT, 1)
+            if hasattr(socket, "TCP_NOTSENT_LOWAT"):
+                # Queue little in the kernel, so that a slow reader's progress shows.
+                listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, _UNSENT_BYTES)
             listeners.append(listener)
             port = listener.getsockname()[1]
     except (OSError, UnicodeError) as error:

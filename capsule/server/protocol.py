@@ -23,7 +23,7 @@ class CapsuleProtocol(GeminiProtocol):
     server: "CapsuleServer"
     transport: Any
 
-    answered = False
+    _answered = False
     request = b""
     response_buffer = ""
     response_size = 0
@@ -41,14 +41,14 @@ class CapsuleProtocol(GeminiProtocol):
             self.abort()
 
     def dataReceived(self, data: bytes) -> None:
-        if not self.answered:
+        if not self._answered:
             self.request, ended, _ = (self.request + data).partition(b"\n")
             if ended or len(self.request) > LONGEST_URL + 1:
                 self._answer()
 
     def _answer(self) -> None:
         """Synchronous from request to reply, so a client that half-closes still gets one."""
-        self.answered = True
+        self._answered = True
         self._deadline = time.monotonic() + STALLED_SECONDS
         peer = self.transport.tls.get_peer_certificate()
         self._route, (self.status, meta, body) = self.server.gateway.answer(
@@ -61,31 +61,31 @@ class CapsuleProtocol(GeminiProtocol):
         else:
             self._stream = body
             self.write_body(header)
-            self.drained()
+            self.writable()
 
-    def drained(self) -> None:
-        """Send more of a streamed body, no faster than the client reads it."""
-        while self._stream and not self.transport.blocked:
-            self._deadline = min(time.monotonic() + STALLED_SECONDS, self._opened + LONGEST_SECONDS)
-            try:
-                piece = next(self._stream, None)
-            except Exception as error:
-                log.write(log.STDERR, log.describe_bug(error))
-                self.abort()
-                return
-            if piece is None:
-                self._stream = None
-                self.finish_connection()
-            elif piece:
-                self.write_body(piece)
-            else:
-                return
+    def writable(self) -> None:
+        """The client is keeping up. A stream gets one piece a turn, so that others get theirs."""
+        self._deadline = min(time.monotonic() + STALLED_SECONDS, self._opened + LONGEST_SECONDS)
+        if self._stream is None or self.transport.blocked:
+            return
+        try:
+            piece = next(self._stream, None)
+        except Exception as error:
+            log.write(log.STDERR, log.describe_bug(error))
+            self.abort()
+            return
+        if piece is None:
+            self._stream = None
+            self.finish_connection()
+        elif piece:
+            self.write_body(piece)
+            self.transport.wait_to_write()
 
     def tick(self, now: float) -> None:
         if now > self._deadline:
             self.abort()
-        else:
-            self.drained()
+        elif self._stream and not self.transport.blocked:
+            self.writable()
 
     def abort(self) -> None:
         self.transport.connectionLost()

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, cast
+from typing import cast
 from urllib.parse import quote
 
 from jetforce.app import base as jetforce
@@ -12,17 +12,17 @@ from jetforce.app.static import StaticDirectoryApplication
 from capsule.pages import gemini
 from capsule.pages.gemini import Response, Stream
 
+# Jetforce would run what is in cgi-bin, or show the source of what it cannot run. Refusing dots
+# and empty segments also leaves no other way to spell that folder.
+_PRIVATE = re.compile(r"^/cgi-bin(/|$)|/\.(?!well-known(/|$))|//", re.IGNORECASE)
+
 
 class Site(StaticDirectoryApplication):
     def __init__(self, root: Path) -> None:
         super().__init__(str(root))
 
-    def run_cgi_script(self, filesystem_path: str | Path, environ: dict[str, Any]) -> Any:
-        """Scripts are neither run nor shown."""
-        return jetforce.Response(jetforce.Status.NOT_FOUND, "")
-
     def answer(self, path: str) -> Response | None:
-        if re.search(r"/\.(?!well-known(/|$))|//", path):
+        if _PRIVATE.search(path):
             return None
         url = quote(path)
         try:

@@ -25,7 +25,7 @@ def server_context(keys: KeyPair) -> SSL.Context:
     context.set_options(SSL.OP_CIPHER_SERVER_PREFERENCE)
     # No resumption: a client that switched identity would be taken for the old one.
     context.set_session_cache_mode(SSL.SESS_CACHE_OFF)
-    context.set_options(SSL.OP_NO_TICKET | SSL.OP_NO_RENEGOTIATION)
+    context.set_options(SSL.OP_NO_TICKET | SSL.OP_NO_RENEGOTIATION | SSL.OP_IGNORE_UNEXPECTED_EOF)
     context.set_mode(_MODE_NO_AUTO_CHAIN | SSL.MODE_RELEASE_BUFFERS)
     context.use_certificate_chain_file(str(keys.certificate))
     context.use_privatekey_file(str(keys.key))

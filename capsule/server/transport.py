@@ -1,7 +1,7 @@
 """TLS straight on a socket, driven by Twisted's reactor.
 
-Twisted's own TCP and TLS transports add as much work to a one-request connection as a whole
-move takes (docs/performance.md). This one writes and closes in the reactor turn that read.
+Twisted's own TCP and TLS transports add half as much again to the cost of a handshake
+(docs/performance.md). This one writes and closes in the reactor turn that read.
 """
 
 import socket
@@ -18,7 +18,7 @@ _RECORD = 16 * 1024
 class Listener(Protocol):
     def identified(self, address: str) -> None: ...
     def dataReceived(self, data: bytes) -> None: ...
-    def drained(self) -> None: ...
+    def writable(self) -> None: ...
     def connectionLost(self) -> None: ...
 
 
@@ -62,6 +62,8 @@ class Transport:
                 self._tcp.setsockopt(socket.IPPROTO_TCP, socket.TCP_QUICKACK, 1)
         except SSL.WantWriteError:
             self._block(True)
+        except SSL.ZeroReturnError:
+            self.loseConnection()
         except BlockingIOError:
             pass
         except (SSL.Error, OSError, ValueError):
@@ -95,8 +97,12 @@ class Transport:
     def doWrite(self) -> None:
         self._block(False)
         self._flush()
-        if not self.blocked and not self.closed:
-            self._listener.drained()
+        if not self.closed:
+            self._listener.writable()
+
+    def wait_to_write(self) -> None:
+        if not self.closed:
+            self._block(True)
 
     def _flush(self) -> None:
         if self.closed:

@@ -16,12 +16,20 @@ from capsule.store.database import StorageFault, UnusableData, open_database
 from capsule.store.folder import DataFolder, replacing
 
 _SQLITE_MAGIC = b"SQLite format 3\0"
-_GZIP_MAGIC = b"\x1f\x8b"
 
 
-def _starts_with(path: Path, magic: bytes) -> bool:
+def _is_database(path: Path) -> bool:
     with path.open("rb") as file:
-        return file.read(len(magic)) == magic
+        return file.read(len(_SQLITE_MAGIC)) == _SQLITE_MAGIC
+
+
+def _is_backup(path: Path, database: Path) -> bool:
+    try:
+        with tarfile.open(path, "r:gz") as archive:
+            first = archive.next()
+    except (tarfile.TarError, EOFError):
+        return False
+    return first is not None and first.name == database.name
 
 
 @contextmanager
@@ -38,7 +46,7 @@ def _snapshot(database: Path, copy: Path) -> None:
 
 def back_up(database: Path, certificate: Path, key: Path, target: Path) -> None:
     """Write `target`, which replaces an earlier backup only once it has been read back."""
-    if target.exists() and target.stat().st_size and not _starts_with(target, _GZIP_MAGIC):
+    if target.exists() and target.stat().st_size and not _is_backup(target, database):
         raise UnusableData(f"{target} exists and is not a backup. Choose another name.")
     with replacing(target) as draft:
         with (
@@ -58,13 +66,11 @@ def unpacked(backup: Path, parent: Path, name: Path | None = None) -> Iterator[D
     """A backup, or a bare database such as Litestream restores, checked and in a folder."""
     with _scratch(parent) as folder:
         try:
-            if _starts_with(backup, _SQLITE_MAGIC):
+            if _is_database(backup):
                 _snapshot(backup, folder.database)
             else:
                 _extract(backup, folder)
-            if not folder.database.exists() or not folder.database.stat().st_size:
-                raise UnusableData("it holds no database")
-            with open_database(folder.database, patience=0) as db:
+            with open_database(folder.database, patience=0, may_be_new=False) as db:
                 if problems := damage(db):
                     raise UnusableData(problems[0])
         except (

@@ -21,13 +21,18 @@ class UnusableData(Exception):
     """A problem with the data that only the operator can mend. The message is for them."""
 
 
-def open_database(path: Path, patience: float) -> Database:
-    """Open or create, and migrate. Later calls wait `patience` seconds for a lock."""
+def is_storage_fault(error: Exception) -> bool:
+    """False for the database errors that mean a bug of ours, such as a broken constraint."""
+    return type(error) in (sqlite3.OperationalError, sqlite3.DatabaseError)
+
+
+def open_database(path: Path, patience: float, may_be_new: bool = True) -> Database:
+    """Open and migrate. Later calls wait `patience` seconds for a lock."""
     if not path.exists():
         path.touch(mode=0o600)
     db = Database(sqlite3.connect(path, _OPENING_PATIENCE), execute_plugins=False)
     try:
-        _refuse_strangers(db, path)
+        _refuse_strangers(db, path, may_be_new)
         _enable_wal(db)
         for setting in ("synchronous = FULL", "foreign_keys = ON", "secure_delete = FAST"):
             db.execute(f"PRAGMA {setting}")
@@ -46,11 +51,13 @@ def open_database(path: Path, patience: float) -> Database:
     return db
 
 
-def _refuse_strangers(db: Database, path: Path) -> None:
+def _refuse_strangers(db: Database, path: Path, may_be_new: bool) -> None:
     with reading(db):
         applied = {migration.name for migration in migrations.applied(db)}
         if db.table_names() and not applied:
             raise UnusableData(f"{path} is not a Farkle database.")
+        if not applied and not may_be_new:
+            raise UnusableData(f"{path} is empty.")
     with Database(memory=True, execute_plugins=False) as blank:
         known = {migration.name for migration in migrations.pending(blank)}
     if applied - known:

@@ -167,7 +167,7 @@ def xarkle(db: Database) -> None:
             state TEXT
         )
 
-        CREATE INDEX xarkle_listed ON xarkle_tables (status, deadline) WHERE listed
+        CREATE INDEX xarkle_listed ON xarkle_tables (status) WHERE listed
 
         CREATE TABLE xarkle_seats (
             table_id INTEGER NOT NULL REFERENCES xarkle_tables,

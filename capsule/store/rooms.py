@@ -35,6 +35,11 @@ class Room(NamedTuple):
     def host(self) -> int | None:
         return next((each.player_id for each in self.sitters if each.player_id), None)
 
+    @property
+    def solitary(self) -> bool:
+        """One person and one computer, with no spectators."""
+        return self.size == 2 and not self.listed and not all(s.player_id for s in self.sitters)
+
     def needs(self, player_id: int) -> bool:
         seat = self.seat_of(player_id)
         return self.table is not None and seat is not None and self.table.needs(seat)
@@ -84,7 +89,7 @@ class Rooms:
     def listed(self, status: str, most: int) -> list[int]:
         return self._ids(
             """SELECT id FROM xarkle_tables WHERE listed AND status = ?
-            ORDER BY deadline DESC LIMIT ?""",
+            ORDER BY id DESC LIMIT ?""",
             status,
             most,
         )

@@ -22,8 +22,8 @@ from capsule.store.tournaments import Tournaments
 
 
 class Store:
-    def __init__(self, path: Path, patience: float = 10.0) -> None:
-        self.db = open_database(path, patience)
+    def __init__(self, path: Path, patience: float = 10.0, may_be_new: bool = True) -> None:
+        self.db = open_database(path, patience, may_be_new)
         self.coach = Coach(FARKLE)
         self.keyring = Keyring(self.db.execute("SELECT master_secret FROM capsule").fetchone()[0])
         self.podiums = Podiums(self.db)

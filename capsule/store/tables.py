@@ -112,7 +112,10 @@ class Tables:
 
     def act(self, room: Room, seat: int, action: Action, now: int) -> None:
         assert room.table is not None
-        steps = self._dealer(room.id).player_acts(room.table, seat, action)
+        dealer = self._dealer(room.id)
+        steps = dealer.player_acts(room.table, seat, action)
+        if room.solitary:
+            steps += dealer.rolls_for(steps[-1].table, seat)
         # A card played out of turn gives the player being waited for no more time.
         moved_on = seat in room.table.awaited or steps[-1].table.turns != room.table.turns
         with writing(self._db):

@@ -51,7 +51,9 @@ def test_a_certificate_near_expiry_is_warned_of_and_renewed(tmp_path, start, far
     live = start(*flags, quiet=False)
     old = served_certificate(live)
     assert "Run `farkle renew`" in live.errors
+    own.certfile.chmod(0o644)
     assert farkle("renew", *flags).exit_code == 0
+    assert own.certfile.stat().st_mode & 0o777 == 0o644
     live.stop()
     live.start()
     new = served_certificate(live)

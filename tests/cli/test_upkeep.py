@@ -1,9 +1,13 @@
+import gzip
 import re
 import sqlite3
+import tarfile
 from contextlib import closing
 
 import pytest
+from sqlite_utils import Database
 
+from capsule.store.migrations import migrations
 from tests.support.browser import bold
 
 
@@ -53,8 +57,10 @@ def test_a_bad_backup_changes_nothing_and_a_backup_overwrites_nothing_else(live,
         result = run("restore", backup)
         assert (result.exit_code, result.stderr.count("\n")) == (1, 1)
         assert "damaged or unusable" in result.stderr
-    assert "is not a backup" in run("backup", live.data / "farkle.db").stderr
-    assert "There is no folder" in run("backup", tmp_path / "no/file").stderr
+    backup.write_bytes(gzip.compress(b"precious"))
+    for other in (backup, live.data / "farkle.db"):
+        assert "is not a backup" in run("backup", other).stderr
+    assert "missing or not writable" in run("backup", tmp_path / "no/file").stderr
     assert {path: path.read_bytes() for path in live.data.iterdir()} == files
 
 
@@ -71,7 +77,7 @@ def test_a_bad_backup_changes_nothing_and_a_backup_overwrites_nothing_else(live,
 )
 def test_check_finds_tampering(local, farkle, tampering, finding):
     local.player("Ada").play(bold)
-    assert "all 1 games replay" in farkle("check", "--data-dir", local.path.parent).stdout
+    assert "every game (1) replays" in farkle("check", "--data-dir", local.path.parent).stdout
     with closing(sqlite3.connect(local.path)) as db, db:
         db.execute(tampering)
     result = farkle("check", "--data-dir", local.path.parent)
@@ -117,3 +123,22 @@ def test_a_name_that_is_another_players_number_is_not_guessed_at(local, farkle):
     players[0].follow("/play/account", "Change your name", "10")
     assert "id:10 or id:1." in farkle("player", "ban", "10", "--data-dir", local.path.parent).stderr
     assert "P9" in farkle("player", "ban", "id:10", "--data-dir", local.path.parent).stdout
+
+
+def test_an_emptied_database_is_neither_sound_nor_backed_up(live, run, tmp_path):
+    live.stop()
+    (live.data / "farkle.db").write_bytes(b"")
+    assert "is empty" in run("check").stderr
+    assert "is empty" in run("backup", tmp_path / "backup.tar.gz").stderr
+    assert not (tmp_path / "backup.tar.gz").exists()
+
+
+def test_a_backup_migrates_neither_the_database_nor_its_copy(live, run, tmp_path):
+    live.stop()
+    (live.data / "farkle.db").unlink()
+    with Database(live.data / "farkle.db") as old:
+        migrations.apply(old, stop_before="xarkle")
+    assert run("backup", tmp_path / "backup.tar.gz").exit_code == 0
+    with tarfile.open(tmp_path / "backup.tar.gz") as archive:
+        copy = archive.extractfile("farkle.db").read()
+    assert b"xarkle_tables" not in copy + (live.data / "farkle.db").read_bytes()

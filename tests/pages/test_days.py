@@ -76,3 +76,12 @@ def test_moving_the_zone_west_does_not_reopen_a_day(open_local, clock):
         moved = open_local(timezone="America/Los_Angeles")
         assert "Final" in moved.get("/leaderboard/2026-12-25")
         assert "26 December" in moved.get("/leaderboard")
+
+
+def test_a_clock_that_steps_back_does_not_reopen_a_day(local, clock):
+    ada = local.player("Ada")
+    move = ada.get(ada.board().moves[0]).moves[0]
+    clock.move_to("2026-12-26 00:30")
+    assert "Secret:" in local.get("/fair/2026-12-25")
+    clock.move_to("2026-12-26 00:29")
+    assert "Nothing changed" in ada.get(move)

@@ -24,6 +24,7 @@ def test_the_game_under_a_path_inside_a_static_site(tmp_path, start):
         (site / name).parent.mkdir(parents=True, exist_ok=True)
         (site / name).write_text(text)
         (site / name).chmod(0o755)
+    (site / "cgi-bin/source").write_text("private")
     live = start("--base-path", "farkle/", "--site", site)
     visitor = Browser(live)
     assert [visitor.open(path).text for path in ("/", "/my%20log", "/farkle.gmi")] == [
@@ -31,6 +32,7 @@ def test_the_game_under_a_path_inside_a_static_site(tmp_path, start):
     ]
     for path in ("/cgi-bin/run", "/.git/config", "/../data/server.key", "/play", "/" + "a" * 900):
         assert visitor.get(path).status == 51
+    assert visitor.get("/cgi-bin/source").status == visitor.get("/cgi-bin/").status == 51
     assert not (tmp_path / "ran").exists()
     assert "Daily Farkle" in visitor.get("/farkle")
     assert live.player("Ada").play().url == f"/farkle/play/leaderboard/{live.today}"

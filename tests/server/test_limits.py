@@ -31,8 +31,8 @@ def test_counters_are_bounded():
     allowance = Allowance(1, 60)
     for address in range(30_000):
         allowance.use(str(address), now=0)
-    assert len(allowance) == 20_000
-    assert allowance.wait("29999", now=20) == 40
+    remembered = [address for address in range(30_000) if allowance.wait(str(address), now=20)]
+    assert remembered == list(range(10_000, 30_000))
 
 
 def test_connections_an_address(live):
@@ -67,21 +67,46 @@ def test_a_player_finishes_among_a_thousand_idle_and_dripping_connections(start,
         assert "You scored" in live.player("Ada").play(drip_then_move)
 
 
-def test_every_connection_has_a_deadline(tmp_path, start):
+def test_every_connection_has_a_deadline_that_a_slow_reader_keeps(tmp_path, start):
     (tmp_path / "site").mkdir()
     (tmp_path / "site/big").write_bytes(bytes(40_000_000))
     live = start("--base-path", "/farkle", "--site", tmp_path / "site")
-    with live.dial() as silent, live.connect() as dripping, live.connect() as never_reads:
+    slow = live.connect()
+    slow.sendall(b"gemini://localhost/big\r\n")
+    received = []
+
+    def sip():
+        received.append(slow.recv(16384))
+        time.sleep(0.2)
+
+    with slow, live.dial() as silent, live.connect() as dripping, live.connect() as never_reads:
         never_reads.sendall(b"gemini://localhost/big\r\n")
         with pytest.raises(OSError):
-            for _ in range(46):
+            for _ in range(110):
                 dripping.sendall(b"g")
-                time.sleep(0.5)
+                sip()
         with suppress(ConnectionError):
             assert silent.recv(1) == b""
         deadline = time.monotonic() + 30
         while " (site) " not in live.log and time.monotonic() < deadline:
-            time.sleep(0.2)
+            sip()
         with pytest.raises((ConnectionError, ssl.SSLError)):
             read_all(never_reads)
-    assert len(live.send(b"gemini://localhost/big\r\n").partition(b"\r\n")[2]) == 40_000_000
+        assert len(b"".join([*received, read_all(slow)]).partition(b"\r\n")[2]) == 40_000_000
+
+
+def test_when_full_the_address_that_hoards_connections_loses_them(tmp_path, start):
+    (tmp_path / "site").mkdir()
+    (tmp_path / "site/big").write_bytes(bytes(20_000_000))
+    live = start(
+        *("--base-path", "/farkle", "--site", tmp_path / "site"),
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (64, 64)),
+    )
+    with ExitStack() as stack:
+        player = stack.enter_context(live.connect())
+        for _ in range(30):
+            hoarded = stack.enter_context(live.connect(None, "127.0.0.2"))
+            hoarded.sendall(b"gemini://localhost/big\r\n")
+            assert hoarded.recv(2) == b"20"
+        player.sendall(b"gemini://localhost/farkle\r\n")
+        assert b"Daily Farkle" in read_all(player)

@@ -6,7 +6,7 @@ from capsule.pages.gemini import NotFound, Response
 from capsule.pages.visit import Visit
 from capsule.pages.xarkle.view import show
 from capsule.rules.refusal import IllegalMove
-from capsule.rules.xarkle import cards, pace, table
+from capsule.rules.xarkle import pace, table
 from capsule.store.keyring import same_token
 from capsule.store.rooms import Room
 from capsule.store.tables import TABLES_EACH
@@ -21,7 +21,7 @@ _KINDS: Final = {
     for name, seconds in PACES.items()
     for access in ("listed", "invited")
 } | {"computer": (2, max(PACES.values()), False)}
-_SHOWN = 10
+_SHOWN = 15
 _RECENT = 3
 
 
@@ -34,9 +34,7 @@ def _token(visit: Visit) -> str:
 
 
 def rules(visit: Visit) -> Response:
-    return visit.page(
-        "xarkle/rules.gmi", cards=cards, rules=table, pace=pace, playing=_listed(visit, "playing")
-    )
+    return visit.page("xarkle/rules.gmi", pace=pace, playing=_listed(visit, "playing"))
 
 
 def hall(visit: Visit) -> Response:

@@ -46,6 +46,7 @@ def test_one_tap_starts_a_game_against_the_computer_and_it_ends(local):
         page, last = ada.get(page.moves[0]), page.moves[0]
         assert ada.get(last).text == page.text
         assert "\n\n\n" not in page.text
+        assert "🎲 Roll" not in page or "Tractor Beam: steal" in page
     assert re.match(r"# 🏆 (Ada|Vega \(computer\)) wins", page.text)
     assert "F.O." in page
     assert re.search("Won (1, lost 0|0, lost 1)", local.get("/players/1").text)
@@ -176,3 +177,12 @@ def test_xarkle_can_be_turned_off(open_local):
     ada = open_local(xarkle=False).player("Ada")
     assert ada.get("/xarkle").status == ada.get("/play/xarkle").status == 51
     assert "arkle," not in ada.get("/play").text + ada.get("/rules").text.replace("farkle,", "")
+
+
+def test_slow_tables_do_not_hide_a_new_live_one(local):
+    for number in range(4):
+        host = local.player(f"Host {number}")
+        for _ in range(5):
+            host.follow("/play/xarkle/new/2", "Listed, 3 days")
+    local.player("Ada").follow("/play/xarkle/new/2", "Listed, 5 minutes")
+    assert "Ada: 1 of 2, 5 minutes a turn" in local.player("Bob").get("/play/xarkle")
