@@ -75,6 +75,7 @@ def _xarkle() -> dict[str, Handler]:
         "/xarkle": hall.rules,
         "/xarkle/{table_id}": view.watch,
         "/xarkle/{table_id}/live": live.watch,
+        "/xarkle/{table_id}/invitation/{key}": view.about_invitation,
         "/play/xarkle": hall.hall,
         "/play/xarkle/new": hall.choose_table,
         "/play/xarkle/new/{size}": hall.choose_table,

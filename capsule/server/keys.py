@@ -105,7 +105,9 @@ class KeyPair:
         try:
             return serialization.load_pem_private_key(self.key.read_bytes(), password=None)
         except (ValueError, TypeError, UnsupportedAlgorithm):
-            raise UnusableData(f"{self.key} is not a PEM private key without a password.") from None
+            raise UnusableData(
+                f"{self.key} holds no PEM key without a password. Check --keyfile."
+            ) from None
 
 
 def _pem(key: PrivateKeyTypes) -> bytes:

@@ -82,7 +82,9 @@ def unpacked(backup: Path, parent: Path, name: Path | None = None) -> Iterator[D
             EOFError,
         ) as error:
             reason = str(error).replace(str(folder.database), "its database").rstrip(".")
-            raise UnusableData(f"{name or backup} is damaged or unusable: {reason}.") from error
+            raise UnusableData(
+                f"{name or backup} is not a usable backup or database: {reason}."
+            ) from error
         yield folder
 
 

@@ -43,7 +43,9 @@ class DataFolder:
                 fcntl.flock(descriptor, (fcntl.LOCK_EX if alone else fcntl.LOCK_SH) | fcntl.LOCK_NB)
             except BlockingIOError:
                 user = "A running server or command" if alone else "A restore"
-                raise UnusableData(f"{user} is using {self.path}. It must end first.") from None
+                raise UnusableData(
+                    f"{user} is using {self.path.absolute()}. Stop it first."
+                ) from None
             yield
         finally:
             os.close(descriptor)

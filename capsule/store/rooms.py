@@ -65,13 +65,13 @@ class Rooms:
         table = row[-1] and snapshots.load(row[-1])
         return Room._make((*row[:-1], table, tuple(map(Sitter._make, sitters))))
 
-    def events(self, table_id: int, since: int) -> list[Event]:
+    def events(self, table_id: int, since: int, viewer: int | None) -> list[Event]:
         rows = self._db.execute(
             """SELECT kind, seat, rival, points, dice, xarkle_die, card FROM xarkle_events
             WHERE table_id = ? AND number >= ? ORDER BY number""",
             [table_id, since],
         )
-        return list(map(Event._make, rows))
+        return [Event._make(row).seen_by(viewer) for row in rows]
 
     def unfinished(self, player_id: int) -> list[int]:
         return self._ids(

@@ -115,7 +115,7 @@ class Tables:
         dealer = self._dealer(room.id)
         steps = dealer.player_acts(room.table, seat, action)
         if room.solitary:
-            steps += dealer.rolls_for(steps[-1].table, seat)
+            steps += dealer.skips_formalities(steps[-1].table, seat)
         # A card played out of turn gives the player being waited for no more time.
         moved_on = seat in room.table.awaited or steps[-1].table.turns != room.table.turns
         with writing(self._db):

@@ -87,7 +87,7 @@ MISTAKES = {
     "Cannot write to": lambda _: ["--data-dir", "/dev/null/data"],
     "does not match": mismatched,
     "does not exist": lambda folder: ["--certfile", folder / "missing"],
-    "not a PEM private key": lambda folder: write(folder / "server.key", "junk"),
+    "holds no PEM key": lambda folder: write(folder / "server.key", "junk"),
     "server.key is missing": lambda folder: write(folder / "server.crt", "junk"),
     "file is not a database": lambda folder: write(folder / "farkle.db", "junk" * 100),
     "not a Farkle database": lambda folder: sql(folder, "CREATE TABLE recipes (name)"),

@@ -56,7 +56,7 @@ def test_a_bad_backup_changes_nothing_and_a_backup_overwrites_nothing_else(live,
         backup.write_bytes(bad)
         result = run("restore", backup)
         assert (result.exit_code, result.stderr.count("\n")) == (1, 1)
-        assert "damaged or unusable" in result.stderr
+        assert "not a usable backup" in result.stderr
     backup.write_bytes(gzip.compress(b"precious"))
     for other in (backup, live.data / "farkle.db"):
         assert "is not a backup" in run("backup", other).stderr

@@ -38,7 +38,8 @@ def test_a_costly_choice_in_plain_words_and_the_days_mentions(local):
     local.script(ada, TODAY, ["111234", "22334"], ["1"])
     local.script(bob, TODAY, ["111234"] * 10, ["bank"] * 10)
     page = local.get(f"/games/{TODAY}/1")
-    assert "with 1 1 1 2 3 4: kept 1 and rolled 5. To bank 1,000 was better by 596." in page
+    assert "Round 1, with 1 1 1 2 3 4:" in page
+    assert "kept 1 and rolled five dice. Banking 1,000 was better by 596 on average." in page
     board = local.get("/leaderboard")
     assert board.link("Sharpest play: Bob (decisions 0)") == f"/games/{TODAY}/2"
     assert board.link("Wildest luck: Ada (−5,420)") == f"/games/{TODAY}/1"
@@ -59,7 +60,7 @@ def test_practice_needs_nobody_and_stores_nothing(local):
     while "Practice over" not in page:
         hint = re.search(r"Hint: (keep \d+|bank)", visitor.get(page.link("Hint")).text)[1]
         page = visitor.get(page.link(hint.capitalize() + ("" if hint == "bank" else ",")))
-        assert "that was the best move" in page
+        assert "That was the best move" in page
     assert summary(page)["Decisions"] == 0
     assert local.store.db.conn.total_changes == before
     assert visitor.get("/practice").links != visitor.get("/practice").links
@@ -125,7 +126,7 @@ def test_a_players_record(local, clock):
     local.script(ada, "2026-12-22", ["122334", "122334"], ["bank"])
     page = local.get("/players/1")
     assert "24 games, best 1,000, average 504" in page
-    assert "Streak: 2 days, longest 21" in page
+    assert "Streak: 2 days, longest 21 days" in page
     assert "24 gold, 0 silver, 0 bronze" in page
     assert "Champion of 2026-11" in page
     assert "█▂██" in page
@@ -142,7 +143,7 @@ def test_a_streak_survives_finishing_two_days_out_of_order(local):
     ada = local.player("Ada")
     for day in (23, 25, 24):
         local.score(ada, f"2026-12-{day}", 1)
-    assert "Streak: 3 days, longest 3" in local.get("/players/1")
+    assert "Streak: 3 days, longest 3 days" in local.get("/players/1")
 
 
 def test_the_feeds(local):

@@ -116,6 +116,7 @@ def test_three_people_play_xarkle_with_a_theft_a_shield_a_time_out_and_a_restart
             live.stop(signal.SIGKILL)
             live.start()
         pages = [player.get(table) for player in players]
+        assert not re.search(r"(?m)^\* (?!You ).*drew (?!a card)", "".join(p.text for p in pages))
         if " wins" in pages[0]:
             break
         if lap % 15 == 0:
@@ -130,7 +131,7 @@ def test_three_people_play_xarkle_with_a_theft_a_shield_a_time_out_and_a_restart
         player, url = (beams or moves)[0]
         assert "nothing changed" not in player.get(url)
     assert all(" wins" in page for page in pages)
-    happened = {(event.kind, event.card) for event in store.rooms.events(1, 0)}
+    happened = {(event.kind, event.card) for event in store.rooms.events(1, 0, None)}
     assert {("stole", ""), ("played", "shield"), ("timed_out", "")} <= happened
     store.close()
 
@@ -143,6 +144,7 @@ def test_a_live_stream_arrives_as_it_happens(live):
         lines = spectator.makefile(encoding="utf-8")
         assert lines.readline().startswith("20 ")
         bob.follow("/play/xarkle/1", "Join")
+        assert any("Seats taken: 2 of 2 (Ada, Bob)" in line for line in lines)
         assert any("won the roll-off" in line for line in lines)
         bob.follow("/play/xarkle/1/resign", "Yes")
         assert "The game is over" in lines.read()

@@ -26,10 +26,13 @@ def _stream(visit: Visit, room: Room, seat: int | None, watching: bool) -> Strea
     player_id = None if seat is None else visit.player.id
     now = visit.seconds
 
-    def piece(part: str, **context: object) -> bytes:
-        me = player_id and room.seat_of(player_id)
+    def piece(part: str, since: int | None = None, **context: object) -> bytes:
+        me = room.seat_of(player_id) if player_id else None
+        events = visit.store.rooms.events(room.id, since, me) if since is not None else []
         shown = room._replace(table=None)
-        return visit.render("xarkle/live.gmi", part=part, room=shown, me=me, **context).encode()
+        return visit.render(
+            "xarkle/live.gmi", part=part, room=shown, me=me, events=events, **context
+        ).encode()
 
     yield piece("start")
     ending = "crowded"
@@ -38,10 +41,12 @@ def _stream(visit: Visit, room: Room, seat: int | None, watching: bool) -> Strea
         try:
             while not (ending := _ending(room, player_id, now - visit.seconds)):
                 yield b""
-                now, told = int(visit.capsule.clock().timestamp()), room.events
+                now, before = int(visit.capsule.clock().timestamp()), room
                 room = visit.store.tables.room(room.id, now) or room
-                if room.events > told:
-                    yield piece("news", events=visit.store.rooms.events(room.id, told))
+                if len(room.sitters) != len(before.sitters):
+                    yield piece("seats")
+                if room.events > before.events:
+                    yield piece("news", since=before.events)
         except StorageFault:
             ending = "paused"
         finally:

@@ -10,7 +10,7 @@ from capsule.rules.xarkle.table import Event
 from capsule.store.keyring import same_token
 from capsule.store.rooms import Room
 
-_LINES_OF_NEWS = 10
+_SPECTATOR_LINES = 4
 _EVENTS_TO_READ = 120
 
 
@@ -55,6 +55,13 @@ def watch(visit: Visit, table_id: int) -> Response:
     return _page(visit, *admit(visit, table_id, watching=True), watching=True)
 
 
+def about_invitation(visit: Visit, table_id: int, key: str) -> Response:
+    """Public, because the way through the lobby would lose the link for someone new."""
+    if not same_token(key, invitation(visit, table_id)):
+        raise NotFound
+    return visit.page("xarkle/invitation.gmi", room=find(visit, table_id), key=key)
+
+
 def invited(visit: Visit, table_id: int, key: str) -> Response:
     player = visit.player
     if not same_token(key, invitation(visit, table_id)):
@@ -88,11 +95,12 @@ def _page(visit: Visit, room: Room, seat: int | None, watching: bool) -> Respons
         )
     table = room.table.seen_by(seat)
     since = max(room.events - _EVENTS_TO_READ, 0 if seat is None else room.sitters[seat].seen)
+    lines = _SPECTATOR_LINES if seat is None else _EVENTS_TO_READ
     legal = [] if seat is None else actions.legal(table, seat)
     return visit.page(
         "xarkle/table.gmi",
         table=table,
-        news=_by_seat(visit.store.rooms.events(room.id, since))[-_LINES_OF_NEWS:],
+        news=_by_seat(visit.store.rooms.events(room.id, since, seat))[-lines:],
         actions=[action for action in legal if action.verb != "keep"],
         keeps=[
             (keep, actions.outlook(table.turn, keep))
@@ -105,5 +113,5 @@ def _page(visit: Visit, room: Room, seat: int | None, watching: bool) -> Respons
 
 def _by_seat(events: list[Event]) -> list[tuple[int | None, list[Event]]]:
     """Runs of one player's doings, to tell in a line each. What was kept stands for the roll."""
-    told = (event for event in events if event.kind != "rolled")
+    told = (event for event in events if event.kind not in ("rolled", "roll_off"))
     return [(seat, list(run)) for seat, run in groupby(told, lambda event: event.seat)]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from capsule.rules.xarkle.actions import RESIGN, ROLL, Action, legal
+from capsule.rules.xarkle.actions import PASS, RESIGN, ROLL, Action, legal
 from capsule.rules.xarkle.cards import Card
 from capsule.rules.xarkle.computer import Computer
 from capsule.rules.xarkle.play import after
@@ -43,16 +43,18 @@ class Dealer(NamedTuple):
         table = after(table, seat, action, self.chance)
         return [Step(seat, action, "player", table), *self.computers_act(table)]
 
-    def rolls_for(self, table: Table, seat: int) -> list[Step]:
-        """Start a player's turn unasked, as long as they have no beam to aim or answer first.
+    def skips_formalities(self, table: Table, seat: int) -> list[Step]:
+        """Roll or pass for a player unasked, unless they have a beam to aim or answer first.
 
         That gives away something of their hand, so it is only for a game that nobody else sees.
         """
         actions = legal(table, seat)
-        if ROLL not in actions or any(action.card == Card.BEAM for action in actions):
+        if not actions or actions[0] not in (ROLL, PASS):
             return []
-        steps = self.player_acts(table, seat, ROLL)
-        return steps + self.rolls_for(steps[-1].table, seat)
+        if any(action.card == Card.BEAM for action in actions):
+            return []
+        steps = self.player_acts(table, seat, actions[0])
+        return steps + self.skips_formalities(steps[-1].table, seat)
 
     def time_runs_out(self, table: Table) -> list[Step]:
         """The computer sees each late player through the turn, or the closing round."""

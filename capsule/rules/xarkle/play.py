@@ -68,9 +68,10 @@ def _draw(table: Table, chance: Chance) -> Table:
         table = table.telling(Event("reshuffled"))
     number = table.turn.seat
     seat = table.seats[number]
-    table = table.with_seat(number, seat._replace(hand=(*seat.hand, table.deck[0])))
+    card = table.deck[0]
+    table = table.with_seat(number, seat._replace(hand=(*seat.hand, card)))
     table = table._replace(deck=table.deck[1:], turn=table.turn._replace(card_due=False))
-    return table.telling(Event("drew", number))
+    return table.telling(Event("drew", number, card=card))
 
 
 def _use_up(table: Table, *boosts: Card) -> Table:

@@ -27,7 +27,7 @@ class Entry(NamedTuple):
 
 
 class Event(NamedTuple):
-    """Something that everyone at the table sees happen."""
+    """Something that happened at the table."""
 
     kind: str
     seat: int | None = None
@@ -36,6 +36,9 @@ class Event(NamedTuple):
     dice: str = ""
     xarkle_die: str = ""
     card: str = ""
+
+    def seen_by(self, viewer: int | None) -> "Event":
+        return self._replace(card="") if self.kind == "drew" and self.seat != viewer else self
 
 
 class Seat(NamedTuple):

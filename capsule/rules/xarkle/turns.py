@@ -24,7 +24,7 @@ def deal(computers: Sequence[bool], chance: Chance) -> Table:
             table = table._replace(serial=table.serial + 1)
             table = table.telling(Event("roll_off", seat, points=sums[seat], dice=dice))
         tied = [seat for seat in tied if sums[seat] == max(sums.values())]
-    return _begin_turn(table.telling(Event("starts", tied[0])), tied[0])
+    return _begin_turn(table.telling(Event("starts", tied[0], points=sums[tied[0]])), tied[0])
 
 
 def _begin_turn(table: Table, number: int) -> Table:

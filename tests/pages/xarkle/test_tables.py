@@ -57,6 +57,8 @@ def test_an_invitation_is_the_only_way_to_a_private_table(local):
     ada, bob, cy = map(local.player, ["Ada", "Bob", "Cy"])
     page = ada.follow("/play/xarkle/new/3", "By invitation, 1 day")
     invitation = re.search(r"gemini://localhost(\S+)", page.text)[1]
+    assert local.get(f"{invitation}0").status == 51
+    invitation = local.get(invitation).link("Go to the table")
     assert "Ada" not in bob.get("/play/xarkle")
     assert bob.get(TABLE).status == bob.get(f"{invitation}0").status == 51
     too_late = cy.get(invitation).link("Join")
