@@ -93,6 +93,13 @@ def retag(tag, text):
     return lambda der: der.replace(b"\x0c\x06tester", bytes([tag, 6]) + text)
 
 
+def version_1_with_sha1(der):
+    """As Kristall makes them. Dropping the version shortens both enclosing sequences."""
+    outer, inner = (int.from_bytes(der[at : at + 2]) - 5 for at in (2, 6))
+    der = der[:2] + outer.to_bytes(2) + der[4:6] + inner.to_bytes(2) + der[13:]
+    return der.replace(bytes.fromhex("2a864886f70d01010b"), bytes.fromhex("2a864886f70d010105"))
+
+
 ODD_CERTIFICATES = {
     "Latin-1 name": {"edit": retag(0x14, b"Ren\xe9\xe9e")},
     "underscore in a PrintableString": {"edit": retag(0x13, b"a_b_cd")},
@@ -100,7 +107,7 @@ ODD_CERTIFICATES = {
         "edit": lambda der: der.replace(b"\xa0\x03\x02\x01\x02", b"\xa0\x03\x02\x01\x01")
     },
     "control characters": {"name": "a\n=> evil\x1b[31m"},
-    "RSA": {"key": rsa.generate_private_key(65537, 2048)},
+    "v1 RSA SHA-1": {"key": rsa.generate_private_key(65537, 2048), "edit": version_1_with_sha1},
     "until the year 9999": {"ends": 2_900_000},
 }
 

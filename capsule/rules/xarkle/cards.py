@@ -31,4 +31,4 @@ DECK: Final = tuple(card for card, count in COUNTS.items() for _ in range(count)
 
 DEALT = 2
 HAND_LIMIT = 3
-STARDUST_POINTS = 200
+STARDUST_POINTS = 300

@@ -20,7 +20,7 @@ _ASKING_PRICE = {
     Card.GRAVITY: 0,
     Card.SALVAGE: 110,
     Card.WARP: 130,
-    Card.STARDUST: STARDUST_POINTS,
+    Card.STARDUST: 250,
     Card.SHIELD: 300,
     Card.OVERDRIVE: 600,
     Card.BEAM: 800,

@@ -124,7 +124,7 @@ def test_a_cash_out_is_open_until_its_owners_turn_even_after_a_shield():
 def test_house_cards():
     game = Script("overdrive stardust", "").do(0, "roll", THOUSAND).do(0, "play-overdrive")
     game.do(0, "play-stardust").do(0, "2222", "13").do(0, "cash")
-    assert game.totals[0] == 2000 + 200 + 100
+    assert game.totals[0] == 2000 + 300 + 100
 
     game = Script("salvage", "").do(0, "roll", "223341").do(0, "play-salvage")
     assert game.do(0, "1x", "122334").do(0, "1", "12334").table.turn.stake == 200
