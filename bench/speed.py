@@ -1,10 +1,10 @@
 """Server CPU, latency, throughput and memory over real TLS. Linux only; docs/performance.md."""
 
 import argparse
+import asyncio
 import os
 import tempfile
 import time
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from itertools import count, cycle, islice
 from pathlib import Path
@@ -167,11 +167,14 @@ def crowd(bench):
 
 def at_once(bench):
     capsule = bench.farkle(365, 100)
-    players = [capsule.moves(4, f"127.0.1.{number}") for number in range(1, 101)]
+    players = [capsule.boards(4, f"127.0.1.{number}") for number in range(1, 101)]
+
+    async def crowd_in():
+        # One event loop: a hundred client threads would add a long tail of their own.
+        return await asyncio.gather(*(capsule.time_moves(boards, 50) for boards in players))
+
     started = time.perf_counter()
-    with ThreadPoolExecutor(len(players)) as pool:
-        results = pool.map(lambda player: [timed(player) for _ in range(50)], players)
-        latencies = [latency for result in results for latency in result]
+    latencies = [latency for player in asyncio.run(crowd_in()) for latency in player]
     rate, middle = len(latencies) / (time.perf_counter() - started), median(latencies)
     print(
         f"\n100 players at once, {len(latencies):,} moves, no errors: {rate:.0f} a second, "

@@ -1,5 +1,6 @@
 """Servers under measurement, on loopback, and the clients that visit them."""
 
+import asyncio
 import os
 import shutil
 import socket
@@ -15,7 +16,7 @@ from cryptography.hazmat.primitives.asymmetric import rsa
 
 from capsule.cli.simulation import simulate
 from capsule.store.store import Store
-from tests.support.browser import Browser, bold
+from tests.support.browser import Browser, Page, bold
 from tests.support.identities import Identity
 from tests.support.live import Live, free_port, read_all, wait_for
 
@@ -82,10 +83,30 @@ class Farkle(Measured, Live):
     def recruit(self, address="127.0.0.1"):
         return Browser(self, self._identities.new(), address).sign_up(next(self._names))
 
-    def moves(self, games, address="127.0.0.1"):
-        """Signs players up now; each `next` then makes one ranked move and checks its reply."""
+    def boards(self, games, address="127.0.0.1"):
         players = [self.recruit(address) for _ in range(games)]
-        return _moves([(player, player.board()) for player in players])
+        return [(player, player.board()) for player in players]
+
+    def moves(self, games):
+        """Signs players up now; each `next` then makes one ranked move and checks its reply."""
+        return _moves(self.boards(games))
+
+    async def time_moves(self, boards, moves):
+        latencies = []
+        for player, page in boards:
+            while page.moves and len(latencies) < moves:
+                url, started = bold(page), time.perf_counter()
+                reader, writer = await asyncio.open_connection(
+                    "127.0.0.1",
+                    self.port,
+                    ssl=player.identity.context,
+                    local_addr=(player.address, 0),
+                )
+                writer.write(f"{self.origin}{url}\r\n".encode())
+                page = _checked(Page.read(url, await reader.read()))
+                latencies.append(time.perf_counter() - started)
+                writer.close()
+        return latencies
 
     def chill(self):
         """A rename empties SQLite's cache and our tournaments; then drop the kernel's."""
@@ -97,11 +118,15 @@ class Farkle(Measured, Live):
         os.posix_fadvise(self._file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
 
 
+def _checked(page):
+    assert page.moves or page.meta.startswith("/play/leaderboard/"), page
+    return page
+
+
 def _moves(boards):
     for player, page in boards:
         while page.moves:
-            page = player.get(bold(page))
-            assert page.moves or page.meta.startswith("/play/leaderboard/"), page
+            page = _checked(player.get(bold(page)))
             yield
 
 
