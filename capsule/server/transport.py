@@ -1,6 +1,6 @@
 """TLS straight on a socket, driven by Twisted's reactor.
 
-Twisted's own TCP and TLS transports add half as much again to the cost of a handshake
+Twisted's own TCP and TLS transports add over a third to the cost of an empty reply
 (docs/performance.md). This one writes and closes in the reactor turn that read.
 """
 
