@@ -30,7 +30,7 @@ def open_database(path: Path, patience: float, may_be_new: bool = True) -> Datab
     """Open and migrate. Later calls wait `patience` seconds for a lock."""
     if not path.exists():
         path.touch(mode=0o600)
-    db = Database(sqlite3.connect(path, _OPENING_PATIENCE), execute_plugins=False)
+    db = Database(sqlite3.connect(path, timeout=_OPENING_PATIENCE), execute_plugins=False)
     try:
         _refuse_strangers(db, path, may_be_new)
         _enable_wal(db)
