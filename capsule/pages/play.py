@@ -2,6 +2,7 @@
 
 from capsule.pages.gemini import Response
 from capsule.pages.visit import Visit
+from capsule.rules.game import Game, Roller
 from capsule.rules.moves import Move
 from capsule.rules.refusal import IllegalMove, MalformedMove, Refusal
 from capsule.store.games import DailyGame
@@ -21,26 +22,36 @@ def today(visit: Visit) -> Response:
 
 def make_move(visit: Visit, token: str, move: str) -> Response:
     games = visit.store.games
-    text = visit.request.query if move == TYPED else move
     with visit.store.writing():
         linked = games.linked(visit.player.id, visit.moment.open_days, token)
         if linked is None:
             return visit.notice("spent_move", "/play/today")
         daily, roll = linked
         if roll.move is not None:
-            if not _means(text, roll.move):
-                return visit.notice("spent_move", "/play/today")
-        elif not text:
-            return visit.prompt("ask_keep", dice=roll.dice)
-        else:
-            try:
-                daily = games.play(daily, Move.parse(text))
-            except (MalformedMove, IllegalMove) as refusal:
-                if move == TYPED:
-                    return visit.prompt("ask_keep", refusal, dice=roll.dice)
-                return _board(visit, daily, refusal)
+            reloaded = _means(_text(visit, move), roll.move)
+            return _board(visit, daily) if reloaded else visit.notice("spent_move", "/play/today")
+        outcome = attempt(visit, daily.game, games.roller(daily), move)
+        if isinstance(outcome, Response):
+            return outcome
+        if isinstance(outcome, Refusal):
+            return _board(visit, daily, outcome)
         # Rendered now, but sent only if the commit that ends this block succeeds.
-        return _board(visit, daily)
+        return _board(visit, games.record(daily, outcome))
+
+
+def attempt(visit: Visit, game: Game, roller: Roller, move: str) -> Game | Refusal | Response:
+    """The game after a link's move, or why not. For a typed keep, a prompt until it is legal."""
+    text = _text(visit, move)
+    if not text:
+        return visit.prompt("ask_keep", dice=game.roll.dice)
+    try:
+        return game.after(Move.parse(text), roller)
+    except (MalformedMove, IllegalMove) as refusal:
+        return visit.prompt("ask_keep", refusal, dice=game.roll.dice) if move == TYPED else refusal
+
+
+def _text(visit: Visit, move: str) -> str:
+    return visit.request.query if move == TYPED else move
 
 
 def _means(text: str, move: Move) -> bool:

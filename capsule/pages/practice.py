@@ -5,7 +5,7 @@ import secrets
 from datetime import date
 
 from capsule.pages.gemini import NotFound, Response
-from capsule.pages.play import TYPED
+from capsule.pages.play import attempt
 from capsule.pages.reviews import on_the_board
 from capsule.pages.visit import Visit
 from capsule.rules import dice
@@ -36,15 +36,13 @@ def carry_on(visit: Visit, state: str, move: str = "") -> Response:
         return visit.notice("mangled_practice", "/practice", why=visit.explain(refusal))
     refused = None
     if move not in ("", _HINT) and not game.over:
-        text = visit.request.query if move == TYPED else move
-        if not text:
-            return visit.prompt("ask_keep", dice=game.roll.dice)
-        try:
-            game = game.after(Move.parse(text), roller)
-        except Refusal as refusal:
-            if move == TYPED:
-                return visit.prompt("ask_keep", refusal, dice=game.roll.dice)
-            refused = visit.explain(refusal)
+        outcome = attempt(visit, game, roller, move)
+        if isinstance(outcome, Response):
+            return outcome
+        if isinstance(outcome, Refusal):
+            refused = visit.explain(outcome)
+        else:
+            game = outcome
     coach = visit.store.coach
     verdict = game.last_decided and judge(game.last_decided, coach)
     shown = {"game": game, "verdict": verdict, "original": original, "seed": seed}

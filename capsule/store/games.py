@@ -10,7 +10,6 @@ from sqlite_utils import Database
 from capsule.rules.coach import Coach
 from capsule.rules.days import DAY
 from capsule.rules.game import Game, Roll, Roller
-from capsule.rules.moves import Move
 from capsule.rules.review import review
 from capsule.store.database import writing
 from capsule.store.keyring import Keyring, same_token
@@ -68,9 +67,6 @@ class Games:
 
     def roller(self, daily: DailyGame) -> Roller:
         return self._keyring.roller(daily.day, daily.player_id)
-
-    def play(self, daily: DailyGame, move: Move) -> DailyGame:
-        return self.record(daily, daily.game.after(move, self.roller(daily)))
 
     def record(self, daily: DailyGame, game: Game) -> DailyGame:
         """Store `game`, which carries on from `daily`."""

@@ -55,18 +55,20 @@ def watch(visit: Visit, table_id: int) -> Response:
     return _page(visit, *admit(visit, table_id, watching=True), watching=True)
 
 
-def about_invitation(visit: Visit, table_id: int, key: str) -> Response:
-    """Public, because the way through the lobby would lose the link for someone new."""
+def _by_invitation(visit: Visit, table_id: int, key: str) -> Room:
     if not same_token(key, invitation(visit, table_id)):
         raise NotFound
-    return visit.page("xarkle/invitation.gmi", room=find(visit, table_id), key=key)
+    return find(visit, table_id)
+
+
+def about_invitation(visit: Visit, table_id: int, key: str) -> Response:
+    """Public, because the way through the lobby would lose the link for someone new."""
+    return visit.page("xarkle/invitation.gmi", room=_by_invitation(visit, table_id, key), key=key)
 
 
 def invited(visit: Visit, table_id: int, key: str) -> Response:
     player = visit.player
-    if not same_token(key, invitation(visit, table_id)):
-        raise NotFound
-    room = find(visit, table_id)
+    room = _by_invitation(visit, table_id, key)
     seat = room.seat_of(player.id)
     if seat is None and room.status != "waiting":
         return visit.notice("table_taken", "/play/xarkle")

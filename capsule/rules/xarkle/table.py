@@ -116,7 +116,7 @@ class Table(NamedTuple):
         return self.phase != "over" and (seat in self.awaited or self.beamed(seat))
 
     def seen_by(self, viewer: int | None) -> "Table":
-        """All that pages and computer players are ever given. None is a spectator."""
+        """All that the table page and computer players are ever given. None is a spectator."""
         seats = tuple(
             seat if number == viewer else seat._replace(hand=(Card.UNSEEN,) * len(seat.hand))
             for number, seat in enumerate(self.seats)
