@@ -11,7 +11,7 @@ demo: .venv/has-app
 	@exec $(BIN)/farkle demo $(ARGS)
 
 test: .venv/has-test
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses auto $(ARGS)
 
 lint: .venv/has-lint
 	$(BIN)/ruff check .

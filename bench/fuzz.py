@@ -9,12 +9,12 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["capsule"]):
+
     from capsule.cli.verify import fault, read_record
     from capsule.rules.names import clean_name
     from capsule.rules.refusal import Refusal
     from capsule.rules.xarkle.actions import keeps, typed_keep
     from capsule.rules.xarkle.table import Turn
-    from capsule.server.proxy import read_header
     from tests.support.browser import Page
     from tests.support.local import Local
 
@@ -42,14 +42,6 @@ def targets(local):
             action = typed_keep(turn, data.decode(errors="replace"))
             assert action.verb == "cash" or action in keeps(turn)
 
-    def proxy(prefix):
-        def read(data):
-            with suppress(ValueError):
-                header = read_header(prefix + data)
-                assert header is None or header[0] <= len(prefix + data)
-
-        return read
-
     def game(data):
         cut = int.from_bytes(data[:2]) % len(record)
         try:
@@ -62,7 +54,6 @@ def targets(local):
     return [
         *(request(b""), request(b"gemini://"), name, keep, game),
         *(request(f"gemini://localhost/{path}".encode()) for path in paths),
-        *(proxy(prefix) for prefix in (b"", b"PROXY TCP4 ", b"\r\n\r\n\0\r\nQUIT\n")),
     ]
 
 

@@ -110,25 +110,13 @@ def cost(bench):
         trials[name] = Trial(rival, visits(Browser(rival, bench.identities.new()), "/"))
     hello, player = trials["Jetforce hello, our key"], finished_player(capsule)
     trials["A ranked move"] = Trial(capsule, moves(capsule))
-    # Requests measured one at a time find colder caches, so they get a baseline of their own.
-    paused_hello = Trial(hello.server, hello.requests, lambda: None)
-    trials["Jetforce hello, our key, one at a time"] = paused_hello
-    # A hundred different minutes, which is more pages than the server remembers.
-    ticks = map(capsule.skip, cycle([60] * 99 + [-99 * 60]))
-    for path in ("/", "/leaderboard", "/tournament"):
+    for path in ("/", "/leaderboard", "/tournament", "/play"):
         trials[f"`{path}`"] = Trial(capsule, visits(player, path))
-        play = moves(capsule)
-        trials[f"`{path}`, each after a move"] = Trial(capsule, visits(player, path), play.__next__)
-        trials[f"`{path}`, rendered anew"] = Trial(capsule, visits(player, path), ticks.__next__)
     interleave(trials.values())
     heading("Request", "CPU ms", "Ratio", "Median ms", "p99 ms", "Peak MB")
     for name, trial in trials.items():
         row(
-            *(
-                name,
-                ms(mean(trial.cpu)),
-                f"{trial.against(paused_hello if trial.before else hello):.2f}",
-            ),
+            *(name, ms(mean(trial.cpu)), f"{trial.against(hello):.2f}"),
             *(ms(median(trial.latencies)), ms(p99(trial.latencies))),
             f"{trial.server.megabytes('VmHWM'):.0f}",
         )

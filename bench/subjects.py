@@ -109,7 +109,7 @@ class Farkle(Measured, Live):
         return latencies
 
     def chill(self):
-        """A rename empties SQLite's cache and our tournaments; then drop the kernel's."""
+        """A rename empties SQLite's cache; then drop the kernel's."""
         database = self.data / "farkle.db"
         if not hasattr(self, "_operator"):
             self._operator = Store(database)

@@ -6,7 +6,7 @@ from statistics import mean
 
 from capsule.rules.xarkle.actions import CASH, best_keeps, cash_value, legal
 from capsule.rules.xarkle.cards import COUNTS
-from capsule.rules.xarkle.computer import Computer
+from capsule.rules.xarkle.computer import the_computer
 from capsule.rules.xarkle.play import after
 from capsule.rules.xarkle.table import Chance
 from capsule.rules.xarkle.turns import deal
@@ -81,7 +81,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=2000)
     games = parser.parse_args().games
-    computer = Computer()
+    computer = the_computer()
     match("Against the plain player", [computer.choose, plain_player], games)
     match("Against itself", [computer.choose] * 2, games)
     match("Against itself with no cards", [computer.choose, never_playing(computer, COUNTS)], games)

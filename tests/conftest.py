@@ -34,12 +34,15 @@ def open_local(tmp_path, clock):
     opened = []
 
     def open_one(**settings):
+        """Stops the capsule opened before, as a restart would."""
+        for capsule in opened:
+            capsule.app.close()
         opened.append(Local(tmp_path / "farkle.db", **settings))
         return opened[-1]
 
     yield open_one
     for capsule in opened:
-        capsule.store.close()
+        capsule.app.close()
 
 
 @pytest.fixture

@@ -12,8 +12,8 @@ import click
 import pytest
 
 from capsule.cli.main import farkle
-from capsule.pages.capsule import Settings
-from capsule.pages.routes import routes
+from capsule.pages import routes
+from capsule.pages.kit.capsule import Settings
 
 ROOT = Path(__file__).parent.parent
 UNITS = ROOT / "deploy/systemd"
@@ -40,12 +40,13 @@ def test_every_command_and_option_is_documented(name, command):
     for option in command.params:
         if isinstance(option, click.Option):
             assert f"`{option.opts[0]}`" in manual.partition("## Options")[2]
-            assert option.envvar == "FARKLE" + option.opts[0][1:].upper().replace("-", "_")
+            variable = "FARKLE" + option.opts[0][1:].upper().replace("-", "_")
+            assert option.envvar is None or variable in option.envvar
 
 
 def test_every_url_and_table_is_documented(local):
     urls = set(re.findall("`(/[^`]*)`", (ROOT / "docs/urls.md").read_text()))
-    assert urls - {"/players"} == set(routes(Settings()))
+    assert urls - {"/players"} == set(routes.table(Settings()))
     schema = (ROOT / "docs/database.md").read_text()
     tables = set(local.store.db.table_names()) - {"_sqlite_migrations"}
     assert {table for table in tables if f"| `{table}` |" not in schema} == set()

@@ -1,14 +1,18 @@
 """The command group, where every foreseeable mistake becomes one line."""
 
+from pathlib import Path
+
 import click
 
+from capsule.cli import environment, options
+from capsule.cli.backups import backup, prune, restore
 from capsule.cli.moderation import player
 from capsule.cli.serve import demo, serve
-from capsule.cli.upkeep import backup, check, renew, restore
+from capsule.cli.upkeep import check, renew, rewind
 from capsule.cli.verify import verify
-from capsule.pages.capsule import system_clock
+from capsule.pages.kit.capsule import system_clock
 from capsule.server.listeners import CannotListen
-from capsule.store.database import StorageFault, UnusableData
+from capsule.store.faults import StorageFault, UnusableData, advice
 
 
 class _OneLineErrors(click.Group):
@@ -22,7 +26,7 @@ class _OneLineErrors(click.Group):
         except (UnusableData, CannotListen) as error:
             raise click.ClickException(str(error)) from None
         except StorageFault as error:
-            raise click.ClickException(f"Cannot use the database: {error}.") from None
+            raise click.ClickException(advice(error)) from None
         except BrokenPipeError:
             raise
         except OSError as error:
@@ -32,9 +36,14 @@ class _OneLineErrors(click.Group):
 
 @click.group(
     cls=_OneLineErrors,
-    commands=[serve, demo, backup, restore, check, renew, player, verify],
+    commands=[serve, demo, backup, prune, restore, check, rewind, renew, player, verify],
     context_settings={"obj": system_clock, "help_option_names": ["-h", "--help"]},
 )
+@options.option("--settings", type=options.FILE, help="A file of FARKLE_NAME=value lines.")
 @click.version_option(package_name="farkle-capsule")
-def farkle() -> None:
+def farkle(settings: Path | None) -> None:
     """A daily Farkle game for Geminispace."""
+    if settings:
+        environment.load(settings)
+    for warning in environment.unknown_names(farkle):
+        click.echo(warning, err=True)

@@ -5,10 +5,11 @@ import re
 import click
 
 from capsule.cli import options
-from capsule.pages.art import column
-from capsule.pages.capsule import Settings
-from capsule.pages.templates import Templates
+from capsule.pages.kit.art import column, fenced
+from capsule.pages.kit.capsule import Settings
+from capsule.pages.kit.templates import Templates
 from capsule.rules.refusal import BadName
+from capsule.store import accounts
 from capsule.store.folder import DataFolder
 from capsule.store.players import Player
 from capsule.store.store import Store
@@ -48,7 +49,7 @@ def list_players(folder: DataFolder) -> None:
         everyone = store.players.everyone()
     click.echo(f"{'ID':>6}  {column('Name')}  Joined")
     for each in everyone:
-        name = column(each.name or "(deleted)")
+        name = column(fenced(each.name or "(deleted)"))
         click.echo(f"{each.id:>6}  {name}  {each.joined}{'  banned' if each.banned else ''}")
 
 
@@ -71,7 +72,7 @@ def rename(who: str, name: str, folder: DataFolder) -> None:
 def _set_banned(folder: DataFolder, who: str, banned: bool) -> str:
     with options.existing_store(folder) as store:
         found = _find(store, who)
-        store.players.set_banned(found.id, banned)
+        accounts.set_banned(store, found.id, banned)
     return f"Player {found.id}, {found.name or '(deleted)'},"
 
 

@@ -1,17 +1,15 @@
 """Options that several commands share. Each also reads FARKLE_ and its name."""
 
-import re
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
-from zoneinfo import available_timezones
 
 import click
 
-from capsule.server.keys import KeyPair
-from capsule.server.url import canonical_host
+from capsule.app import spelling
 from capsule.store.folder import DataFolder
+from capsule.store.keys import KeyPair
 from capsule.store.store import Store
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
@@ -27,29 +25,13 @@ def option(flag: str, *names: str, **settings: Any) -> Callable[[_Command], _Com
 
 
 def checked(parse: Callable[[str], object]) -> Callable[[click.Context, click.Parameter, Any], Any]:
-    return lambda _context, _parameter, text: None if text is None else parse(text.strip())
+    def callback(_context: click.Context, _parameter: click.Parameter, text: str | None) -> object:
+        try:
+            return None if text is None else parse(text.strip())
+        except ValueError as error:
+            raise click.BadParameter(str(error)) from None
 
-
-def parse_hostname(text: str) -> str:
-    try:
-        return canonical_host(text)
-    except ValueError:
-        raise click.BadParameter(f"{text!r} is not a bare hostname such as example.org.") from None
-
-
-def parse_timezone(text: str) -> str:
-    zones = {zone.lower(): zone for zone in available_timezones()}
-    try:
-        return zones[text.lower().replace(" ", "_")]
-    except KeyError:
-        raise click.BadParameter(f"{text!r} is not a time zone such as Europe/Paris.") from None
-
-
-def parse_base_path(text: str) -> str:
-    path = f"/{text.strip('/')}".rstrip("/")
-    if not re.fullmatch(r"(/[A-Za-z0-9~_-][A-Za-z0-9~_.-]*)*", path):
-        raise click.BadParameter(f"{text!r} is not a plain path such as /farkle.")
-    return path
+    return callback
 
 
 data_dir = option(
@@ -64,7 +46,7 @@ certfile = option("--certfile", type=FILE, help="Your own PEM certificate.")
 keyfile = option("--keyfile", type=FILE, help="Its PEM key, unless in the same file.")
 host = option("--host", default="localhost", help="Address to listen on; :: for all.")
 hostname = option(
-    "--hostname", default="localhost", callback=checked(parse_hostname), help="The name in URLs."
+    "--hostname", default="localhost", callback=checked(spelling.hostname), help="The name in URLs."
 )
 
 
@@ -82,16 +64,8 @@ def key_pair(folder: DataFolder, certfile: Path | None, keyfile: Path | None) ->
     return KeyPair.of(folder)
 
 
-def require_database(folder: DataFolder) -> None:
-    """A mistyped folder must not quietly become a new, empty capsule."""
-    if not folder.database.exists():
-        raise click.ClickException(
-            f"There is no database in {folder.path}. Check --data-dir or FARKLE_DATA_DIR."
-        )
-
-
 @contextmanager
 def existing_store(folder: DataFolder) -> Iterator[Store]:
-    require_database(folder)
+    folder.require_database()
     with folder.in_use(), closing(Store(folder.database, may_be_new=False)) as store:
         yield store

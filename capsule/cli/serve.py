@@ -3,71 +3,32 @@
 import os
 import tempfile
 from contextlib import closing
-from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 import click
+from twisted.internet.task import LoopingCall
 
+from capsule.app import log, spelling
+from capsule.app.application import Application
+from capsule.app.site import refuse_to_publish
+from capsule.app.url import DEFAULT_PORT, origin
 from capsule.cli import options
 from capsule.cli.options import checked, option
 from capsule.cli.simulation import simulate
-from capsule.pages.capsule import Capsule, Clock, Settings
-from capsule.server.gateway import Gateway
-from capsule.server.keys import KeyPair
+from capsule.pages.kit.capsule import Clock, Settings
+from capsule.rules.days import DAY
 from capsule.server.listeners import listen
 from capsule.server.server import CapsuleServer
-from capsule.server.site import Site
-from capsule.server.url import DEFAULT_PORT, origin
-from capsule.store.database import UnusableData
+from capsule.server.tls import server_context
+from capsule.store.faults import UnusableData
 from capsule.store.folder import DataFolder
+from capsule.store.keys import KeyPair, expiry_warning
 from capsule.store.store import Store
 
-# Every player waits while one request waits for a lock.
-_LOCK_PATIENCE = 0.25
 _DEMO_DAYS = 62
 _DEMO_PLAYERS = 24
-
-
-@dataclass(frozen=True)
-class Serving:
-    folder: DataFolder
-    host: str
-    port: int
-    hostname: str
-    timezone: str = "UTC"
-    rate_limit: int = 300
-    signup_limit: int = Settings.signup_limit
-    base_path: str = ""
-    site: Path | None = None
-    proxy_protocol: bool = False
-    public_port: int | None = None
-    log_addresses: bool = False
-    no_xarkle: bool = False
-    demo: bool = False
-
-    def run(self, keys: KeyPair, clock: Clock) -> None:
-        keys.check()
-        listeners = listen(self.host, self.port)
-        port = self.public_port or listeners[0].getsockname()[1]
-        settings = Settings(
-            origin(self.hostname, port),
-            self.base_path,
-            self.timezone,
-            self.signup_limit,
-            xarkle=not self.no_xarkle,
-            demo=self.demo,
-        )
-        database = self.folder.database
-        if not database.exists() or not database.stat().st_size:
-            click.echo(f"Starting a new capsule in {database}.")
-        with closing(Store(database, _LOCK_PATIENCE)) as store:
-            site = Site(self.site) if self.site else None
-            capsule = Capsule(store, settings, clock)
-            gateway = Gateway(capsule, self.hostname, port, self.rate_limit, site)
-            server = CapsuleServer(gateway, keys, self.proxy_protocol, self.log_addresses)
-            greeting = f"Farkle is ready at {settings.origin}{self.base_path}/ (Ctrl-C stops it)"
-            server.serve(listeners, clock, greeting)
 
 
 @click.command()
@@ -77,28 +38,28 @@ class Serving:
 @options.data_dir
 @option(
     "--timezone",
-    default=Serving.timezone,
-    callback=checked(options.parse_timezone),
+    default=Settings.timezone,
+    callback=checked(spelling.timezone),
     help="Where midnight turns the day.",
 )
 @options.certfile
 @options.keyfile
 @option(
     "--rate-limit",
-    default=Serving.rate_limit,
+    default=Settings.rate_limit,
     type=click.IntRange(0),
     help="Requests a minute per address; 0 for no limit.",
 )
 @option(
     "--signup-limit",
-    default=Serving.signup_limit,
+    default=Settings.signup_limit,
     type=click.IntRange(0),
     help="New players a day per address; 0 for no limit.",
 )
 @option(
     "--base-path",
     default="",
-    callback=checked(options.parse_base_path),
+    callback=checked(spelling.base_path),
     help="Serve the game under a path such as /farkle.",
 )
 @option(
@@ -111,23 +72,54 @@ class Serving:
 @option("--log-addresses", is_flag=True, help="Put visitors' addresses in the log.")
 @option("--no-xarkle", is_flag=True, help="Turn the table game off.")
 @click.pass_obj
-def serve(clock: Clock, /, certfile: Path | None, keyfile: Path | None, **chosen: Any) -> None:
+def serve(
+    clock: Clock,
+    /,
+    folder: DataFolder,
+    host: str,
+    port: int,
+    certfile: Path | None,
+    keyfile: Path | None,
+    proxy_protocol: bool,
+    **chosen: Any,
+) -> None:
     """Serve the capsule."""
-    serving = Serving(**chosen)
-    keys = options.key_pair(serving.folder, certfile, keyfile)
-    if serving.site:
-        if not serving.base_path:
-            raise click.ClickException(
-                "--site needs --base-path, or the game would cover the site."
-            )
-        for private in (serving.folder.path, keys.key):
-            if private.resolve().is_relative_to(serving.site.resolve()):
-                raise click.ClickException(f"--site would publish {private}. Move it elsewhere.")
-    serving.folder.create()
-    with serving.folder.in_use():
-        if certfile is None:
-            keys.provide(serving.hostname, clock())
-        serving.run(keys, clock)
+    settings = Settings(**chosen)
+    keys = options.key_pair(folder, certfile, keyfile)
+    if settings.site and settings.base_path:
+        refuse_to_publish(keys.key, settings.site)
+    folder.create()
+    if certfile is None:
+        with folder.in_use():
+            keys.provide(settings.hostname, clock())
+    _serve_gemini(folder, settings, clock, keys, host, port, proxy_protocol)
+
+
+def _serve_gemini(
+    folder: DataFolder,
+    settings: Settings,
+    clock: Clock,
+    keys: KeyPair,
+    host: str,
+    port: int,
+    proxy_protocol: bool = False,
+) -> None:
+    context, listeners = server_context(keys), listen(host, port)
+    port = settings.public_port or listeners[0].getsockname()[1]
+    with closing(Application(folder, settings, clock)) as app:
+        server = CapsuleServer(
+            app, hostname=settings.hostname, port=port, proxy_protocol=proxy_protocol
+        )
+        server.speak_gemini(listeners, context)
+        LoopingCall(_warn_of_expiry, keys.expires(), clock).start(DAY.total_seconds())
+        address = f"{origin(settings.hostname, port)}{settings.base_path}/"
+        server.reactor.callWhenRunning(log.say, f"Farkle is ready at {address} (Ctrl-C stops it)")
+        server.run()
+
+
+def _warn_of_expiry(expires: datetime, clock: Clock) -> None:
+    if warning := expiry_warning(expires, clock()):
+        log.warn(warning)
 
 
 @click.command()
@@ -143,7 +135,7 @@ def demo(clock: Clock, host: str, port: int, hostname: str) -> None:
             simulate(store, clock().date(), _DEMO_DAYS, _DEMO_PLAYERS)
         keys = KeyPair.of(_demo_key_folder() or folder)
         keys.provide(hostname, clock())
-        Serving(folder, host, port, hostname, demo=True).run(keys, clock)
+        _serve_gemini(folder, Settings(hostname, demo=True), clock, keys, host, port)
 
 
 def _demo_key_folder() -> DataFolder | None:

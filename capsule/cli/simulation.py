@@ -3,14 +3,15 @@
 import random
 from datetime import date
 
-from capsule.rules.coach import Coach
+from capsule.rules.coach import coach_for
 from capsule.rules.days import DAY
 from capsule.rules.game import Game, Roller
+from capsule.rules.scoring import FARKLE
 from capsule.store.store import Store
 
 _NAMES = (
     "Comet", "Nebula", "Pulsar", "Quasar", "Orbit", "Zenith", "Apogee", "Aurora",
-    "Étoile", "Komeet", "Звезда", "彗星", "Meteor", "Nova", "Parsec", "Rocket",
+    "Étoile", "Komeet", "Звезда", "Cometa", "Meteor", "Nova", "Parsec", "Rocket",
     "Solstice", "Umbra", "Vega", "Halo", "Equinox", "Lyra", "Ion", "Perigee",
 )  # fmt: skip
 _TURNOUT = 0.8
@@ -31,7 +32,7 @@ def simulate(store: Store, today: date, days: int, players: int, turnout: float 
             for player_id, slip in slips.items():
                 if chance.random() < turnout:
                     daily = store.games.offered(player_id, day)
-                    game = _play(daily.game, store.games.roller(daily), store.coach, slip, chance)
+                    game = _play(daily.game, daily.roller, slip, chance)
                     store.games.record(daily, game)
 
 
@@ -40,9 +41,9 @@ def _name(number: int) -> str:
     return f"{_NAMES[index]} {lap + 1}" if lap else _NAMES[index]
 
 
-def _play(game: Game, roller: Roller, coach: Coach, slip: float, chance: random.Random) -> Game:
+def _play(game: Game, roller: Roller, slip: float, chance: random.Random) -> Game:
     while True:
-        options = coach.options(game.roll.dice, game.roll.stake)
+        options = coach_for(FARKLE).options(game.roll.dice, game.roll.stake)
         game = game.after(options[chance.random() < slip].move, roller)
         if game.over or chance.random() < _WALKS_AWAY:
             return game

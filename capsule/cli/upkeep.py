@@ -1,84 +1,68 @@
-"""`farkle backup`, `restore`, `check` and `renew`."""
+"""`farkle check`, `rewind` and `renew`."""
 
-import os
 import sys
+from datetime import date
 from pathlib import Path
 
 import click
 
+from capsule.app import spelling
 from capsule.cli import options
-from capsule.pages.capsule import Clock
-from capsule.server.keys import KeyPair
+from capsule.pages.kit.capsule import Clock
 from capsule.store import audit, backups
 from capsule.store.folder import DataFolder
+from capsule.store.store import Store
 
 
 @click.command()
-@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
 @options.data_dir
-@options.certfile
-@options.keyfile
-def backup(file: Path, folder: DataFolder, certfile: Path | None, keyfile: Path | None) -> None:
-    """Save the database and server key to FILE (a .tar.gz)."""
-    keys = options.key_pair(folder, certfile, keyfile)
-    if not os.access(file.parent, os.W_OK):
+@click.option("--repair", is_flag=True, help="Rebuild the figures that are wrong.")
+def check(folder: DataFolder, repair: bool) -> None:
+    """Check the database, replay every game, and recompute every figure."""
+    with options.existing_store(folder) as store:
+        if damage := audit.damage(store.db):
+            click.echo("\n".join(damage))
+            raise click.ClickException(f"{folder.database} is damaged. Run `farkle restore FILE`.")
+        with store.reading():
+            games = audit.every_game(store)
+            faulty = _replay(store, games)
+            problems = [*faulty.values(), *audit.stale_summaries(store)]
+        if problems and repair:
+            audit.repair(store, list(faulty))
+            click.echo(f"Rebuilt the figures, for {len(problems):,} found wrong.")
+            with store.reading():
+                problems = [*_replay(store, list(faulty)).values(), *audit.stale_summaries(store)]
+    if problems:
+        click.echo("\n".join(problems))
+        cure = "Only a backup has the true rolls." if repair else "Try `farkle check --repair`."
         raise click.ClickException(
-            f"The folder {file.absolute().parent} is missing or not writable."
+            f"{folder.database} has problems: {len(problems):,} found. {cure}"
         )
-    options.require_database(folder)
-    # Not opened as a store, which would migrate it: this may be the copy to roll back to.
-    with folder.in_use():
-        if not keys.key.exists():
-            raise click.ClickException(
-                f"There is no {keys.key}. Give the --certfile and --keyfile that the server uses."
-            )
-        keys.check()
-        backups.back_up(folder.database, keys.certificate, keys.key, file)
-    click.echo(f"Wrote and verified {file}. It holds the server key and dice: keep it private.")
+    click.echo(f"The database is sound, and every game ({len(games):,}) replays to its score.")
+
+
+def _replay(store: Store, games: list[tuple[int, date]]) -> dict[tuple[int, date], str]:
+    with click.progressbar(games, label="Replaying games", file=sys.stderr) as progress:
+        return {game: problem for game in progress if (problem := audit.replay(store, *game))}
 
 
 @click.command()
-@click.argument("file", type=options.FILE)
 @options.data_dir
 @click.pass_obj
-def restore(clock: Clock, file: Path, folder: DataFolder) -> None:
-    """Put back a backup, keeping what it replaces."""
-    folder.create()
-    with folder.in_use(alone=True), backups.unpacked(file, folder.path) as unpacked:
-        has_key = unpacked.key.exists()
-        if has_key:
-            KeyPair.of(unpacked).check()
-        kept = backups.put_back(unpacked, folder, clock())
-    click.echo(f"Restored the database{' and server key' if has_key else ''} to {folder.path}.")
-    if kept:
-        click.echo(f"What was there before is in {kept}.")
+def rewind(clock: Clock, folder: DataFolder) -> None:
+    """Play today again, after a clock that ran ahead has been corrected."""
+    now = clock()
+    with options.existing_store(folder) as store:
+        if not store.days.calendar().lag(now):
+            click.echo("The calendar agrees with the clock. Nothing changed.")
+            return
+        copy = backups.keep_a_copy(folder, now)
+        click.echo(f"{store.closing.rewind(now)}\nThe database as it was is in {copy}.")
 
 
 @click.command()
 @options.data_dir
-def check(folder: DataFolder) -> None:
-    """Check the database, and replay every game from its dice."""
-    with options.existing_store(folder) as store, store.reading():
-        problems = audit.damage(store.db)
-        games = audit.game_count(store)
-        if not problems:
-            with click.progressbar(
-                audit.replay_games(store), games, "Replaying games", file=sys.stderr
-            ) as replays:
-                problems = [problem for problem in replays if problem]
-            problems += audit.stale_boards(store)
-    for problem in problems:
-        click.echo(problem)
-    if problems:
-        raise click.ClickException(f"{folder.database} has problems: {len(problems):,} found.")
-    click.echo(f"The database is sound, and every game ({games:,}) replays to its score.")
-
-
-@click.command()
-@options.data_dir
-@options.option(
-    "--hostname", callback=options.checked(options.parse_hostname), help="A name to add."
-)
+@options.option("--hostname", callback=options.checked(spelling.hostname), help="A name to add.")
 @options.certfile
 @options.keyfile
 @click.pass_obj

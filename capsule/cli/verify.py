@@ -61,7 +61,7 @@ def fault(record: Record) -> str | None:
         return "the secret does not hash to the commitment"
     if difference := first_difference(record.rolls, dice.roller(record.secret, record.player_id)):
         return str(difference)
-    game = Game.of(record.rolls)
+    game = Game(record.rolls)
     if record.score != game.score:
         return f"the score is given as {record.score:,}, but the rolls make {game.score:,}"
     if record.finished != game.over:

@@ -1,1 +1,1 @@
-"""What each URL answers: parse, call, render."""
+"""What each URL answers. `kit` is the machinery; every other folder is an area's handlers."""

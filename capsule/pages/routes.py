@@ -1,58 +1,88 @@
 """Every URL. docs/urls.md describes them, and a test keeps it complete."""
 
-from capsule.pages import (
-    account,
-    boards,
-    fair,
-    feeds,
-    home,
-    lobby,
-    play,
-    practice,
-    records,
-    reviews,
-    tournament,
-)
-from capsule.pages.capsule import Settings
-from capsule.pages.router import Handler
+import re
+from collections.abc import Callable, Mapping
+from datetime import date
+
+from jetforce import Response
+
+from capsule.pages.account import data, devices, settings
+from capsule.pages.boards import fair, feeds, home, leaderboard, records, tournament
+from capsule.pages.coach import guide, practice, reviews
+from capsule.pages.daily import lobby, play, result, signup
+from capsule.pages.kit.capsule import Settings
+from capsule.pages.kit.visit import NotFound
 from capsule.pages.xarkle import hall, live, moves, view
+from capsule.rules.days import Month
+
+Handler = Callable[..., Response]
+
+_NUMBER = ("[1-9][0-9]{0,8}", int)
+_TEXT = ("[^/]+", str)
+_PARTS: Mapping[str, tuple[str, Callable[[str], object]]] = {
+    "day": ("[0-9]{4}-[0-9]{2}-[0-9]{2}", date.fromisoformat),
+    "month": ("[0-9]{4}-[0-9]{2}", Month.parse),
+    "page": _NUMBER,
+    "size": _NUMBER,
+    "player_id": _NUMBER,
+    "table_id": _NUMBER,
+}
 
 
-def routes(settings: Settings) -> dict[str, Handler]:
-    return _daily_game() | (_xarkle() if settings.xarkle else {})
+def table(chosen: Settings) -> dict[str, Handler]:
+    """Tried in this order, so the busiest come first."""
+    return _daily_game() | ({} if chosen.no_xarkle else _xarkle())
+
+
+def pattern(path: str) -> str:
+    """A path from the table, as Jetforce wants it."""
+    return re.sub(
+        r"{(\w+)}",
+        lambda part: f"(?P<{part[1]}>{_PARTS.get(part[1], _TEXT)[0]})",
+        path.rstrip("/").replace(".", r"\."),
+    )
+
+
+def parse(parts: dict[str, str]) -> dict[str, object]:
+    try:
+        return {name: _PARTS.get(name, _TEXT)[1](text) for name, text in parts.items()}
+    except ValueError:
+        raise NotFound from None
 
 
 def _daily_game() -> dict[str, Handler]:
     return {
-        "/": home.home,
-        "/rules": home.rules,
-        "/strategy": home.strategy,
-        "/robots.txt": home.robots,
         "/play/m/{token}/{move}": play.make_move,
+        "/": home.home,
+        "/rules": guide.rules,
+        "/strategy": guide.strategy,
+        "/robots.txt": home.robots,
         "/play": lobby.lobby,
         "/play/today": play.today,
-        "/play/leaderboard/{day}": boards.result,
-        "/play/name/{token}": lobby.choose_name,
-        "/play/code/{token}": lobby.enter_code,
-        "/play/account": account.account,
-        "/play/account/data.json": account.download,
-        "/play/account/name/{token}": account.rename,
-        "/play/account/plain/{token}": account.switch_plain,
-        "/play/account/link/{token}": account.link_code,
-        "/play/account/recovery": account.about_recovery,
-        "/play/account/recovery/{token}": account.recovery_code,
-        "/play/account/remove/{fingerprint}": account.about_removal,
-        "/play/account/remove/{fingerprint}/{token}": account.remove_certificate,
-        "/play/account/delete/{token}": account.delete,
-        "/leaderboard": boards.leaderboard,
-        "/leaderboard/{day}": boards.leaderboard,
-        "/leaderboard/{day}/{page}": boards.leaderboard,
-        "/leaderboard/{day}.csv": boards.as_csv,
+        "/play/leaderboard/{day}": result.result,
+        "/play/name/{token}": signup.choose_name,
+        "/play/code/{token}": signup.enter_code,
+        "/play/account": settings.account,
+        "/play/account/data.json": data.download,
+        "/play/account/name/{token}": settings.rename,
+        "/play/account/plain/{token}": settings.switch_plain,
+        "/play/account/link/{token}": devices.link_code,
+        "/play/account/recovery": devices.about_recovery,
+        "/play/account/recovery/{token}": devices.recovery_code,
+        "/play/account/remove/{fingerprint}": devices.about_removal,
+        "/play/account/remove/{fingerprint}/{token}": devices.remove,
+        "/play/account/delete/{token}": data.delete,
+        "/leaderboard": leaderboard.leaderboard,
+        "/leaderboard/{day}": leaderboard.leaderboard,
+        "/leaderboard/{day}/{page}": leaderboard.leaderboard,
+        "/leaderboard/{day}.csv": leaderboard.as_csv,
+        "/leaderboard/{day}/final": leaderboard.once_final,
         "/tournament": tournament.tournament,
         "/tournament/{month}": tournament.tournament,
         "/tournament/{month}.csv": tournament.as_csv,
-        "/games/{day}": boards.games,
-        "/games/{day}/page/{page}": boards.games,
+        "/tournament/{month}/final": tournament.once_final,
+        "/games/{day}": leaderboard.games,
+        "/games/{day}/page/{page}": leaderboard.games,
         "/games/{day}/{player_id}": reviews.game_review,
         "/games/{day}/{player_id}.json": reviews.as_json,
         "/games/{day}/{player_id}.txt": reviews.to_share,

@@ -1,6 +1,7 @@
 """The play that maximises the average score, solved from a scoring table."""
 
 from collections.abc import Mapping
+from functools import cache
 from itertools import count
 from math import ceil, gcd
 from typing import NamedTuple
@@ -80,3 +81,9 @@ class Coach:
         for keep in keeps:
             options.append(Option(Move(keep.dice), self.rolling(keep.to_roll, stake + keep.points)))
         return sorted(options, key=lambda option: -option.worth)
+
+
+@cache
+def coach_for(table: ScoringTable) -> Coach:
+    """Solved when first needed, and once."""
+    return Coach(table)

@@ -1,12 +1,15 @@
 """Which day it is, which days are final, and the months they fall in."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from typing import NamedTuple
 
 DAY = timedelta(days=1)
 GRACE = timedelta(minutes=30)
 _MINUTE = timedelta(minutes=1)
+_FURTHEST_ZONES = timedelta(hours=26)
+# A clock that is behind by less than this is simply waited for.
+_LONGEST_SLIP = timedelta(hours=3)
 
 
 class Month(NamedTuple):
@@ -41,47 +44,78 @@ class Month(NamedTuple):
         return f"{self.year:04}-{self.month:02}"
 
 
-def last_whole_month(through: date) -> Month:
-    return Month.of(through + DAY).previous
+def days_from(first: date, last: date) -> list[date]:
+    return [first + age * DAY for age in range((last - first).days + 1)]
 
 
 class Moment(NamedTuple):
-    """Where the calendar stands. The time left is in whole minutes, rounded up."""
+    """Where the calendar stands."""
 
     today: date
     last_final: date
-    time_left: timedelta
+    open_days: tuple[date, ...]  # those that accept moves, oldest first
+    time_left: timedelta | None  # in whole minutes; None while the clock is adrift
 
     @property
-    def open_days(self) -> tuple[date, ...]:
-        """The days that accept moves, oldest first."""
-        yesterday = self.today - DAY
-        return (self.today,) if self.is_final(yesterday) else (yesterday, self.today)
+    def yesterday(self) -> date:
+        return self.today - DAY
+
+    @property
+    def month(self) -> Month:
+        return Month.of(self.today)
 
     @property
     def last_final_month(self) -> Month:
-        return last_whole_month(self.last_final)
+        return Month.of(self.last_final + DAY).previous
 
     def is_final(self, day: date) -> bool:
         return day <= self.last_final
 
 
-@dataclass(frozen=True)
-class Calendar:
+class Calendar(NamedTuple):
+    """A day is final once that is recorded, and then stays so whatever the clock says."""
+
     zone: tzinfo
-    # A move to a zone further west must not reopen a day whose secret is out.
-    final_through: date = date.min
+    final_through: date
+    # Days that were open when the time zone changed, and when they were due to close then.
+    promised: Mapping[date, datetime]
 
     def start(self, day: date) -> datetime:
         # In UTC, so that sums count real time across a daylight-saving change.
         return datetime.combine(day, time(), self.zone).astimezone(UTC)
 
     def final_at(self, day: date) -> datetime:
-        return self.start(day + DAY) + GRACE
+        promises = [until for promised, until in self.promised.items() if promised <= day]
+        return max([self.start(day + DAY) + GRACE, *promises]).astimezone(UTC)
+
+    def closing_time(self, day: date) -> time:
+        return self.final_at(day).astimezone(self.zone).time()
+
+    def local_date(self, now: datetime) -> date:
+        return now.astimezone(self.zone).date()
+
+    def today(self, now: datetime) -> date:
+        return max(self.local_date(now), self.final_through + DAY, *self.promised)
+
+    def due_final(self, now: datetime) -> date:
+        """The last day that is final, or should now be made so."""
+        day = self.today(now) - DAY
+        while day > self.final_through and now < self.final_at(day):
+            day -= DAY
+        return day
+
+    def lag(self, now: datetime) -> timedelta:
+        """How far the clock is behind the day being played, beyond what a new zone explains."""
+        today = self.today(now)
+        excused = _FURTHEST_ZONES if today in self.promised else timedelta()
+        return max(timedelta(), self.start(today) - now - excused)
+
+    def adrift(self, now: datetime) -> bool:
+        return self.lag(now) > _LONGEST_SLIP
 
     def at(self, now: datetime) -> Moment:
-        today = max(now.astimezone(self.zone).date(), self.final_through + DAY)
-        yesterday = today - DAY
-        last_final = yesterday if now >= self.final_at(yesterday) else yesterday - DAY
+        today = self.today(now)
+        open_days = tuple(days_from(self.due_final(now) + DAY, today))
         time_left = -((now - self.start(today + DAY)) // _MINUTE) * _MINUTE
-        return Moment(today, max(last_final, self.final_through), time_left)
+        adrift = time_left > DAY and self.adrift(now)
+        return Moment(today, self.final_through, open_days, None if adrift else time_left)

@@ -10,8 +10,10 @@ from capsule.rules.game import Roller
 from capsule.rules.scoring import FACES, Dice, in_order
 
 
-def day_secret(master: bytes, day: date) -> bytes:
-    return hmac.digest(master, f"day:{day}".encode(), "sha256")
+def day_secret(master: bytes, day: date, draw: int) -> bytes:
+    """A day's first secret is draw 0. It gets another if that may have been shown too early."""
+    label = f"day:{day}:{draw}" if draw else f"day:{day}"
+    return hmac.digest(master, label.encode(), "sha256")
 
 
 def commitment(secret: bytes) -> str:

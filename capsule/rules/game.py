@@ -1,6 +1,7 @@
 """The ten-round solo game."""
 
 from collections.abc import Callable
+from itertools import takewhile
 from typing import Literal, NamedTuple
 
 from capsule.rules.moves import BANK, Move
@@ -11,6 +12,14 @@ ROUNDS = 10
 
 # The round, the roll's number within it and how many dice, to the dice that fall.
 Roller = Callable[[int, int, int], Dice]
+
+
+class Choice(NamedTuple):
+    """A keep that is on offer, with what it puts at stake and the chance of losing that."""
+
+    keep: Keep
+    stake: int
+    risk: float
 
 
 class Roll(NamedTuple):
@@ -32,6 +41,21 @@ class Roll(NamedTuple):
         return self.stake + self.points
 
     @property
+    def banked(self) -> int:
+        return self.total if self.outcome == "bank" else 0
+
+    @property
+    def bankable(self) -> int:
+        return self.stake + FARKLE.best_keeps[self.dice][-1].points
+
+    @property
+    def choices(self) -> list[Choice]:
+        return [
+            Choice(keep, self.stake + keep.points, FARKLE.risk[keep.to_roll])
+            for keep in FARKLE.best_keeps[self.dice]
+        ]
+
+    @property
     def fills(self) -> bool:
         return self.kept == self.dice
 
@@ -44,64 +68,52 @@ class Roll(NamedTuple):
 
 
 class Game(NamedTuple):
-    """Every roll so far, and what follows from them. Make one with `of` or `opening`."""
-
     rolls: tuple[Roll, ...]
-    roll: Roll  # the latest, which awaits a move unless the game is over
-    over: bool
-    scorecard: tuple[int, ...]  # each ended round's points; 0 is a farkle
-    score: int
-    last_decided: Roll | None
-
-    @classmethod
-    def of(cls, rolls: tuple[Roll, ...]) -> "Game":
-        return cls._extended((), (), None, rolls)
-
-    @classmethod
-    def _extended(
-        cls,
-        past: tuple[Roll, ...],
-        card: tuple[int, ...],
-        decided: Roll | None,
-        new: tuple[Roll, ...],
-    ) -> "Game":
-        for roll in new:
-            if roll.outcome == "keep":
-                decided = roll
-            elif roll.outcome == "bank":
-                decided, card = roll, (*card, roll.stake + roll.points)
-            elif roll.outcome == "farkle":
-                card = (*card, 0)
-        return cls(past + new, new[-1], new[-1].outcome != "open", card, sum(card), decided)
 
     @classmethod
     def opening(cls, roller: Roller) -> "Game":
-        return cls.of(_throw(roller, 1))
+        return cls(_throw(roller, 1))
 
     def after(self, move: Move, roller: Roller) -> "Game":
         if self.over:
             raise IllegalMove("game_over")
         roll = self.roll
         if move == BANK:
-            keep = FARKLE.best_keeps[roll.dice][-1]
-            played = roll.decided("bank", keep)
+            played = roll.decided("bank", FARKLE.best_keeps[roll.dice][-1])
             thrown = _throw(roller, roll.round + 1)
         else:
             keep = FARKLE.keep(roll.dice, move.kept)
             played = roll.decided("keep", keep)
             thrown = _throw(roller, roll.round, roll.number + 1, played.total, keep.to_roll)
-        return self._extended(self.rolls[:-1], self.scorecard, played, (played, *thrown))
+        return Game((*self.rolls[:-1], played, *thrown))
+
+    @property
+    def roll(self) -> Roll:
+        """The latest, which awaits a move unless the game is over."""
+        return self.rolls[-1]
+
+    @property
+    def over(self) -> bool:
+        return self.roll.outcome != "open"
+
+    @property
+    def scorecard(self) -> list[int]:
+        """Each ended round's points; 0 is a farkle."""
+        return [roll.banked for roll in self.rolls if roll.outcome in ("bank", "farkle")]
+
+    @property
+    def score(self) -> int:
+        return sum(self.scorecard)
+
+    @property
+    def last_decided(self) -> Roll | None:
+        return next((roll for roll in reversed(self.rolls) if roll.move is not None), None)
 
     @property
     def fresh_farkles(self) -> list[Roll]:
         """The rolls that have busted since the last move. Opening rolls can, several running."""
-        farkles: list[Roll] = []
-        for roll in reversed(self.rolls):
-            if roll.outcome == "farkle":
-                farkles.insert(0, roll)
-            elif roll.outcome != "open":
-                break
-        return farkles
+        since = takewhile(lambda roll: roll.move is None, reversed(self.rolls))
+        return [roll for roll in since if roll.outcome == "farkle"][::-1]
 
 
 def _throw(

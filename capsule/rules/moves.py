@@ -4,7 +4,7 @@ import unicodedata
 from typing import NamedTuple
 
 from capsule.rules.refusal import MalformedMove
-from capsule.rules.scoring import ALL_DICE, FACES, FARKLE, Dice, in_order
+from capsule.rules.scoring import ALL_DICE, FACES, Dice, in_order
 
 _GLYPHS = "⚀⚁⚂⚃⚄⚅"
 # Spaces, punctuation, "+", and the invisible marks that keyboards attach to glyphs.
@@ -18,8 +18,6 @@ class Move(NamedTuple):
 
     @classmethod
     def parse(cls, text: str) -> "Move":
-        if text in FARKLE.points:
-            return cls(text)
         text = unicodedata.normalize("NFKC", text).casefold().strip()
         if text == "bank":
             return BANK

@@ -1,8 +1,15 @@
-"""Which names a player may take, and when two names are the same."""
+"""Which names a player may take, and when two names are the same or look it.
+
+Unicode decides: RFC 8266's character rules through precis-i18n, and UTS 39's look-alikes through
+confusable-homoglyphs.
+"""
 
 import re
 import unicodedata
 
+from confusable_homoglyphs.categories import alias as script_of
+from confusable_homoglyphs.confusables import confusables_data
+from precis_i18n import get_profile
 from wcwidth import wcswidth
 
 from capsule.rules.refusal import BadName
@@ -10,16 +17,19 @@ from capsule.rules.refusal import BadName
 NARROWEST = 2
 WIDEST = 16
 
-_PUNCTUATION = " -_.'"
+# Words that pages put where a name could stand.
+_RESERVED = (
+    "you", "your", "yours", "nobody", "everyone", "anonymous", "deleted", "computer",
+    "operator", "admin", "administrator",
+)  # fmt: skip
+# Punctuation that belongs to no one script. The dots part names in Catalan, Chinese and Japanese.
+_PUNCTUATION = " -_.'·・"
+_JOINERS = "\u200c\u200d"
 _SPACES = re.compile("[ \t\r\n\xa0\u2000-\u200a\u202f\u205f\u3000]+")
-_DIRECTION = re.compile("[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
-# Unicode files these under letters and marks, yet they draw nothing.
-_BLANK = re.compile(
-    "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u3164\ufe00-\ufe0f\uffa0\U000e0100-\U000e01ef]"
-)
 _MOST_MARKS_IN_A_ROW = 4
 # Some letters take no column, so width alone does not bound a name's length.
 _MOST_CHARACTERS = 64
+_FREEFORM = get_profile("FreeFormClass")
 
 
 def width(text: str) -> int:
@@ -27,32 +37,41 @@ def width(text: str) -> int:
 
 
 def name_key(name: str) -> str:
-    """Equal for names that differ only in case, spacing or Unicode form."""
-    folded = unicodedata.normalize("NFKD", _tidy(name)).casefold()
-    return unicodedata.normalize("NFKC", folded)
+    """Equal for names that differ only in case, spacing, joiners or Unicode form."""
+    bare = "".join(character for character in _tidy(name) if character not in _JOINERS)
+    return unicodedata.normalize("NFKC", unicodedata.normalize("NFKD", bare).casefold())
+
+
+def look(name: str) -> str:
+    """Equal for names that a reader would take for each other, such as Bill and BiII."""
+    return _skeleton(name_key(_skeleton(name)))
+
+
+def is_reserved(name: str) -> bool:
+    return name.casefold() in _RESERVED
 
 
 def clean_name(typed: str) -> str:
     """The name as it will be shown, or a BadName that says why not."""
     name = _tidy(typed)
-    marks = 0
-    for character in name:
-        _check_character(character)
-        marks = marks + 1 if unicodedata.category(character).startswith("M") else 0
-        if marks > _MOST_MARKS_IN_A_ROW:
-            raise BadName("name_marks")
+    if len(name) > _MOST_CHARACTERS:
+        raise BadName("name_long", most=WIDEST)
+    name = _without_idle_joiners(name)
+    _check_characters(name)
     if width(name) < NARROWEST:
         raise BadName("name_short", least=NARROWEST)
     # A ligature can be one column on paper and a whole phrase on screen.
     spelled_out = unicodedata.normalize("NFKC", name)
-    if max(width(name), width(spelled_out)) > WIDEST or len(name) > _MOST_CHARACTERS:
+    if max(width(name), width(spelled_out)) > WIDEST:
         raise BadName("name_long", most=WIDEST)
     if not name[0].isalnum():
         raise BadName("name_start")
-    scripts = {unicodedata.name(letter, "").partition(" ")[0] for letter in spelled_out}
     for script in ("CYRILLIC", "GREEK"):
-        if {"LATIN", script} <= scripts:
+        if {"LATIN", script} <= set(map(script_of, spelled_out)):
             raise BadName("name_mixed", script=script.title())
+    reserved = {look(form) for word in _RESERVED for form in (word, word.upper())}
+    if is_reserved(name_key(name)) or look(name) in reserved:
+        raise BadName("name_reserved", name=name)
     return name
 
 
@@ -62,13 +81,54 @@ def _tidy(typed: str) -> str:
     return unicodedata.normalize("NFC", _SPACES.sub(" ", straight).strip(" "))
 
 
-def _check_character(character: str) -> None:
-    category = unicodedata.category(character)
-    if _DIRECTION.match(character):
-        raise BadName("name_direction", character=character)
-    if category == "Cc":
-        raise BadName("name_control", character=character)
-    if category in ("Cf", "Zl", "Zp") or _BLANK.match(character):
-        raise BadName("name_invisible", character=character)
-    if not category.startswith(("L", "Mn", "Mc", "Nd")) and character not in _PUNCTUATION:
-        raise BadName("name_character", character=character)
+def _without_idle_joiners(name: str) -> str:
+    """Persian is typed with a non-joiner between words, even where the letters would not join."""
+    at = _first_refused(name)
+    if at and name[at] in _JOINERS and script_of(name[at - 1]) == "ARABIC":
+        return _without_idle_joiners(name[:at] + name[at + 1 :])
+    return name
+
+
+def _first_refused(name: str) -> int | None:
+    try:
+        # RFC 8266 allows the middle dot only in Catalan.
+        _FREEFORM.enforce(name.replace("·", "-"))
+    except UnicodeEncodeError as refusal:
+        return refusal.start
+    return None
+
+
+def _check_characters(name: str) -> None:
+    refused, marks = _first_refused(name), 0
+    for at, character in enumerate(name):
+        category = unicodedata.category(character)
+        if category == "Cc":
+            raise BadName("name_control", character=character)
+        if category == "Cf" and unicodedata.bidirectional(character) != "BN":
+            raise BadName("name_direction", character=character)
+        if at == refused and width(character) < 1:
+            raise BadName("name_invisible", character=character)
+        of_a_script = category.startswith("P") and script_of(character) != "COMMON"
+        allowed = category.startswith(("L", "Mn", "Mc", "Nd")) or of_a_script
+        if at == refused or not (allowed or character in _PUNCTUATION + _JOINERS):
+            raise BadName("name_character", character=character)
+        marks = marks + 1 if category.startswith("M") else 0
+        if marks > _MOST_MARKS_IN_A_ROW:
+            raise BadName("name_marks")
+
+
+def _skeleton(text: str) -> str:
+    return "".join(map(_prototype, unicodedata.normalize("NFKD", text)))
+
+
+def _prototype(character: str) -> str:
+    """The data links each character with its prototype both ways, and fences right-to-left ones."""
+    key = character if character in confusables_data else f"\u200e{character}\u200e"
+    alike = confusables_data.get(key, ())
+    if len(alike) != 1:
+        return character
+    other: str = alike[0]["c"]
+    if len(confusables_data[other]) > 1:
+        return other.strip("\u200e")
+    # Only these two look alike, so either may stand for both.
+    return max(character, other.strip("\u200e"), key=lambda text: (len(text), text))

@@ -22,3 +22,7 @@ class BadName(Refusal):
 
 class BadCode(Refusal):
     """A link or recovery code that opens nothing."""
+
+
+class NotAllowed(Refusal):
+    """Something that this player may not do, or not now."""

@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from capsule.rules.coach import Coach
+from capsule.rules.coach import coach_for
 from capsule.rules.game import ROUNDS, Game, Roll
 from capsule.rules.moves import Move
+from capsule.rules.scoring import FARKLE
 
 
 class Verdict(NamedTuple):
@@ -51,7 +52,8 @@ class Review:
         return sorted(costly, key=lambda verdict: -verdict.cost)
 
 
-def judge(roll: Roll, coach: Coach) -> Verdict:
+def judge(roll: Roll) -> Verdict:
+    coach = coach_for(FARKLE)
     expected = coach.rolling(len(roll.dice), roll.stake)
     if roll.outcome == "farkle":
         return Verdict(roll, -expected, None, 0.0)
@@ -64,7 +66,7 @@ def judge(roll: Roll, coach: Coach) -> Verdict:
     return Verdict(roll, best.worth - expected, best.move, cost)
 
 
-def review(game: Game, coach: Coach) -> Review:
+def review(game: Game) -> Review:
     """Review a game that will get no more moves."""
-    verdicts = tuple(judge(roll, coach) for roll in game.rolls)
-    return Review(ROUNDS * coach.round_par, verdicts, game.score)
+    verdicts = tuple(map(judge, game.rolls))
+    return Review(ROUNDS * coach_for(FARKLE).round_par, verdicts, game.score)

@@ -1,1 +1,1 @@
-"""Gemini over TLS: the Jetforce subclasses, limits and logging."""
+"""Doors: each turns a connection into Jetforce's environ, and carries the reply back."""

@@ -3,77 +3,56 @@
 from collections.abc import Iterator
 from datetime import date
 
-from sqlite_utils import Database
-
-from capsule.rules.days import Month
 from capsule.rules.replay import first_difference
-from capsule.rules.review import review
+from capsule.store.database import Database
+from capsule.store.figures import Figures
 from capsule.store.store import Store
 
 
 def damage(db: Database) -> list[str]:
-    found = [row[0] for row in db.execute("PRAGMA integrity_check") if row[0] != "ok"]
+    found = [problem for problem in db.column("PRAGMA integrity_check") if problem != "ok"]
     found += [
-        f"a row of {table} refers to a missing row of {parent}"
-        for table, _, parent, _ in db.execute("PRAGMA foreign_key_check")
+        f"a row of {row['table']} refers to a missing row of {row['parent']}"
+        for row in db.query("PRAGMA foreign_key_check")
     ]
     return [" ".join(problem.split()) for problem in found]
 
 
-def game_count(store: Store) -> int:
-    return int(store.db.execute("SELECT count(*) FROM games").fetchone()[0])
+def every_game(store: Store) -> list[tuple[int, date]]:
+    games = store.db.execute("SELECT player_id, day FROM games ORDER BY day, player_id")
+    return [(player_id, date.fromisoformat(day)) for player_id, day in games]
 
 
-def replay_games(store: Store) -> Iterator[str | None]:
-    """For each game in turn, what is wrong with it, if anything."""
-    games = store.db.execute(
-        """SELECT player_id, day, score, round, finished, luck, decisions FROM games
-        ORDER BY day, player_id"""
-    )
-    for player_id, day, *figures in games:
-        problem = _replay(store, player_id, date.fromisoformat(day), figures)
-        yield problem and f"game {day} of player {player_id}: {problem}"
-
-
-def _replay(store: Store, player_id: int, day: date, stored: list[object]) -> str | None:
+def replay(store: Store, player_id: int, day: date) -> str | None:
+    """What is wrong with a game, if anything."""
     daily = store.games.played(player_id, day)
-    if daily is None:
-        return "it has no rolls"
-    game = daily.game
-    if difference := first_difference(game.rolls, store.games.roller(daily)):
-        return str(difference)
-    summary = review(game, store.coach).summary if game.over else None
-    replayed = {
-        "score": game.score,
-        "round": game.roll.round,
-        "finished": int(game.over),
-        "luck": summary and summary.luck,
-        "decisions": summary and summary.decisions,
-    }
-    for (column, due), found in zip(replayed.items(), stored, strict=True):
-        if found != due:
-            return f"{column} is stored as {found}, but the rolls give {due}"
-    return None
+    if (
+        difference := first_difference(daily.game.rolls, daily.roller)
+        if daily
+        else "it has no rolls"
+    ):
+        return f"game {day} of player {player_id}: {difference}"
+    return daily and store.games.figures(daily).problem(store.db)
 
 
-def stale_boards(store: Store) -> list[str]:
-    """Where the tables that summarise the games disagree with them."""
-    db = store.db
-    days = db.execute("SELECT day FROM games UNION SELECT day FROM score_counts").fetchall()
-    dates = [date.fromisoformat(day) for (day,) in days]
-    due = {
-        "score_counts WHERE games": set(
-            db.execute("SELECT day, score, count(*) FROM games WHERE NOT hidden GROUP BY 1, 2")
-        ),
-        "podiums": {row for day in dates for row in store.podiums.due(day)},
-        "champions": {
-            row for month in set(map(Month.of, dates)) for row in store.podiums.leading(month)
-        },
-    }
-    return [
-        f"{rows.split()[0]} disagrees with the games of {period}"
-        for rows, expected in due.items()
-        for period in sorted(
-            {row[0] for row in expected ^ set(db.execute(f"SELECT * FROM {rows}"))}
-        )
-    ]
+def stale_summaries(store: Store) -> list[str]:
+    return [problem for figures in _summaries(store) if (problem := figures.problem(store.db))]
+
+
+def repair(store: Store, games: list[tuple[int, date]]) -> None:
+    """Rebuild these games' figures, unless their rolls are what is wrong, and every summary."""
+    stored = (store.games.played(player_id, day) for player_id, day in games)
+    store.summaries.mend_gently(
+        store.games.figures(daily)
+        for daily in stored
+        if daily and not first_difference(daily.game.rolls, daily.roller)
+    )
+    store.summaries.mend_gently(_summaries(store))
+
+
+def _summaries(store: Store) -> Iterator[Figures]:
+    yield from store.summaries.everything()
+    events = "SELECT count(*) FROM xarkle_events WHERE table_id = ?"
+    for table_id in store.db.column("SELECT id FROM xarkle_tables"):
+        if room := store.rooms.numbered(table_id):
+            yield from store.rooms.figures(room._replace(events=store.db.value(events, [table_id])))

@@ -12,10 +12,12 @@ from datetime import datetime
 from pathlib import Path
 
 from capsule.store.audit import damage
-from capsule.store.database import StorageFault, UnusableData, open_database
+from capsule.store.database import Database
+from capsule.store.faults import StorageFault, UnusableData
 from capsule.store.folder import DataFolder, replacing
 
 _SQLITE_MAGIC = b"SQLite format 3\0"
+_UNREADABLE = (StorageFault, tarfile.TarError, gzip.BadGzipFile, zlib.error, EOFError)
 
 
 def _is_database(path: Path) -> bool:
@@ -23,13 +25,22 @@ def _is_database(path: Path) -> bool:
         return file.read(len(_SQLITE_MAGIC)) == _SQLITE_MAGIC
 
 
-def _is_backup(path: Path, database: Path) -> bool:
-    try:
-        with tarfile.open(path, "r:gz") as archive:
-            first = archive.next()
-    except (tarfile.TarError, EOFError):
-        return False
-    return first is not None and first.name == database.name
+def _master_secret(database: Path) -> object:
+    with closing(sqlite3.connect(database)) as connection:
+        return connection.execute("SELECT master_secret FROM capsule").fetchone()
+
+
+def _require_same_capsule(backup: Path, database: Path) -> None:
+    with _scratch(backup.parent) as folder:
+        try:
+            _extract(backup, folder)
+            theirs = _master_secret(folder.database)
+        except _UNREADABLE:
+            raise UnusableData(
+                f"{backup} exists and is not a backup that can be read. Choose another name."
+            ) from None
+    if theirs != _master_secret(database):
+        raise UnusableData(f"{backup} is a backup of another capsule. Choose another name.")
 
 
 @contextmanager
@@ -46,8 +57,8 @@ def _snapshot(database: Path, copy: Path) -> None:
 
 def back_up(database: Path, certificate: Path, key: Path, target: Path) -> None:
     """Write `target`, which replaces an earlier backup only once it has been read back."""
-    if target.exists() and target.stat().st_size and not _is_backup(target, database):
-        raise UnusableData(f"{target} exists and is not a backup. Choose another name.")
+    if target.exists() and target.stat().st_size:
+        _require_same_capsule(target, database)
     with replacing(target) as draft:
         with (
             _scratch(target.parent) as copy,
@@ -70,17 +81,10 @@ def unpacked(backup: Path, parent: Path, name: Path | None = None) -> Iterator[D
                 _snapshot(backup, folder.database)
             else:
                 _extract(backup, folder)
-            with open_database(folder.database, patience=0, may_be_new=False) as db:
+            with Database(folder.database, may_be_new=False) as db:
                 if problems := damage(db):
                     raise UnusableData(problems[0])
-        except (
-            UnusableData,
-            StorageFault,
-            tarfile.TarError,
-            gzip.BadGzipFile,
-            zlib.error,
-            EOFError,
-        ) as error:
+        except (UnusableData, *_UNREADABLE) as error:
             reason = str(error).replace(str(folder.database), "its database").rstrip(".")
             raise UnusableData(
                 f"{name or backup} is not a usable backup or database: {reason}."
@@ -110,7 +114,7 @@ def put_back(backup: DataFolder, folder: DataFolder, now: datetime) -> Path | No
     replaced = [path for path in (*files.values(), *journals) if path.exists()]
     kept = None
     if replaced:
-        kept = Path(tempfile.mkdtemp(dir=folder.path, prefix=f"replaced-{now:%Y%m%d-%H%M%S}-"))
+        kept = _keepsake_folder(folder, now)
         # Copied, not moved: a restore cut short must not leave a folder that looks new.
         for path in replaced:
             with replacing(kept / path.name) as draft:
@@ -120,4 +124,33 @@ def put_back(backup: DataFolder, folder: DataFolder, now: datetime) -> Path | No
             shutil.copyfile(source, draft)
             for journal in journals:
                 journal.unlink(missing_ok=True)
+    folder.mark()
+    # It is unknown when this copy was last served, so every Xarkle clock starts afresh.
+    folder.pulse.unlink(missing_ok=True)
     return kept
+
+
+def keep_a_copy(folder: DataFolder, now: datetime) -> Path:
+    """Copy the database aside, as a file that can be restored."""
+    copy = _keepsake_folder(folder, now) / folder.database.name
+    with replacing(copy) as draft:
+        _snapshot(folder.database, draft)
+    return copy
+
+
+def _keepsake_folder(folder: DataFolder, now: datetime) -> Path:
+    return Path(tempfile.mkdtemp(dir=folder.path, prefix=f"replaced-{now:%Y%m%d-%H%M%S}-"))
+
+
+def prune(folder: Path, before: datetime) -> list[Path]:
+    """Delete old backups, but never the newest of each kind."""
+    backups = sorted(folder.glob("farkle-*.tar.gz"), key=lambda path: path.stat().st_mtime)
+    newest = {path.name.startswith("farkle-before-upgrade"): path for path in backups}
+    old = [
+        path
+        for path in backups
+        if path.stat().st_mtime < before.timestamp() and path not in newest.values()
+    ]
+    for path in old:
+        path.unlink()
+    return old

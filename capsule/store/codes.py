@@ -4,11 +4,10 @@ import hashlib
 import secrets
 import unicodedata
 from datetime import UTC, datetime, timedelta
-
-from sqlite_utils import Database
+from typing import NamedTuple
 
 from capsule.rules.refusal import BadCode
-from capsule.store.database import writing
+from capsule.store.database import Database
 
 LINK_LIFETIME = timedelta(minutes=10)
 
@@ -29,6 +28,12 @@ def _stamp(moment: datetime) -> str:
     return moment.astimezone(UTC).isoformat(timespec="seconds")
 
 
+class Code(NamedTuple):
+    player_id: int
+    kind: str
+    expires: str | None
+
+
 class Codes:
     def __init__(self, db: Database) -> None:
         self._db = db
@@ -43,27 +48,25 @@ class Codes:
         code = "-".join(
             "".join(secrets.choice(_ALPHABET) for _ in range(_GROUP)) for _ in range(groups)
         )
-        self._db.execute(
-            "INSERT OR REPLACE INTO codes VALUES (?, ?, ?, ?)",
-            [_digest(code), player_id, kind, expires],
-        )
+        row = {"digest": _digest(code), "player_id": player_id, "kind": kind, "expires": expires}
+        with self._db.writing():
+            self._db.table("codes").insert(row, replace=True)
         return code
 
     def has_recovery_code(self, player_id: int) -> bool:
         query = "SELECT 1 FROM codes WHERE player_id = ? AND kind = 'recovery'"
-        return self._db.execute(query, [player_id]).fetchone() is not None
+        return bool(self._db.value(query, [player_id]))
 
-    def redeem(self, typed: str, now: datetime) -> tuple[int, str]:
-        """Use a code up. Gives its player and its kind."""
+    def redeem(self, typed: str, now: datetime) -> Code:
+        """Use a code up."""
         digest = _digest(typed)
-        with writing(self._db):
-            row = self._db.execute(
-                "SELECT player_id, kind, expires FROM codes WHERE digest = ?", [digest]
-            ).fetchone()
-            if row is None:
+        with self._db.writing():
+            query = "SELECT player_id, kind, expires FROM codes WHERE digest = ?"
+            code = self._db.row(Code, query, [digest])
+            if code is None:
                 raise BadCode("code_unknown")
-            player_id, kind, expires = row
-            if expires is not None and expires <= _stamp(now):
+            # A code made while the clock ran ahead must not last until the clock catches up.
+            if code.expires and not _stamp(now) < code.expires <= _stamp(now + 2 * LINK_LIFETIME):
                 raise BadCode("code_expired")
-            self._db.execute("DELETE FROM codes WHERE digest = ?", [digest])
-        return player_id, kind
+            self._db.table("codes").delete(digest)
+        return code

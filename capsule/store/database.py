@@ -1,106 +1,143 @@
-"""Opening the database safely, and writing to it."""
+"""A sqlite-utils database that opens safely, writes durably and gives typed rows."""
 
 import secrets
 import sqlite3
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any, TypeVar
 
-from sqlite_utils import Database
+import sqlite_utils
 
+from capsule.store.faults import UnusableData
 from capsule.store.migrations import migrations
+from capsule.store.watch import Watch
 
-# A locked, full or damaged database, met while using it.
-StorageFault = sqlite3.DatabaseError
+_Row = TypeVar("_Row")
+Parameters = Sequence[object] | dict[str, Any]
 
 _OPENING_PATIENCE = 10.0
 
 
-class UnusableData(Exception):
-    """A problem with the data that only the operator can mend. The message is for them."""
-
-
-def is_storage_fault(error: Exception) -> bool:
-    """False for the database errors that mean a bug of ours, such as a broken constraint."""
-    return type(error) in (sqlite3.OperationalError, sqlite3.DatabaseError)
-
-
-def open_database(path: Path, patience: float, may_be_new: bool = True) -> Database:
-    """Open and migrate. Later calls wait `patience` seconds for a lock."""
-    if not path.exists():
-        path.touch(mode=0o600)
-    db = Database(sqlite3.connect(path, timeout=_OPENING_PATIENCE), execute_plugins=False)
-    try:
-        _refuse_strangers(db, path, may_be_new)
-        _enable_wal(db)
-        for setting in ("synchronous = FULL", "foreign_keys = ON", "secure_delete = FAST"):
-            db.execute(f"PRAGMA {setting}")
-        if migrations.pending(db):
-            # One transaction, so that two first starts cannot both migrate.
-            with writing(db):
-                migrations.apply(db)
-                db.execute(
-                    "INSERT OR IGNORE INTO capsule (id, master_secret) VALUES (1, ?)",
-                    [secrets.token_bytes(32)],
-                )
-        db.execute(f"PRAGMA busy_timeout = {round(patience * 1000)}")
-    except BaseException:
-        db.close()
-        raise
-    return db
-
-
-def _refuse_strangers(db: Database, path: Path, may_be_new: bool) -> None:
-    with reading(db):
-        applied = {migration.name for migration in migrations.applied(db)}
-        if db.table_names() and not applied:
-            raise UnusableData(f"{path} is not a Farkle database.")
-        if not applied and not may_be_new:
-            raise UnusableData(f"{path} is empty.")
-    with Database(memory=True, execute_plugins=False) as blank:
-        known = {migration.name for migration in migrations.pending(blank)}
-    if applied - known:
-        raise UnusableData(f"{path} was written by a newer version of farkle. Upgrade first.")
-
-
-def _enable_wal(db: Database) -> None:
-    # SQLite does not wait for this lock by itself.
-    deadline = time.monotonic() + _OPENING_PATIENCE
-    while db.journal_mode != "wal":
+class Database(sqlite_utils.Database):
+    def __init__(self, path: Path, may_be_new: bool = True) -> None:
+        """Open and migrate."""
+        if not path.exists():
+            path.touch(mode=0o600)
+        # Someone else's server may run its reactor in another thread than the one that made us.
+        connection = sqlite3.connect(path, timeout=_OPENING_PATIENCE, check_same_thread=False)
+        super().__init__(connection, execute_plugins=False)
+        self._only_reading = False
+        self._patience = self._waiting = _OPENING_PATIENCE
         try:
-            db.enable_wal()
+            self._refuse_strangers(path, may_be_new)
+            self._enable_wal()
+            for setting in ("synchronous = FULL", "foreign_keys = ON", "secure_delete = FAST"):
+                self.execute(f"PRAGMA {setting}")
+            if migrations.pending(self):
+                self._migrate()
+            self.master_secret: bytes = self.value("SELECT master_secret FROM capsule")
+            if not self.master_secret:
+                raise UnusableData(f"{path} has lost its secret. Run `farkle restore FILE`.")
+            self.watch = Watch(path, self.master_secret)
+        except BaseException:
+            self.close()
+            raise
+
+    def _refuse_strangers(self, path: Path, may_be_new: bool) -> None:
+        with self.reading():
+            applied = {migration.name for migration in migrations.applied(self)}
+            if self.table_names() and not applied:
+                raise UnusableData(f"{path} is not a Farkle database.")
+            if not applied and not may_be_new:
+                raise UnusableData(f"{path} is empty.")
+        with sqlite_utils.Database(memory=True, execute_plugins=False) as blank:
+            known = {migration.name for migration in migrations.pending(blank)}
+        if applied - known:
+            raise UnusableData(f"{path} was written by a newer version of farkle. Upgrade first.")
+
+    def _enable_wal(self) -> None:
+        # SQLite does not wait for this lock by itself.
+        deadline = time.monotonic() + _OPENING_PATIENCE
+        while self.journal_mode != "wal":
+            try:
+                self.enable_wal()
+                return
+            except sqlite3.OperationalError as error:
+                if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                    raise
+                time.sleep(0.05)
+
+    def _migrate(self) -> None:
+        # One transaction, so that two first starts cannot both migrate.
+        with self._locked():
+            migrations.apply(self)
+            row = {"id": 1, "master_secret": secrets.token_bytes(32)}
+            self.table("capsule").insert(row, ignore=True)
+        self.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def wait_at_most(self, seconds: float) -> None:
+        """How long a write may wait for another process's lock."""
+        self._patience = seconds
+        self._wait(seconds)
+
+    def _wait(self, seconds: float) -> None:
+        if seconds != self._waiting:
+            self.execute(f"PRAGMA busy_timeout = {round(seconds * 1000)}")
+            self._waiting = seconds
+
+    @contextmanager
+    def _locked(self) -> Iterator[None]:
+        """The lock is taken first. sqlite-utils' atomic() takes it late, and then a read followed
+        by a write fails whenever another process wrote in between."""
+        try:
+            self.execute("BEGIN IMMEDIATE")
+        except sqlite3.OperationalError:
+            # Readers queue behind a waiting writer, so wait no more until the lock is seen free.
+            self._wait(0)
+            raise
+        self._wait(self._patience)
+        with self.conn:
+            yield
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """All or nothing, and durable on exit. Inside another such block it joins that one."""
+        if self._only_reading:
+            raise RuntimeError("writing() inside reading()")
+        if self.conn.in_transaction:
+            yield
             return
-        except sqlite3.OperationalError as error:
-            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
-                raise
-            time.sleep(0.05)
+        with self._locked():
+            before = self.conn.total_changes
+            yield
+            if self.conn.total_changes != before:
+                self.execute("UPDATE capsule SET changes = changes + 1")
+        self.watch.check()
 
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """One consistent view, however much others write meanwhile. Any write in it fails."""
+        self.begin()
+        self.execute("PRAGMA query_only = ON")
+        self._only_reading = True
+        try:
+            yield
+        finally:
+            self._only_reading = False
+            self.rollback()
+            self.execute("PRAGMA query_only = OFF")
 
-@contextmanager
-def writing(db: Database) -> Iterator[None]:
-    """All or nothing, and durable on exit. Inside another such block it joins that one.
+    def rows(self, kind: Callable[..., _Row], sql: str, values: Parameters = ()) -> list[_Row]:
+        """Each row's columns are passed to `kind` by name."""
+        return [kind(**row) for row in self.query(sql, values)]
 
-    The lock is taken first: sqlite-utils' atomic() takes it late, and then a read followed
-    by a write fails whenever another process wrote in between.
-    """
-    if db.conn.in_transaction:
-        yield
-        return
-    db.conn.execute("BEGIN IMMEDIATE")
-    try:
-        yield
-        db.conn.commit()
-    except BaseException:
-        db.conn.rollback()
-        raise
+    def row(self, kind: Callable[..., _Row], sql: str, values: Parameters = ()) -> _Row | None:
+        return next(iter(self.rows(kind, sql, values)), None)
 
+    def column(self, sql: str, values: Parameters = ()) -> list[Any]:
+        return [value for (value,) in self.execute(sql, values)]
 
-@contextmanager
-def reading(db: Database) -> Iterator[None]:
-    """One consistent view, however much others write meanwhile."""
-    db.conn.execute("BEGIN")
-    try:
-        yield
-    finally:
-        db.conn.rollback()
+    def value(self, sql: str, values: Parameters = ()) -> Any:
+        return next(iter(self.column(sql, values)), None)

@@ -4,11 +4,11 @@ import fcntl
 import os
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from capsule.store.database import UnusableData
+from capsule.store.faults import UnusableData
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,41 @@ class DataFolder:
     @property
     def certificate(self) -> Path:
         return self.path / "server.crt"
+
+    @property
+    def marker(self) -> Path:
+        """Says that the folder has held a database."""
+        return self.path / "capsule-lives-here"
+
+    @property
+    def pulse(self) -> Path:
+        """Dated when a server last ran."""
+        return self.path / "pulse"
+
+    def require_database(self) -> None:
+        """Neither a mistyped folder nor a lost file may quietly become a new, empty capsule."""
+        if self.database.exists() and self.database.stat().st_size:
+            return
+        state = "is empty" if self.database.exists() else "is missing"
+        if self.marker.exists():
+            raise UnusableData(
+                f"{self.database} {state}, though a capsule lived here. Bring it back with "
+                f"`farkle restore FILE`, or delete {self.marker} to start afresh."
+            )
+        raise UnusableData(
+            f"There is no database in {self.path}: {self.database.name} {state}. "
+            "Check --data-dir or FARKLE_DATA_DIR."
+        )
+
+    def beat(self, second: int) -> None:
+        with suppress(OSError):  # at worst, the next start gives Xarkle's players more time
+            self.pulse.touch(mode=0o600)
+            os.utime(self.pulse, (second, second))
+
+    def mark(self) -> None:
+        if not self.marker.exists():
+            with replacing(self.marker) as draft:
+                draft.write_text("While this file exists, farkle will not start a new database.\n")
 
     def create(self) -> None:
         try:

@@ -1,85 +1,81 @@
 """Daily games, roll by roll."""
 
-from collections.abc import Iterable
 from datetime import date
 from itertools import starmap
 from typing import NamedTuple
 
-from sqlite_utils import Database
-
-from capsule.rules.coach import Coach
-from capsule.rules.days import DAY
+from capsule.rules import dice
+from capsule.rules.days import Month
 from capsule.rules.game import Game, Roll, Roller
 from capsule.rules.review import review
-from capsule.store.database import writing
-from capsule.store.keyring import Keyring, same_token
-from capsule.store.podiums import Podiums
+from capsule.store.database import Database
+from capsule.store.days import Days
+from capsule.store.figures import Figures
+from capsule.store.keyring import Keyring
+from capsule.store.leaderboards import Leaderboards
+from capsule.store.summaries import Summaries
 
 
 class DailyGame(NamedTuple):
     player_id: int
     day: date
+    secret: bytes
     game: Game
+
+    @property
+    def roller(self) -> Roller:
+        return dice.roller(self.secret, self.player_id)
 
 
 class Games:
-    def __init__(self, db: Database, keyring: Keyring, podiums: Podiums, coach: Coach) -> None:
+    def __init__(
+        self,
+        db: Database,
+        keyring: Keyring,
+        days: Days,
+        leaderboards: Leaderboards,
+        summaries: Summaries,
+    ) -> None:
         self._db = db
         self._keyring = keyring
-        self._podiums = podiums
-        self._coach = coach
+        self._days = days
+        self._leaderboards = leaderboards
+        self._summaries = summaries
 
     def played(self, player_id: int, day: date) -> DailyGame | None:
         """A game is stored from its first move."""
-        rows = self._db.execute(
-            """SELECT round, number, stake, dice, outcome, kept, points FROM rolls
-            WHERE day = ? AND player_id = ? ORDER BY round, number""",
-            [str(day), player_id],
-        )
-        rolls = tuple(starmap(Roll, rows))
-        return DailyGame(player_id, day, Game.of(rolls)) if rolls else None
+        key = [player_id, str(day)]
+        # Every move reads its game, so these rows go by position, in the order of Roll's fields.
+        query = f"""SELECT {", ".join(Roll._fields)} FROM rolls WHERE player_id = ? AND day = ?
+            ORDER BY round, number"""
+        rolls = tuple(starmap(Roll, self._db.execute(query, key)))
+        if not rolls:
+            return None
+        draw = self._db.value("SELECT draw FROM games WHERE player_id = ? AND day = ?", key)
+        return DailyGame(player_id, day, self._keyring.day_secret(day, draw), Game(rolls))
 
     def offered(self, player_id: int, day: date) -> DailyGame:
         """The game as it stands, or its opening roll."""
-        return self.played(player_id, day) or DailyGame(
-            player_id, day, Game.opening(self._keyring.roller(day, player_id))
-        )
+        if daily := self.played(player_id, day):
+            return daily
+        secret = self._keyring.day_secret(day, self._days.draws(day)[-1])
+        return DailyGame(player_id, day, secret, Game.opening(dice.roller(secret, player_id)))
 
     def days_played(self, player_id: int) -> list[date]:
         query = "SELECT day FROM games WHERE player_id = ? ORDER BY day"
-        return [date.fromisoformat(day) for (day,) in self._db.execute(query, [player_id])]
-
-    def token(self, daily: DailyGame, roll: Roll) -> str:
-        return self._keyring.token(
-            "move", daily.player_id, daily.day, roll.round, roll.number, roll.stake, roll.dice
-        )
-
-    def linked(
-        self, player_id: int, days: Iterable[date], token: str
-    ) -> tuple[DailyGame, Roll] | None:
-        """The game and roll that a token stands for, if it is the open or last decided roll."""
-        for day in days:
-            daily = self.offered(player_id, day)
-            for roll in (daily.game.roll, daily.game.last_decided):
-                if roll and roll.outcome != "farkle" and same_token(token, self.token(daily, roll)):
-                    return daily, roll
-        return None
-
-    def roller(self, daily: DailyGame) -> Roller:
-        return self._keyring.roller(daily.day, daily.player_id)
+        return list(map(date.fromisoformat, self._db.column(query, [player_id])))
 
     def record(self, daily: DailyGame, game: Game) -> DailyGame:
         """Store `game`, which carries on from `daily`."""
-        player_id, day, before = daily
-        key = (player_id, str(day))
+        player_id, day, before = daily.player_id, daily.day, daily.game
+        key, score = (player_id, str(day)), game.score
         stored = before.last_decided is not None
-        score = game.score
-        with writing(self._db):
+        with self._db.writing():
             if not stored:
                 self._db.execute(
-                    """INSERT INTO games (player_id, day, score, round, hidden)
-                    SELECT id, ?, ?, ?, banned FROM players WHERE id = ?""",
-                    [str(day), score, game.roll.round, player_id],
+                    """INSERT INTO games (player_id, day, score, round, draw, hidden)
+                    SELECT id, ?, ?, ?, ?, banned FROM players WHERE id = ?""",
+                    [str(day), score, game.roll.round, self._days.draws(day)[-1], player_id],
                 )
             elif game.over or game.roll.round != before.roll.round:
                 self._db.execute(
@@ -87,36 +83,32 @@ class Games:
                     [score, game.roll.round, *key],
                 )
             self._db.conn.executemany(
-                """INSERT OR REPLACE INTO rolls
-                (player_id, day, round, number, stake, dice, outcome, kept, points)
+                f"""REPLACE INTO rolls (player_id, day, {", ".join(Roll._fields)})
                 VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)""",
                 [key + roll for roll in game.rolls[len(before.rolls) - 1 if stored else 0 :]],
             )
-            if score != before.score:
-                self._podiums.follow(day, score)
+            daily, summaries = daily._replace(game=game), self._summaries
+            if score != before.score and score >= self._leaderboards.lowest_medal_score(day):
+                summaries.podium(day).mend(self._db)
+                summaries.champions(Month.of(day)).mend(self._db)
             if game.over:
-                self._finish(player_id, day, game)
-        return DailyGame(player_id, day, game)
+                self.figures(daily).mend(self._db)
+                summaries.mend(summaries.of_player(player_id, since=day))
+        return daily
 
-    def _finish(self, player_id: int, day: date, game: Game) -> None:
-        summary = review(game, self._coach).summary
-        self._db.execute(
-            """UPDATE games SET finished = 1, luck = ?, decisions = ?
-            WHERE player_id = ? AND day = ?""",
-            [summary.luck, summary.decisions, player_id, str(day)],
-        )
-        # Just after midnight, the next day's game may have been finished first.
-        for extended in (day, day + DAY):
-            self._db.execute(
-                """UPDATE games SET streak = 1 + coalesce(
-                    (SELECT streak FROM games WHERE player_id = :id AND day = :eve), 0)
-                WHERE player_id = :id AND day = :day AND finished""",
-                {"id": player_id, "day": str(extended), "eve": str(extended - DAY)},
-            )
-        self._db.execute(
-            """UPDATE players SET finished_games = finished_games + 1,
-                longest_streak = max(longest_streak,
-                    (SELECT max(streak) FROM games WHERE player_id = :id AND day >= :day))
-            WHERE id = :id""",
-            {"id": player_id, "day": str(day)},
+    def figures(self, daily: DailyGame) -> Figures:
+        """What a game's row should say, given its rolls."""
+        game = daily.game
+        summary = review(game).summary if game.over else None
+        key = {"player_id": daily.player_id, "day": str(daily.day)}
+        due = key | {
+            "score": game.score,
+            "round": game.roll.round,
+            "finished": int(game.over),
+            "luck": summary and summary.luck,
+            "decisions": summary and summary.decisions,
+        }
+        subject = f"player {daily.player_id} on {daily.day}"
+        return Figures(
+            subject, "games", tuple(key), "player_id = :player_id AND day = :day", key, [due]
         )

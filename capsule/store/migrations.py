@@ -2,6 +2,9 @@
 
 from sqlite_utils import Database, Migrations
 
+from capsule.rules.names import look
+from capsule.store.keyring import Keyring
+
 migrations = Migrations("farkle")
 
 
@@ -204,3 +207,54 @@ def xarkle(db: Database) -> None:
         ) WITHOUT ROWID
         """,
     )
+
+
+@migrations()
+def stored_finality(db: Database) -> None:
+    db.table("capsule").add_column("opened", str)
+    db.table("games").add_column("draw", int, not_null_default=0)
+    db.table("days").create(
+        {"day": str, "excused": int, "void": int, "promised": str},
+        pk="day",
+        not_null={"excused", "void"},
+        defaults={"excused": 0, "void": 0},
+    )
+    db.table("redraws").create({"draw": int, "first": str, "last": str}, pk="draw")
+    db.execute("CREATE INDEX xarkle_due ON xarkle_tables (deadline) WHERE status != 'ended'")
+
+
+@migrations()
+def look_alike_names(db: Database) -> None:
+    players = db.table("players").add_column("look", str)
+    players.create_index(["look"])
+    for row in list(players.rows_where("name IS NOT NULL")):
+        players.update(row["id"], {"look": look(row["name"])})
+
+
+@migrations()
+def one_kind_of_link(db: Database) -> None:
+    for trigger in ("stamp_new_medal", "stamp_lost_medal", "stamp_new_name"):
+        db.execute(f"DROP TRIGGER {trigger}")
+    db.execute("ALTER TABLE capsule DROP COLUMN podium_stamp")
+    db.table("capsule").add_column("changes", int, not_null_default=0)
+    db.execute(
+        """CREATE TABLE last_links (
+            player_id INTEGER NOT NULL REFERENCES players,
+            area TEXT NOT NULL,
+            link TEXT NOT NULL,
+            PRIMARY KEY (player_id, area)
+        ) WITHOUT ROWID"""
+    )
+    seats = db.query(
+        """SELECT player_id, table_id, last_link, master_secret FROM xarkle_seats, capsule
+        WHERE last_link LIKE '%/%'"""
+    )
+    db.table("last_links").insert_all(
+        {
+            "player_id": seat["player_id"],
+            "area": f"table {seat['table_id']}",
+            "link": Keyring(seat["master_secret"]).token("link", *seat["last_link"].split("/", 1)),
+        }
+        for seat in list(seats)
+    )
+    db.execute("ALTER TABLE xarkle_seats DROP COLUMN last_link")

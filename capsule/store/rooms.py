@@ -1,120 +1,140 @@
-"""Reading Xarkle tables as they were last stored. `Tables` is what brings them up to date."""
+"""Xarkle tables, as rules/xarkle/hosting.py last left them."""
 
-from typing import Literal, NamedTuple
+from collections.abc import Iterator
+from typing import Any
 
-from sqlite_utils import Database
-
-from capsule.rules.xarkle.table import Event, Table
+from capsule.rules import dice
+from capsule.rules.xarkle.pace import Dealer
+from capsule.rules.xarkle.room import Room, Sitter, Terms
+from capsule.rules.xarkle.table import Chance, Event
 from capsule.store import snapshots
+from capsule.store.database import Database
+from capsule.store.figures import Figures
+from capsule.store.keyring import Keyring
 
-
-class Sitter(NamedTuple):
-    player_id: int | None  # None for a computer
-    name: str | None
-    seen: int  # how many events there were when this player last acted
-
-
-class Room(NamedTuple):
-    """A table with who sits at it. Times are in seconds."""
-
-    id: int
-    size: int
-    pace: int
-    listed: bool
-    status: Literal["waiting", "playing", "ended"]
-    deadline: int
-    events: int
-    table: Table | None  # None until the cards are dealt
-    sitters: tuple[Sitter, ...]
-
-    def seat_of(self, player_id: int) -> int | None:
-        seats = (seat for seat, sitter in enumerate(self.sitters) if sitter.player_id == player_id)
-        return next(seats, None)
-
-    @property
-    def host(self) -> int | None:
-        return next((each.player_id for each in self.sitters if each.player_id), None)
-
-    @property
-    def solitary(self) -> bool:
-        """One person and one computer, with no spectators."""
-        return self.size == 2 and not self.listed and not all(s.player_id for s in self.sitters)
-
-    def needs(self, player_id: int) -> bool:
-        seat = self.seat_of(player_id)
-        return self.table is not None and seat is not None and self.table.needs(seat)
+_MINE = "id IN (SELECT table_id FROM xarkle_seats WHERE player_id = ? AND {})"
+_PLAYED_OUT = "result IN ('won', 'lost', 'resigned')"
 
 
 class Rooms:
-    def __init__(self, db: Database) -> None:
+    def __init__(self, db: Database, keyring: Keyring) -> None:
         self._db = db
+        self._keyring = keyring
 
-    def stored(self, table_id: int) -> Room | None:
-        row = self._db.execute(
-            """SELECT id, size, pace, listed, status, deadline, events, state
-            FROM xarkle_tables WHERE id = ?""",
-            [table_id],
-        ).fetchone()
-        if row is None:
-            return None
-        sitters = self._db.execute(
-            """SELECT player_id, CASE WHEN NOT banned THEN name END, seen FROM xarkle_seats
-            LEFT JOIN players ON id = player_id WHERE table_id = ? ORDER BY seat""",
-            [table_id],
+    def dealer(self, table_id: int) -> Dealer:
+        secret = self._keyring.secret(f"xarkle:{table_id}")
+        return Dealer(
+            Chance(
+                lambda serial, count: dice.throw(secret, str(serial), count),
+                lambda serial, size: dice.shuffled(secret, str(serial), size),
+            )
         )
-        table = row[-1] and snapshots.load(row[-1])
-        return Room._make((*row[:-1], table, tuple(map(Sitter._make, sitters))))
+
+    def numbered(self, table_id: int) -> Room | None:
+        return next(self._where("id = ?", table_id), None)
+
+    def seating(self, player_id: int) -> list[Room]:
+        """Where the player sits now."""
+        return list(self._where(_MINE.format("result IS NULL"), player_id))
+
+    def finished(self, player_id: int, most: int) -> list[Room]:
+        condition = f"{_MINE.format(_PLAYED_OUT)} ORDER BY id DESC LIMIT ?"
+        return list(self._where(condition, player_id, most))
+
+    def listed(self, status: str, now: int, most: int) -> list[Room]:
+        condition = "listed AND status = ? AND deadline > ? ORDER BY id DESC LIMIT ?"
+        return list(self._where(condition, status, now, most))
+
+    def running(self) -> list[Room]:
+        return list(self._where("status != 'ended' ORDER BY deadline"))
+
+    def most_overdue(self, now: int) -> Room | None:
+        condition = "status != 'ended' AND deadline <= ? ORDER BY deadline LIMIT 1"
+        return next(self._where(condition, now), None)
+
+    def _where(self, condition: str, *values: object) -> Iterator[Room]:
+        rows = self._db.query(f"SELECT * FROM xarkle_tables WHERE {condition}", values)
+        return map(self._room, list(rows))
+
+    def _room(self, row: dict[str, Any]) -> Room:
+        query = """SELECT player_id, CASE WHEN NOT banned THEN name END AS name, seen
+            FROM xarkle_seats LEFT JOIN players ON id = player_id
+            WHERE table_id = ? ORDER BY seat"""
+        return Room(
+            id=row["id"],
+            terms=Terms(row["size"], row["pace"], bool(row["listed"])),
+            deadline=row["deadline"],
+            sitters=tuple(self._db.rows(Sitter, query, [row["id"]])),
+            table=snapshots.load(row["state"]) if row["state"] else None,
+            closed=row["status"] == "ended" and not row["state"],
+            events=row["events"],
+        )
 
     def events(self, table_id: int, since: int, viewer: int | None) -> list[Event]:
-        rows = self._db.execute(
-            """SELECT kind, seat, rival, points, dice, xarkle_die, card FROM xarkle_events
-            WHERE table_id = ? AND number >= ? ORDER BY number""",
-            [table_id, since],
-        )
-        return [Event._make(row).seen_by(viewer) for row in rows]
-
-    def unfinished(self, player_id: int) -> list[int]:
-        return self._ids(
-            "SELECT table_id FROM xarkle_seats WHERE player_id = ? AND result IS NULL", player_id
-        )
-
-    def finished(self, player_id: int, most: int) -> list[int]:
-        return self._ids(
-            """SELECT table_id FROM xarkle_seats WHERE player_id = ?
-            AND result IN ('won', 'lost', 'resigned') ORDER BY table_id DESC LIMIT ?""",
-            player_id,
-            most,
-        )
-
-    def listed(self, status: str, most: int) -> list[int]:
-        return self._ids(
-            """SELECT id FROM xarkle_tables WHERE listed AND status = ?
-            ORDER BY id DESC LIMIT ?""",
-            status,
-            most,
-        )
-
-    def reached_by(self, player_id: int, link: str) -> int | None:
-        """The table at which this very link was the player's latest action."""
-        query = "SELECT table_id FROM xarkle_seats WHERE player_id = ? AND last_link = ?"
-        return next(iter(self._ids(query, player_id, link)), None)
-
-    def _ids(self, query: str, *values: object) -> list[int]:
-        return [table_id for (table_id,) in self._db.execute(query, values)]
+        query = f"""SELECT {", ".join(Event._fields)} FROM xarkle_events
+            WHERE table_id = ? AND number >= ? ORDER BY number"""
+        return [event.seen_by(viewer) for event in self._db.rows(Event, query, [table_id, since])]
 
     def results(self, player_id: int) -> dict[str, int]:
-        rows = self._db.execute(
-            """SELECT result, count(*) FROM xarkle_seats WHERE player_id = ?
-            AND result IN ('won', 'lost', 'resigned') GROUP BY result""",
-            [player_id],
-        )
-        return dict(rows)
+        query = f"""SELECT result, count(*) FROM xarkle_seats WHERE player_id = ? AND {_PLAYED_OUT}
+            GROUP BY result"""
+        return dict(self._db.execute(query, [player_id]))
 
     def history(self, player_id: int) -> list[dict[str, object]]:
-        rows = self._db.query(
-            """SELECT table_id, result, (SELECT group_concat(action, ' ') FROM xarkle_actions AS a
-                WHERE a.table_id = s.table_id AND a.seat = s.seat) AS actions
-            FROM xarkle_seats AS s WHERE player_id = ? ORDER BY table_id""",
-            [player_id],
-        )
-        return list(rows)
+        query = """SELECT table_id, result, (SELECT group_concat(action, ' ') FROM xarkle_actions
+                WHERE table_id = seats.table_id AND seat = seats.seat) AS actions
+            FROM xarkle_seats AS seats WHERE player_id = ? ORDER BY table_id"""
+        return list(self._db.query(query, [player_id]))
+
+    def next_number(self) -> int:
+        return int(self._db.value("SELECT coalesce(max(id), 0) + 1 FROM xarkle_tables"))
+
+    def save(self, room: Room) -> None:
+        """Store a room that was read in this same transaction, and has changed since."""
+        with self._db.writing():
+            for figures in self.figures(room):
+                figures.mend(self._db)
+            self._db.table("xarkle_actions").insert_all(
+                {
+                    "table_id": room.id,
+                    "number": sum(seat.acts for seat in step.table.seats),
+                    "seat": step.seat,
+                    "action": str(step.action),
+                    "taken_by": step.taken_by,
+                }
+                for step in room.steps
+            )
+            self._db.table("xarkle_events").insert_all(
+                {"table_id": room.id, "number": number, **event._asdict()}
+                for number, event in enumerate(room.news, room.events - len(room.news))
+            )
+            if room.table:
+                self._db.table("xarkle_tables").update(
+                    room.id, {"state": snapshots.dump(room.table)}
+                )
+
+    def figures(self, room: Room) -> list[Figures]:
+        """What a room's rows should say, beside the game itself."""
+        table = room.terms._asdict() | {
+            "id": room.id,
+            "status": room.status,
+            "deadline": room.deadline,
+            "events": room.events,
+        }
+        seats = [
+            {
+                "table_id": room.id,
+                "seat": seat,
+                "player_id": sitter.player_id,
+                "seen": sitter.seen,
+                "result": room.result(seat),
+            }
+            for seat, sitter in enumerate(room.sitters)
+        ]
+        subject = f"table {room.id}"
+        return [
+            Figures(subject, "xarkle_tables", ("id",), "id = ?", [room.id], [table]),
+            Figures(
+                subject, "xarkle_seats", ("table_id", "seat"), "table_id = ?", [room.id], seats
+            ),
+        ]

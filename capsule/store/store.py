@@ -1,59 +1,41 @@
 """A capsule's database, opened, with its parts wired together."""
 
-from contextlib import AbstractContextManager
-from datetime import date, datetime
 from pathlib import Path
-from zoneinfo import ZoneInfo
 
-from capsule.rules.coach import Coach
-from capsule.rules.days import Calendar
-from capsule.rules.scoring import FARKLE
-from capsule.store.boards import Boards
+from capsule.store.closing import Closing
 from capsule.store.codes import Codes
-from capsule.store.database import open_database, reading, writing
+from capsule.store.database import Database
+from capsule.store.days import Days
+from capsule.store.devices import Devices
 from capsule.store.games import Games
 from capsule.store.keyring import Keyring
+from capsule.store.leaderboards import Leaderboards
+from capsule.store.links import Links
 from capsule.store.players import Players
-from capsule.store.podiums import Podiums
 from capsule.store.records import Records
 from capsule.store.rooms import Rooms
-from capsule.store.tables import Tables
+from capsule.store.summaries import Summaries
 from capsule.store.tournaments import Tournaments
 
 
 class Store:
-    def __init__(self, path: Path, patience: float = 10.0, may_be_new: bool = True) -> None:
-        self.db = open_database(path, patience, may_be_new)
-        self.coach = Coach(FARKLE)
-        self.keyring = Keyring(self.db.execute("SELECT master_secret FROM capsule").fetchone()[0])
-        self.podiums = Podiums(self.db)
-        self.players = Players(self.db, self.keyring, self.podiums)
-        self.codes = Codes(self.db)
-        self.games = Games(self.db, self.keyring, self.podiums, self.coach)
-        self.boards = Boards(self.db)
-        self.tournaments = Tournaments(self.db)
-        self.records = Records(self.db)
-        self.rooms = Rooms(self.db)
-        self.tables = Tables(self.db, self.keyring, self.rooms)
+    def __init__(self, path: Path, may_be_new: bool = True) -> None:
+        self.db = db = Database(path, may_be_new)
+        self.writing, self.reading, self.close = db.writing, db.reading, db.close
+        self.keyring = Keyring(db.master_secret)
+        self.days = Days(db)
+        self.players = Players(db)
+        self.devices = Devices(db, self.keyring, self.players)
+        self.codes = Codes(db)
+        self.links = Links(db)
+        self.leaderboards = Leaderboards(db, self.days)
+        self.tournaments = Tournaments(db)
+        self.records = Records(db, self.days)
+        self.summaries = Summaries(db, self.days, self.leaderboards, self.records)
+        self.games = Games(db, self.keyring, self.days, self.leaderboards, self.summaries)
+        self.closing = Closing(db, self.days, self.summaries)
+        self.rooms = Rooms(db, self.keyring)
 
-    def writing(self) -> AbstractContextManager[None]:
-        return writing(self.db)
-
-    def reading(self) -> AbstractContextManager[None]:
-        return reading(self.db)
-
-    def calendar(self, zone: ZoneInfo, now: datetime) -> Calendar:
-        """The calendar for `zone`, in which days that ended under an earlier zone stay final."""
-        query = "SELECT timezone, final_through FROM capsule"
-        old_zone, stored = self.db.execute(query).fetchone()
-        final_through = date.fromisoformat(stored)
-        if old_zone != zone.key:
-            if old_zone is not None:
-                final_through = Calendar(ZoneInfo(old_zone), final_through).at(now).last_final
-            self.db.execute(
-                "UPDATE capsule SET timezone = ?, final_through = ?", [zone.key, str(final_through)]
-            )
-        return Calendar(zone, final_through)
-
-    def close(self) -> None:
-        self.db.close()
+    def changes(self) -> int:
+        """Counts every transaction that has changed anything."""
+        return int(self.db.value("SELECT changes FROM capsule"))

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 from cryptography import x509
+from cryptography.hazmat.primitives.asymmetric import rsa
 
 from capsule.store.store import Store
 from tests.support.identities import Identity
@@ -38,11 +39,13 @@ def test_a_first_start_makes_a_private_long_lived_key_that_survives_a_new_hostna
     live.start()
     assert served_certificate(live) == first
     live.stop()
-    moved = start(env={"FARKLE_HOSTNAME": "Würfel.Example"})
+    moved = start(env={"FARKLE_HOSTNAME": "Straße.Example"})
     second = served_certificate(moved)
     assert second.public_key() == first.public_key()
-    assert names(second) == ["xn--wrfel-kva.example", "localhost"]
-    assert moved.send("gemini://würfel.example/\r\n".encode()).startswith(b"20")
+    assert names(second) == ["xn--strae-oqa.example", "localhost"]
+    hosts = ("straße", "xn--strae-oqa", "strasse")
+    replies = [moved.send(f"gemini://{host}.example/\r\n".encode())[:2] for host in hosts]
+    assert replies == [b"20", b"20", b"53"]
 
 
 def test_a_certificate_near_expiry_is_warned_of_and_renewed(tmp_path, start, farkle):
@@ -75,6 +78,11 @@ def mismatched(folder):
     return ["--certfile", Identity(folder).certfile, "--keyfile", Identity(folder).keyfile]
 
 
+def weak(folder):
+    own = Identity(folder, key=rsa.generate_private_key(65537, 1024))
+    return ["--certfile", own.certfile, "--keyfile", own.keyfile]
+
+
 def write(path, text):
     path.write_text(text)
 
@@ -86,11 +94,13 @@ MISTAKES = {
     "not in the range": lambda _: ["--port", "70000"],
     "Cannot write to": lambda _: ["--data-dir", "/dev/null/data"],
     "does not match": mismatched,
+    "key too small": weak,
     "does not exist": lambda folder: ["--certfile", folder / "missing"],
     "holds no PEM key": lambda folder: write(folder / "server.key", "junk"),
     "server.key is missing": lambda folder: write(folder / "server.crt", "junk"),
     "file is not a database": lambda folder: write(folder / "farkle.db", "junk" * 100),
     "not a Farkle database": lambda folder: sql(folder, "CREATE TABLE recipes (name)"),
+    "to start afresh": lambda folder: write(folder / "capsule-lives-here", ""),
     "newer version": newer,
     "needs --base-path": lambda folder: ["--site", folder],
     "would publish": lambda folder: ["--site", folder.parent, "--base-path", "/farkle"],

@@ -32,7 +32,7 @@ def test_backup_under_a_running_server_and_restore(live, run, farkle, tmp_path):
     with closing(sqlite3.connect(f"{kept}/farkle.db")) as db:
         assert db.execute("SELECT finished FROM games").fetchall() == [(1,)]
     live.start()
-    assert ada.board().text == board.text
+    assert ada.board().bare == board.bare
 
     elsewhere = tmp_path / "new server"
     assert farkle("restore", backup, "--data-dir", elsewhere).exit_code == 0
@@ -83,6 +83,38 @@ def test_check_finds_tampering(local, farkle, tampering, finding):
     result = farkle("check", "--data-dir", local.path.parent)
     assert result.exit_code == 1
     assert finding in result.stdout
+
+
+@pytest.mark.parametrize(
+    "tampering",
+    [
+        "UPDATE players SET finished_games = 999",
+        "UPDATE players SET longest_streak = 9",
+        "UPDATE players SET banned = 1 WHERE id = 1",
+        "UPDATE players SET look = 'x', name_key = id",
+        "UPDATE games SET streak = 77",
+        "UPDATE games SET hidden = 1",
+        "UPDATE games SET score = 50, round = 2, finished = 0, luck = 1, decisions = -1",
+        "DELETE FROM score_counts",
+        "UPDATE podiums SET points = 9",
+        "INSERT INTO champions VALUES ('2020-01', 1, 5)",
+        "UPDATE xarkle_seats SET result = 'won'",
+        "UPDATE xarkle_tables SET events = 0, status = 'waiting'",
+    ],
+)
+def test_check_finds_every_wrong_figure_and_repair_rebuilds_it(local, farkle, clock, tampering):
+    ada, bob = local.player("Ada"), local.player("Bob")
+    for _ in range(2):
+        clock.tick(24 * 60 * 60)
+        ada.play(), bob.play()
+    bob.follow("/play/xarkle", "Play the computer")
+    paths = ("/records", "/players/1", "/tournament", "/leaderboard")
+    before, folder = [local.get(path).text for path in paths], local.path.parent
+    local.store.db.execute(tampering)
+    assert "--repair" in farkle("check", "--data-dir", folder).stderr
+    assert farkle("check", "--repair", "--data-dir", folder).exit_code == 0
+    assert "is sound" in farkle("check", "--data-dir", folder).stdout
+    assert ([local.get(path).text for path in paths] == before) == ("banned" not in tampering)
 
 
 def test_a_mistyped_data_folder_is_not_created(run, tmp_path):

@@ -16,7 +16,7 @@ def link_code(player):
 
 
 def recovery_code(player):
-    return code_on(player.follow("/play/account/recovery", "Make a new"))
+    return code_on(player.follow("/play/account/recovery", "Make a new", "yes"))
 
 
 def enter(browser, code):
@@ -28,7 +28,7 @@ def test_a_linked_device_carries_on_the_same_game(local):
     board = ada.get(ada.board().moves[0])
     code = link_code(ada)
     assert "Hello, Ada" in enter(phone, f" {code.lower().replace('-', ' ').replace('0', 'o')}\n")
-    assert phone.board().text == board.text
+    assert phone.board().bare == board.bare
     phone.play()
     assert not ada.board().moves
     assert "mistyped, used or replaced" in enter(local.newcomer(), code).meta
@@ -78,7 +78,8 @@ def test_any_certificate_can_be_removed_but_the_last(local):
     thiefs_code = link_code(phone)
     remove = {each: f"/play/account/remove/{each.identity.fingerprint}" for each in (ada, phone)}
     too_late = ada.get(remove[ada]).link("Yes")
-    assert "is removed" in ada.follow(remove[phone], "Yes")
+    assert ada.follow(remove[phone], "Yes").status == 10
+    assert "is removed" in ada.follow(remove[phone], "Yes", "yes")
     assert "Choose a name" in phone.get("/play")
     assert enter(phone, thiefs_code).status == 10
     assert "Nothing changed" in ada.get(too_late)
@@ -115,7 +116,7 @@ def test_download_then_delete(local):
     assert local.get(f"/players/{ada.id}").status == 51
     dump = "\n".join(local.store.db.iterdump())
     assert "'Ada'" not in dump and "'ada'" not in dump and ada.identity.fingerprint not in dump
-    assert not local.store.rooms.unfinished(ada.id)
+    assert not local.store.rooms.seating(ada.id)
     assert enter(local.newcomer(), code).status == 10
     assert "Nothing changed" in ada.get(sign_up, "Ada")
     assert ada.sign_up("Ada").id == 3

@@ -42,7 +42,7 @@ def test_an_abandoned_game_stands_with_what_was_banked(local):
     ada, bob = local.player("Ada"), local.player("Bob")
     local.script(ada, DAY, ["111234", "234555", "123"], ["bank", "555"])
     local.score(bob, DAY, 9)
-    assert re.search(r"1 Ada +1,000 \+5🥇 round 2\n", local.get(f"/leaderboard/{DAY}").text)
+    assert re.search(r"1 Ada +1,000  \+5 round 2\n", local.get(f"/leaderboard/{DAY}").text)
 
 
 def test_the_tournament_counts_final_days_and_shows_open_ones_beside_them(local):
@@ -117,3 +117,36 @@ def test_boards_follow_every_change_at_once(local):
     assert "Robert" in local.get("/tournament")
     assert " you\n" in ada.get("/leaderboard")
     assert " you\n" not in local.get("/leaderboard")
+
+
+def test_most_days_won_counts_only_final_days(local):
+    ada, bob = local.player("Ada"), local.player("Bob")
+    local.score(ada, DAY, 3)
+    local.score(bob, "2026-12-25", 3)
+    wins = local.get("/records").text.partition("## Most days won\n")[2].partition("\n\n")[0]
+    assert wins == "=> /players/1 Ada, 1 day"
+
+
+def test_a_list_that_is_cut_short_counts_those_who_are_tied(local):
+    for number in range(7):
+        player = local.player(f"P{number}")
+        for day in (DAY, "2026-12-25") if number < 6 else ():
+            local.score(player, day, 3)
+    assert re.findall(r"And (\d) more, tied", local.get("/records").text) == ["7", "1", "1", "1"]
+    assert local.get("/").text.count("And 3 more, tied.") == 2
+
+
+def test_a_right_to_left_name_is_fenced_on_every_page_and_bare_in_files(local):
+    names = ["שרה", "محمد", "ދިވެހި"]
+    players = [local.player(name) for name in names]
+    for score, player in enumerate(players, 1):
+        local.score(player, DAY, score)
+    players[0].follow("/play/xarkle/new/3", "Listed, 1 day")
+    paths = ["/", "/tournament", f"/leaderboard/{DAY}", f"/games/{DAY}", f"/games/{DAY}/1"]
+    paths += [f"/games/{DAY}/1.txt", "/players/1", "/records", "/feed", "/atom.xml", "/play"]
+    for path in [*paths, "/play/account", "/play/xarkle", "/play/xarkle/1"]:
+        text = players[0].get(path).text
+        unfenced = re.sub("\u200e[^\u200e\n]+\u200e", "", text)
+        assert unfenced != text and not any(name in unfenced for name in names), path
+    assert [row["name"] for row in rows(local.get(f"/leaderboard/{DAY}.csv"))] == names[::-1]
+    assert "\u200e" not in local.get(f"/games/{DAY}/1.json")

@@ -70,7 +70,8 @@ def test_a_champion_is_crowned_when_the_months_last_day_is_final(local, clock):
 
 
 def test_moving_the_zone_west_does_not_reopen_a_day(open_local, clock):
-    open_local().score(open_local().player("Ada"), "2026-12-25", 3)
+    local = open_local()
+    local.score(local.player("Ada"), "2026-12-25", 3)
     clock.move_to("2026-12-26 01:00")
     for _ in range(2):
         moved = open_local(timezone="America/Los_Angeles")

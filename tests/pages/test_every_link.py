@@ -8,8 +8,8 @@ import pytest
 from wcwidth import wcswidth
 
 from capsule.cli.simulation import simulate
-from capsule.pages.router import Router
-from capsule.pages.routes import routes
+from capsule.pages import routes
+from capsule.store.devices import Device
 
 # Games go on for ever, so follow only so many links to each route.
 EACH_ROUTE = 25
@@ -23,7 +23,7 @@ def check(page, base, plain):
     assert "\n\n\n" not in page.text, page.text
     assert "None" not in page.text.replace("None. Every", "")
     assert all(url.startswith(f"{base}/") and label for url, label in page.links)
-    assert page.url == f"{base}/" or page.url.count("/live") or (f"{base}/", "Home") in page.links
+    assert page.url.partition("?")[0] == f"{base}/" or "/live" in page.url or page.link("Home")
     parts = page.text.split("```")
     assert len(parts) % 2
     for block in parts[1::2]:
@@ -39,7 +39,7 @@ def test_every_link_of_every_page(open_local, base, plain):
     local = open_local(base_path=base)
     simulate(local.store, date(2026, 12, 25), days=40, players=4, turnout=1)
     ada, bob, cy = local.player("Ada"), local.player("Bob"), local.player("Cy")
-    local.store.players.add_device(ada.id, "ab" * 32, date(2026, 1, 1), date(2026, 6, 1))
+    local.store.devices.add(ada.id, Device("ab" * 32, "2026-01-01", "2026-06-01"))
     bob.follow("/play/xarkle/new/2", "Listed, 1 day")
     cy.follow("/play/xarkle/1", "Join")
     ada.follow("/play/xarkle", "Play the computer")
@@ -48,14 +48,15 @@ def test_every_link_of_every_page(open_local, base, plain):
         local.score(local.player(f"Filler {number}"), "2026-12-25", 1)
     invitation = re.search(r"gemini://localhost(\S+)", waiting.text)[1]
 
-    router = Router(local.capsule, routes(local.capsule.settings))
+    table = routes.table(local.capsule.settings)
     stranger = local.newcomer()
     seen, reached = set(), Counter()
     queue = deque((stranger, url) for url, _ in stranger.get(f"{base}/play").links[:2])
     queue += [(ada, url) for url in (f"{base}/", f"{base}/robots.txt", invitation)]
     while queue:
         browser, url = queue.popleft()
-        route, *_ = router.find(url.partition("?")[0].removeprefix(base))
+        path = url.partition("?")[0].removeprefix(base).rstrip("/")
+        route = next(route for route in table if re.fullmatch(routes.pattern(route), path))
         if url in seen or reached[route] >= EACH_ROUTE:
             continue
         seen.add(url)
@@ -67,4 +68,4 @@ def test_every_link_of_every_page(open_local, base, plain):
             queue.append((browser, page.meta))
         elif page.meta.startswith("text/gemini"):
             queue += [(browser, link) for link, _ in page.links]
-    assert set(reached) == set(routes(local.capsule.settings))
+    assert set(reached) == set(routes.table(local.capsule.settings))

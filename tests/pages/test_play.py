@@ -71,7 +71,8 @@ def test_a_typed_keep_that_is_wrong_costs_nothing(local, typed, reason):
     kept = ada.get(link, "5, 5\n")
     assert kept.moves != board.moves
     assert ada.get(link, "⚄⚄").text == kept.text
-    assert not ada.get(link, "1").moves
+    spent = ada.get(link, "1")
+    assert "Nothing changed" in spent and spent.moves == kept.moves
 
 
 def test_an_illegal_move_in_the_path_is_explained_on_the_board(local):
@@ -94,7 +95,7 @@ def test_the_result_and_the_lobby_afterwards(local):
     assert f"# You scored {score:,} · 1st of 2" in result
     assert "A new personal best!" in result
     assert re.search("Round 10 banked|Farkle!", result.text)
-    assert result.link("Review") == f"/games/{TODAY}/1"
+    assert result.path("Review") == f"/games/{TODAY}/1"
     assert f"{score:,} today: 1st of 2 so far. Your next game is in 12 hours." in ada.get("/play")
     assert "personal best" not in bob.get(f"/play/leaderboard/{TODAY}")
 
@@ -130,3 +131,40 @@ def test_a_trailing_slash_never_matters(local):
     ada = local.player("Ada")
     for path in ("/play", "/leaderboard", f"/leaderboard/{TODAY}.csv", ada.board().moves[0]):
         assert ada.get(f"{path}/").text == ada.get(path).text != ""
+
+
+def test_a_name_that_looks_like_a_taken_one_is_refused(local):
+    bill = local.player("Bill")
+    assert "too much like “Bill”" in local.newcomer().follow("/play", "Choose a name", "BiII").meta
+    assert "Account · Bi11" in bill.follow("/play/account", "Change your name", "Bi11")
+
+
+def test_a_tie_is_no_lead(local):
+    ada, bob = local.player("Ada"), local.player("Bob")
+    local.score(bob, TODAY, 1)
+    local.script(ada, TODAY, ["122334", "122334"], ["bank"])
+    assert "You lead" not in ada.board()
+
+
+def test_plain_mode_quotes_what_was_typed(local):
+    ada = local.player("Ada")
+    ada.follow("/play/account", "Turn plain mode on")
+    page = ada.get(ada.board().moves[0].replace("bank", "%F0%9F%8E%B2"))
+    assert "“🎲” is not a face" in page and "💰" not in page
+
+
+def test_each_state_of_a_page_has_its_own_link(local, clock):
+    ada, bob = local.player("Ada"), local.player("Bob")
+    seen = []
+    for change in [
+        lambda: None,
+        lambda: ada.get(ada.board().moves[1]),
+        lambda: ada.get(ada.board().moves[0]),
+        bob.play,
+        lambda: clock.move_to("2026-12-26 00:00"),
+    ]:
+        change()
+        lobby = ada.get("/play")
+        seen += [ada.get("/rules").link("Play"), lobby.link("game"), lobby.link("Home")]
+    assert len(set(seen)) == len(seen)
+    assert "?" not in "".join(url for url, _ in local.get("/").links)

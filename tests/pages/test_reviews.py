@@ -101,13 +101,14 @@ def test_playing_the_winners_dice(local, clock):
     assert summary(page)["Score"] == score
 
 
-def test_commitments_come_a_day_early_and_secrets_when_the_day_is_final(local, clock):
+def test_commitments_come_a_day_early_and_secrets_when_the_day_is_final(open_local, clock):
     clock.move_to("2026-12-24 12:00")
+    local = open_local()
     promised = re.search(r"Tomorrow:\n(\w{64})", local.get("/fair").text)[1]
     clock.move_to("2026-12-25 12:00")
     ada = local.player("Ada")
     ada.play()
-    secret = local.store.keyring.day_secret(date(2026, 12, 25)).hex()
+    secret = local.store.keyring.day_secret(date(2026, 12, 25), 0).hex()
     doors = [f"/fair/{TODAY}", f"/games/{TODAY}/1.json", "/play/account/data.json"]
     clock.move_to("2026-12-26 00:29:59")
     assert all(promised in ada.get(door) and secret not in ada.get(door) for door in doors)
@@ -165,5 +166,16 @@ def test_the_feeds(local):
     feed = feedparser.parse(local.get("/atom.xml").text)
     assert (feed.version, feed.bozo) == ("atom10", False)
     assert [entry.title.replace(":", "") for entry in feed.entries] == titles
-    assert feed.entries[0].link == "gemini://localhost/leaderboard/2026-12-24"
+    assert feed.entries[0].link == "gemini://localhost/leaderboard/2026-12-24/final"
     assert feed.entries[0].updated_parsed[:5] == (2026, 12, 25, 0, 30)
+
+
+def test_a_feed_entry_has_a_url_that_did_not_exist_before_and_its_old_id(local, clock):
+    local.score(local.player("Ada"), TODAY, 3)
+    urls = ["/tournament/2026-12/final", f"/leaderboard/{TODAY}/final"]
+    assert [local.get(url).status for url in urls] == [51, 51]
+    clock.move_to("2027-01-01 00:30")
+    assert [url for url, _ in local.get("/feed").links[:2]] == urls
+    assert all("Ada" in local.get(url) for url in urls)
+    entries = feedparser.parse(local.get("/atom.xml").text).entries
+    assert [f"{entry.id}/final" for entry in entries] == [local.origin + url for url in urls]

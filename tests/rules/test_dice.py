@@ -37,7 +37,7 @@ def test_a_shuffle_favours_no_order():
 
 def test_each_day_player_round_and_roll_has_its_own_dice():
     def sample(day=1, player=1, round=1, number=1):
-        secrets = (dice.day_secret(bytes([seed]), date(2026, 1, day)) for seed in range(8))
+        secrets = (dice.day_secret(bytes([seed]), date(2026, 1, day), 0) for seed in range(8))
         return tuple(dice.roller(secret, player)(round, number, 6) for secret in secrets)
 
     assert sample() == sample()

@@ -16,7 +16,7 @@ def play(rolls, moves):
 
 def test_banking_takes_all_that_scores_with_the_stake():
     game = play(["122334", "24445", "123346"], ["1", "bank"])
-    assert (game.scorecard, game.roll.round, game.roll.stake) == ((550,), 2, 0)
+    assert (game.scorecard, game.roll.round, game.roll.stake) == ([550], 2, 0)
 
 
 def test_a_fill_rolls_all_six_with_the_points_at_stake():
@@ -26,7 +26,7 @@ def test_a_fill_rolls_all_six_with_the_points_at_stake():
 
 def test_a_farkle_loses_the_stake_and_opening_farkles_need_no_move():
     game = play(["111234", "234", "223346", "122334"], ["111"])
-    assert (game.scorecard, game.roll.round) == ((0, 0), 3)
+    assert (game.scorecard, game.roll.round) == ([0, 0], 3)
     assert [(roll.dice, roll.stake) for roll in game.fresh_farkles] == [
         ("234", 1000),
         ("223346", 0),

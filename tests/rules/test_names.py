@@ -1,6 +1,6 @@
 import pytest
 
-from capsule.rules.names import clean_name, name_key
+from capsule.rules.names import clean_name, look, name_key
 from capsule.rules.refusal import BadName
 
 
@@ -8,6 +8,16 @@ from capsule.rules.refusal import BadName
     "name",
     [
         *("Al", "O'Neil-X_2.0", "José María", "王", "一二三四五六七八", "Иван", "Ζωή", "محمد"),
+        *(
+            "علی\u200cرضا",
+            "ශ්\u200dරී ලංකා",
+            "Gal·la",
+            "ジョン・スミス",
+            "阿依·买买提",
+            "ג׳ורג׳",
+            "བཀྲ་ཤིས",
+        ),
+        *("You 2", "Young", "Admiral"),
         *("किरण", "สมชาย", "김민수", "42", "Ada 太郎", "Nguyễn", "sixteen-columns!"[:-1] + "x"),
     ],
 )
@@ -21,6 +31,7 @@ def test_names_in_any_script(name):
         ("  Ada \r\n", "Ada"),
         ("Ada \n L", "Ada L"),
         ("Ada\xa0L\u3000", "Ada L"),
+        ("محمد\u200cرضا", "محمدرضا"),
         ("O’Neil", "O'Neil"),
         ("Jose\u0301", "José"),
     ],
@@ -49,6 +60,9 @@ def test_names_are_tidied(typed, name):
         ("ada\ufe0f", "invisible"),
         ("a\u2028da", "invisible"),
         ("a\u202eda", "direction"),
+        ("a\u200cda", "invisible"),
+        ("ada\u200d", "invisible"),
+        *((name, "reserved") for name in ("You", "you ", "ADMIN", "Adrnin", "Y0U", "Ａｄｍｉｎ")),
         ("Аda", "mixed"),
         ("Bοb", "mixed"),
         ("ab" + "\u0336" * 9, "marks"),
@@ -67,7 +81,29 @@ def test_refusals_give_their_reason(typed, reason):
         ("Ada", "Ａｄａ"),
         ("Straße", "STRASSE"),
         ("Ada", "𝐀da"),
+        ("علی\u200cرضا", "علیرضا"),
     ],
 )
 def test_the_same_name(one, other):
     assert name_key(one) == name_key(other) != name_key("Bob")
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        *(("Bill", other) for other in ("BiII", "Bi11", "biIl")),
+        ("Bob", "B0b"),
+        ("Tom", "Torn"),
+        ("Cop", "Сор"),
+        ("BOB", "ВОВ"),
+        ("علي", "علی"),
+        ("タロ", "夕口"),
+    ],
+)
+def test_names_that_look_alike(one, other):
+    assert look(one) == look(other)
+
+
+@pytest.mark.parametrize(("one", "other"), [("Ali", "All"), ("Jose", "José"), ("P1", "P2")])
+def test_names_that_do_not(one, other):
+    assert look(one) != look(other)

@@ -42,6 +42,24 @@ def test_the_game_under_a_path_inside_a_static_site(tmp_path, start):
     assert [robots.can_fetch("indexer", path) for path in paths] == [False, False, False, True]
 
 
+@pytest.mark.parametrize("between", ["# and\n", "\n", "  # and\r\n\r\n", ""])
+def test_merging_robots_txt_keeps_every_agents_bans(tmp_path_factory, open_local, between):
+    site = tmp_path_factory.mktemp("site")
+    (site / "robots.txt").write_text(f"User-agent: a\n{between}User-agent: b\nDisallow: /drafts")
+    merged = open_local(base_path="/farkle", site=site).get("/robots.txt").text
+    assert merged.partition("User-agent: b\n")[0].count("Disallow") == 0
+    assert {"/drafts", "/farkle/play"} <= set(merged.partition("\n\nUser-agent: *")[0].split())
+
+
+def test_files_that_are_not_world_readable_are_named_at_start(tmp_path_factory, open_local, capfd):
+    site = tmp_path_factory.mktemp("site")
+    for name, mode in {"open.gmi": 0o644, "shy.gmi": 0o640, ".hidden": 0o600}.items():
+        (site / name).touch()
+        (site / name).chmod(mode)
+    open_local(base_path="/farkle", site=site)
+    assert capfd.readouterr().err.endswith("hidden them: '/shy.gmi'.\n")
+
+
 def test_a_base_path_alone_sends_the_root_to_the_game(open_local):
     local = open_local(base_path="/farkle")
     assert local.get("/").meta == "/farkle/"
@@ -52,7 +70,9 @@ def test_a_base_path_alone_sends_the_root_to_the_game(open_local):
 def test_limits_count_the_address_that_the_proxy_names(start):
     port = free_port()
     live = start(
-        "--proxy-protocol", "--public-port", "1965", "--rate-limit", "1", "--port", str(port)
+        *("--proxy-protocol", "--public-port", "1965", "--rate-limit", "1", "--log-addresses"),
+        "--port",
+        str(port),
     )
     assert live.origin == "gemini://localhost"
 
@@ -68,6 +88,13 @@ def test_limits_count_the_address_that_the_proxy_names(start):
     assert [status("TCP6", source, "::1") for source in sources] == [20, 20, 44]
     with pytest.raises(OSError):
         live.get("/")
+    with live.dial() as tcp:
+        mapped = bytes(10) + b"\xff\xff\x7f\0\0\7"
+        tcp.sendall(b"\r\n\r\n\0\r\nQUIT\n\x21\x21\0\x24" + mapped + bytes(20))
+        with client_context().wrap_socket(tcp) as tls:
+            tls.sendall(b"gemini://localhost/\r\n")
+            read_all(tls)
+    assert " 127.0.0.7 20 / " in live.log
 
 
 @pytest.mark.skipif(not shutil.which("haproxy"), reason="haproxy is not installed")

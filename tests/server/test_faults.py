@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bench.crashes import crash
-from capsule.pages.routes import routes
+from capsule.pages import routes
 from tests.support.browser import Page
 
 
@@ -26,7 +26,7 @@ def test_a_locked_database_gives_41_and_heals(start):
         assert ada.board() == board
         assert live.get("/leaderboard").status == 20
     assert "You scored" in ada.play(page=board)
-    assert live.errors == "Database: database is locked\n"
+    assert live.errors == "Cannot use the database: database is locked.\n"
 
 
 @pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux")
@@ -88,7 +88,7 @@ PARTS = st.sampled_from(
 @settings(max_examples=1000)
 @given(st.data())
 def test_any_path(local, ada, data):
-    route = data.draw(st.sampled_from(sorted(routes(local.capsule.settings))))
+    route = data.draw(st.sampled_from(sorted(routes.table(local.capsule.settings))))
     names = ("day", "month", "page", "player_id", "table_id", "size", "token", "move", "state")
     parts = {name: data.draw(PARTS) for name in (*names, "key", "fingerprint") if name in route}
     assert acceptable(ada.get(route.format(**parts)))

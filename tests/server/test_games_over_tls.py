@@ -32,10 +32,10 @@ def test_reload_back_a_second_tab_and_another_players_link(shared_live):
     first, second_tab = bob.board(), bob.board()
     eves = eve.board()
 
-    def refused(page):
-        return page.status == 20 and not page.moves and page.link("Continue") == "/play/today"
+    def refused(page, player=bob):
+        return "Nothing changed" in page and page.moves == player.board().moves
 
-    assert refused(eve.get(first.moves[0]))
+    assert refused(eve.get(first.moves[0]), eve)
     assert eve.board().text == eves.text
     after = bob.get(first.moves[0])
     assert bob.get(first.moves[0]) == after
@@ -75,7 +75,7 @@ def test_fifty_different_moves_at_once_apply_exactly_one(live):
     (applied,) = [str(roll.move) for roll in rolls if roll.move is not None]
     for page in pages:
         same = page.url.partition("?")[2].replace("%20", "") == applied
-        assert page.moves == (ada.board().moves if same else [])
+        assert (page.moves, "Nothing changed" in page) == (ada.board().moves, not same)
 
 
 def test_three_people_play_xarkle_with_a_theft_a_shield_a_time_out_and_a_restart(tmp_path, start):
@@ -87,7 +87,7 @@ def test_three_people_play_xarkle_with_a_theft_a_shield_a_time_out_and_a_restart
     for player in players[1:]:
         player.follow(table, "Join")
     store = Store(live.data / "farkle.db")
-    dealt = store.rooms.stored(1).table
+    dealt = store.rooms.numbered(1).table
     for number, seat in enumerate(dealt.seats):
         hand = (Card.BEAM, Card.SHIELD if number else Card.WARP)
         dealt = dealt.with_seat(number, seat._replace(hand=hand))
@@ -100,7 +100,7 @@ def test_three_people_play_xarkle_with_a_theft_a_shield_a_time_out_and_a_restart
         return [re.sub(r"\?\d+|\d+ (hour|minute)s? ?", "", page.text) for page in pages]
 
     def nothing_hidden_shows():
-        real = store.rooms.stored(1).table
+        real = store.rooms.numbered(1).table
         for viewer, page in enumerate(view(real)):
             seats = tuple(
                 seat if number == viewer else seat._replace(hand=(Card.STARDUST,) * len(seat.hand))
@@ -129,7 +129,7 @@ def test_three_people_play_xarkle_with_a_theft_a_shield_a_time_out_and_a_restart
         ]
         moves = [(p, page.moves[0]) for p, page in zip(players, pages, strict=True) if page.moves]
         player, url = (beams or moves)[0]
-        assert "nothing changed" not in player.get(url)
+        assert "Nothing changed" not in player.get(url)
     assert all(" wins" in page for page in pages)
     happened = {(event.kind, event.card) for event in store.rooms.events(1, 0, None)}
     assert {("stole", ""), ("played", "shield"), ("timed_out", "")} <= happened
@@ -142,9 +142,11 @@ def test_a_live_stream_arrives_as_it_happens(live):
     with live.connect() as spectator:
         spectator.sendall(f"{live.origin}/xarkle/1/live\r\n".encode())
         lines = spectator.makefile(encoding="utf-8")
-        assert lines.readline().startswith("20 ")
+        first_write = spectator.recv(16384)
+        assert first_write.startswith(b"20 ") and b"\n# Xarkle" in first_write
+        live.skip(-3600)
         bob.follow("/play/xarkle/1", "Join")
         assert any("Seats taken: 2 of 2 (Ada, Bob)" in line for line in lines)
         assert any("won the roll-off" in line for line in lines)
-        bob.follow("/play/xarkle/1/resign", "Yes")
+        bob.follow("/play/xarkle/1/resign", "Yes", "yes")
         assert "The game is over" in lines.read()

@@ -1,14 +1,18 @@
+import re
 import resource
+import socket
 import ssl
-import time
 from contextlib import ExitStack, suppress
 
 import pytest
+from OpenSSL import SSL
 
-from capsule.pages.allowance import Allowance
-from capsule.server.connections import MOST_PER_NETWORK, network_of
+from capsule.app.url import address_of, network_of
+from capsule.pages.kit.allowance import Allowance
+from capsule.server.connections import MOST_PER_NETWORK
+from capsule.server.reply import STALLED_SECONDS
 from tests.support.browser import Browser, bold
-from tests.support.live import read_all
+from tests.support.live import Live, read_all, wait_for
 
 
 def test_requests_a_minute(start):
@@ -24,7 +28,7 @@ def test_requests_a_minute(start):
 def test_ipv6_counts_by_64_and_mapped_ipv4_by_address():
     assert network_of("2001:db8:0:1::1") == network_of("2001:db8:0:1:ffff::2")
     assert network_of("2001:db8:0:1::1") != network_of("2001:db8:0:2::1")
-    assert network_of("::ffff:127.0.0.1") == "127.0.0.1" != network_of("::ffff:127.0.0.2")
+    assert address_of("::ffff:127.0.0.1") == address_of("0:0:0:0:0:ffff:7f00:1") == "127.0.0.1"
 
 
 def test_counters_are_bounded():
@@ -67,32 +71,69 @@ def test_a_player_finishes_among_a_thousand_idle_and_dripping_connections(start,
         assert "You scored" in live.player("Ada").play(drip_then_move)
 
 
-def test_every_connection_has_a_deadline_that_a_slow_reader_keeps(tmp_path, start):
+def start_with_file(start, tmp_path, size):
     (tmp_path / "site").mkdir()
-    (tmp_path / "site/big").write_bytes(bytes(40_000_000))
-    live = start("--base-path", "/farkle", "--site", tmp_path / "site")
-    slow = live.connect()
-    slow.sendall(b"gemini://localhost/big\r\n")
-    received = []
+    (tmp_path / "site/big").write_bytes(bytes(size))
+    return start("--base-path", "/farkle", "--site", tmp_path / "site")
 
-    def sip():
-        received.append(slow.recv(16384))
-        time.sleep(0.2)
 
-    with slow, live.dial() as silent, live.connect() as dripping, live.connect() as never_reads:
+@pytest.mark.parametrize("clock_step", [0, -3600])
+def test_every_connection_has_a_deadline_whatever_the_clock_does(tmp_path, start, clock_step):
+    live = start_with_file(start, tmp_path, 40_000_000)
+    with live.dial() as silent, live.connect() as dripping, live.connect() as never_reads:
         never_reads.sendall(b"gemini://localhost/big\r\n")
-        with pytest.raises(OSError):
-            for _ in range(110):
-                dripping.sendall(b"g")
-                sip()
-        with suppress(ConnectionError):
-            assert silent.recv(1) == b""
-        deadline = time.monotonic() + 30
-        while " (site) " not in live.log and time.monotonic() < deadline:
-            sip()
+        silent.sendall(b"\x16")
+        live.wait(9)
+        dripping.sendall(b"g")
+        live.skip(clock_step)
+        live.wait(2)
+        for connection in (silent, dripping):
+            with pytest.raises((ConnectionError, ssl.SSLError)):
+                connection.recv(1)
+        wait_for(lambda: live.wait(STALLED_SECONDS) or re.search(r"\(site\) \d{5}", live.log))
         with pytest.raises((ConnectionError, ssl.SSLError)):
             read_all(never_reads)
-        assert len(b"".join([*received, read_all(slow)]).partition(b"\r\n")[2]) == 40_000_000
+
+
+def test_a_steady_reader_at_4_kb_a_second_gets_the_whole_file(tmp_path, start):
+    live = start_with_file(start, tmp_path, 600_000)
+    with live.connect() as slow:
+        slow.sendall(b"gemini://localhost/big\r\n")
+        received = b""
+        while piece := slow.recv(16384):
+            received += piece
+            live.wait(len(piece) // 4096)
+    assert len(received.partition(b"\r\n")[2]) == 600_000
+
+
+@pytest.mark.parametrize("size", [20_000, 500_000])
+@pytest.mark.parametrize("how", ["close_notify", "close_notify later", "tcp"])
+def test_a_client_that_half_closes_and_reads_little_at_a_time(shared_site, how, size):
+    with socket.socket() as tcp:
+        tcp.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 8192)
+        tcp.connect(("127.0.0.1", shared_site.port))
+        connection = SSL.Connection(SSL.Context(SSL.TLS_CLIENT_METHOD), tcp)
+        connection.set_connect_state()
+        connection.sendall(f"gemini://localhost/{size}\r\n".encode())
+        if how.endswith("later"):
+            shared_site.get("/robots.txt")
+        tcp.shutdown(socket.SHUT_WR) if how == "tcp" else connection.shutdown()
+        shared_site.get("/robots.txt")
+        received = b""
+        with pytest.raises(SSL.ZeroReturnError):
+            while True:
+                received += connection.recv(4096)
+    assert len(received.partition(b"\r\n")[2]) == size
+
+
+@pytest.fixture(scope="module")
+def shared_site(tmp_path_factory):
+    site = tmp_path_factory.mktemp("site")
+    for size in (20_000, 500_000):
+        (site / str(size)).write_bytes(bytes(size))
+    server = Live(tmp_path_factory.mktemp("server"), "--base-path", "/farkle", "--site", site)
+    yield server
+    server.stop()
 
 
 def test_when_full_the_address_that_hoards_connections_loses_them(tmp_path, start):

@@ -5,9 +5,10 @@ import os
 import signal
 import socket
 import ssl
+import struct
 import subprocess
+import sys
 from contextlib import ExitStack, suppress
-from pathlib import Path
 
 import pytest
 from cryptography.hazmat.primitives.asymmetric import rsa
@@ -108,6 +109,7 @@ ODD_CERTIFICATES = {
     },
     "control characters": {"name": "a\n=> evil\x1b[31m"},
     "v1 RSA SHA-1": {"key": rsa.generate_private_key(65537, 2048), "edit": version_1_with_sha1},
+    "RSA of 1024 bits": {"key": rsa.generate_private_key(65537, 1024)},
     "until the year 9999": {"ends": 2_900_000},
 }
 
@@ -126,22 +128,35 @@ def test_a_certificates_dates_are_read(shared_live):
     assert shared_live.newcomer(ends=-2).get("/").status == 20
 
 
-@pytest.mark.skipif(not Path("/proc/net/netstat").exists(), reason="needs Linux")
-def test_a_client_with_nagle_on_waits_for_no_delayed_acknowledgement(shared_live):
-    def delayed():
-        names, values = (
-            line.split() for line in Path("/proc/net/netstat").read_text().split("\n")[:2]
-        )
-        return int(values[names.index("DelayedACKs")])
+@pytest.mark.skipif(not hasattr(socket, "TCP_QUICKACK"), reason="needs Linux")
+def test_the_handshake_is_acknowledged_at_once_so_that_nagle_holds_no_request(shared_live):
+    for _ in range(5):
+        with shared_live.connect() as waiting:
+            shared_live.get("/robots.txt")  # so the server has seen the end of the handshake
+            info = waiting.getsockopt(socket.IPPROTO_TCP, socket.TCP_INFO, 28)
+            (unacknowledged,) = struct.unpack_from("I", info, 24)
+            assert unacknowledged == 0
 
-    def extra_delays():
-        before = delayed()
-        for _ in range(20):
-            shared_live.get("/robots.txt")
-        return delayed() - before
 
-    # The counter is the whole machine's, so allow for other traffic.
-    assert min(extra_delays() for _ in range(3)) < 15
+def test_clients_that_leave_early_cost_other_visitors_nothing(shared_live):
+    for number in range(30):
+        with shared_live.connect() as staying:
+            with shared_live.connect() as leaving:
+                leaving.setsockopt(
+                    socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", number % 2, 0)
+                )
+                leaving.sendall(b"gemini://localhost/rules\r\n")
+            staying.sendall(b"gemini://localhost/rules\r\n")
+            assert read_all(staying).endswith(b"=> / Home\n")
+
+
+def test_a_tls_library_without_op_ignore_unexpected_eof(start, tmp_path):
+    program = (
+        "from OpenSSL import SSL; del SSL.OP_IGNORE_UNEXPECTED_EOF\n"
+        "from capsule.cli.main import farkle; farkle()"
+    )
+    live = start(command=[sys.executable, "-c", program, "serve"], cwd=tmp_path)
+    assert live.get("/").status == 20
 
 
 @pytest.mark.parametrize("version", [ssl.TLSVersion.TLSv1_2, ssl.TLSVersion.TLSv1_3])

@@ -77,3 +77,25 @@ def test_offpunk_plays_a_game_and_its_sync_makes_no_move(live):
     shown = offpunk(live, ada.identity, lines=[lobby, "1", *["1"] * rounds, "quit"])
     assert "You scored" in shown
     assert query(live, "SELECT finished FROM games") == [(1,)]
+
+
+@needs("offpunk", "less")
+def test_offpunk_never_shows_a_spent_page_from_its_cache(live):
+    ada = live.player("Ada")
+    first = ada.board()
+    lobby = f"go gemini://ada@localhost:{live.port}/play"
+    shown = offpunk(live, ada.identity, lines=[lobby, "1", "1", "back", "2", "quit"])
+    assert ada.board().moves != first.moves
+    assert ada.board().text.partition("\n")[0][2:] in shown.rpartition("Nothing changed")[0][-200:]
+
+
+@needs("offpunk", "less")
+def test_syncing_a_table_does_not_resign_it(live):
+    ada, bob = live.player("Ada"), live.player("Bob")
+    ada.follow("/play/xarkle/new/2", "Listed, 1 day")
+    waiting = ada if bob.follow("/play/xarkle/1", "Join").text.startswith("# Your") else bob
+    table = f"go gemini://ada@localhost:{live.port}/play/xarkle/1/resign"
+    offpunk(live, waiting.identity, lines=[table, "add", "quit"])
+    offpunk(live, waiting.identity, "--sync", "--depth", "1", "--assume-yes")
+    assert " 10 /play/xarkle/{table_id}/m/{token}/{move} " in live.log
+    assert query(live, "SELECT result FROM xarkle_seats WHERE table_id = 1") == [(None,), (None,)]

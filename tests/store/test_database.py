@@ -1,23 +1,19 @@
 import re
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 from datetime import date
 
 import pytest
-from sqlite_utils import Database
 
 from capsule.cli.simulation import simulate
-from capsule.pages.routes import routes
-from capsule.store import audit
-from capsule.store.database import open_database
-from capsule.store.migrations import migrations
-from capsule.store.store import Store
+from capsule.pages import routes
+from capsule.store.database import Database
+from capsule.store.devices import Device
 
 
 def test_simultaneous_first_starts_agree_on_one_secret(tmp_path):
     def first_start(path):
-        with open_database(path, patience=5) as db:
+        with Database(path) as db:
             return db.execute("SELECT master_secret FROM capsule").fetchone()
 
     for attempt in range(5):
@@ -30,24 +26,18 @@ def test_commits_are_durable_and_a_failed_write_leaves_nothing(local):
     assert (db.journal_mode, db.execute("PRAGMA synchronous").fetchone()) == ("wal", (2,))
     with pytest.raises(sqlite3.IntegrityError), local.store.writing():
         local.store.players.sign_up("Ada", date(2026, 1, 1))
-        local.store.players.add_device(99, "ab", date(2026, 1, 1), date(2027, 1, 1))
+        local.store.devices.add(99, Device("ab", "2026-01-01", None))
     assert local.store.players.everyone() == []
 
 
-def test_the_xarkle_migration_keeps_every_row(local, tmp_path):
-    simulate(local.store, date(2026, 12, 25), days=3, players=5)
-    with Database(tmp_path / "old.db") as old:
-        migrations.apply(old, stop_before="xarkle")
-        tables = [name for name in old.table_names() if name != "_sqlite_migrations"]
-        assert "games" in tables and "xarkle_tables" not in tables
-        old.attach("source", local.path)
-        for table in tables:
-            old.execute(f"INSERT OR REPLACE INTO {table} SELECT * FROM source.{table}")
-        before = {table: list(old[table].rows) for table in tables}
-    with closing(Store(tmp_path / "old.db")) as store:
-        assert {table: list(store.db[table].rows) for table in tables} == before
-        assert list(audit.replay_games(store)) == [None] * len(before["games"]) != []
-        assert store.tables.open(2, 60, True, now=0).id == 1
+def test_a_write_inside_a_read_fails_loudly(local):
+    store, day = local.store, date(2026, 1, 1)
+    with store.reading():
+        with pytest.raises(RuntimeError):
+            store.players.sign_up("Ada", day)
+        with pytest.raises(sqlite3.OperationalError, match="readonly"):
+            store.db.execute("DELETE FROM players")
+    assert store.players.sign_up("Ada", day) == 1
 
 
 def test_no_page_scans_the_games_or_rolls(local):
@@ -59,7 +49,7 @@ def test_no_page_scans_the_games_or_rolls(local):
     ada.follow("/play/xarkle", "Play the computer")
     parts = {"day": "2026-12-24", "month": "2026-11", "page": 2, "player_id": 1, "table_id": 1}
     parts |= {"state": "2026-12-24-1", "move": "bank", "size": 2}
-    for route in routes(local.capsule.settings):
+    for route in routes.table(local.capsule.settings):
         ada.get(re.sub(r"{(\w+)}", lambda name: str(parts.get(name[1], "x")), route))
     local.store.db.conn.set_trace_callback(None)
 

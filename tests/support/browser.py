@@ -31,6 +31,14 @@ class Page:
         assert found, f"no link {label!r} in {self.status} {self.meta}\n{self.text}"
         return found[0]
 
+    def path(self, label):
+        """Where a link leads, without the query that keeps it out of caches."""
+        return self.link(label).partition("?")[0]
+
+    @property
+    def bare(self):
+        return re.sub(r"(?m)^(=> \S+)\?\d+ ", r"\1 ", self.text)
+
     @property
     def moves(self):
         return [url for url, _ in self.links if "/m/" in url]

@@ -41,4 +41,5 @@ class Identity:
             )
         )
         self.context = client_context()
+        self.context.set_ciphers("DEFAULT:@SECLEVEL=1")
         self.context.load_cert_chain(self.certfile, self.keyfile)

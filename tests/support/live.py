@@ -7,6 +7,7 @@ import socket
 import subprocess
 import sys
 import time
+from copy import copy
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -37,7 +38,36 @@ def read_all(connection):
     return b"".join(iter(lambda: connection.recv(65536), b""))
 
 
-class Live:
+class Reachable:
+    """A server on loopback with a `folder`, a `port`, an `origin` and a `base` path."""
+
+    def dial(self, address="127.0.0.1"):
+        host = "::1" if address == "::1" else "127.0.0.1"
+        return socket.create_connection((host, self.port), 30, (address, 0))
+
+    def connect(self, identity=None, address="127.0.0.1"):
+        context = identity.context if identity else client_context()
+        # Ragged ends are errors, so every reply also proves that close_notify was sent.
+        return context.wrap_socket(
+            self.dial(address), server_hostname="localhost", suppress_ragged_eofs=False
+        )
+
+    def send(self, request, identity=None, address="127.0.0.1"):
+        with self.connect(identity, address) as connection:
+            connection.sendall(request)
+            return read_all(connection)
+
+    def get(self, path, typed=None):
+        return Browser(self).get(path, typed)
+
+    def newcomer(self, address="127.0.0.1", **certificate):
+        return Browser(self, Identity(self.folder, **certificate), address)
+
+    def player(self, name):
+        return self.newcomer().sign_up(name)
+
+
+class Live(Reachable):
     """Its clock starts at noon, so that no test meets midnight by chance."""
 
     def __init__(self, folder, *flags, command=None, env=None, today=None, **popen):
@@ -49,13 +79,13 @@ class Live:
         self.today = today or now.date()
         noon = datetime(*self.today.timetuple()[:3], 12, tzinfo=UTC)
         self._ahead = (noon - now).total_seconds()
+        self._waited = 0
         self.skip(0)
         self._command = command or [
             *(sys.executable, CLOCKED, self._offset, "serve", "--data-dir", self.data),
             *("--host", "127.0.0.1", "--rate-limit", "0", "--signup-limit", "0", *flags),
         ]
         self._popen = {"env": clean_environment() | (env or {}), **popen}
-        self._anonymous = client_context()
         self.port = 0
         self.start()
 
@@ -81,10 +111,17 @@ class Live:
         self.process.send_signal(how)
         return self.process.wait(30)
 
+    def wait(self, seconds):
+        """Let time pass for the server's timers too, and wake it to notice."""
+        self._waited += seconds
+        self.skip(seconds)
+        self.get("/robots.txt")
+
     def skip(self, seconds):
+        """Step the wall clock."""
         self._ahead += seconds
         with self._offset.open("r+") as file:
-            file.write(f"{round(self._ahead):20}")
+            file.write(f"{round(self._ahead):20}{self._waited:20}")
 
     @property
     def log(self):
@@ -94,27 +131,33 @@ class Live:
     def errors(self):
         return (self.folder / "errors").read_text()
 
-    def dial(self, address="127.0.0.1"):
-        host = "::1" if address == "::1" else "127.0.0.1"
-        return socket.create_connection((host, self.port), 30, (address, 0))
 
-    def connect(self, identity=None, address="127.0.0.1"):
-        context = identity.context if identity else self._anonymous
-        # Ragged ends are errors, so every reply also proves that close_notify was sent.
-        return context.wrap_socket(
-            self.dial(address), server_hostname="localhost", suppress_ragged_eofs=False
-        )
+class Front(Reachable):
+    """Someone else's server, with the game inside or behind it."""
 
-    def send(self, request, identity=None, address="127.0.0.1"):
-        with self.connect(identity, address) as connection:
-            connection.sendall(request)
-            return read_all(connection)
+    def __init__(self, folder, port, command):
+        self.folder, self.port = folder, port
+        self.origin, self.base = f"gemini://localhost:{port}", ""
+        with (folder / f"front-{port}.log").open("w") as log:
+            environment = clean_environment() | {"TMPDIR": str(folder)}
+            self.process = subprocess.Popen(
+                command, stdout=log, stderr=log, cwd=folder, env=environment
+            )
 
-    def get(self, path, typed=None):
-        return Browser(self).get(path, typed)
+    def at(self, hostname, base=""):
+        view = copy(self)
+        view.origin, view.base = f"gemini://{hostname}:{self.port}", base
+        return view
 
-    def newcomer(self, address="127.0.0.1", **certificate):
-        return Browser(self, Identity(self.folder, **certificate), address)
+    def _listening(self):
+        assert self.process.poll() is None, (self.folder / f"front-{self.port}.log").read_text()
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", self.port)) == 0
 
-    def player(self, name):
-        return self.newcomer().sign_up(name)
+    def __enter__(self):
+        wait_for(self._listening)
+        return self
+
+    def __exit__(self, *_):
+        self.process.terminate()
+        self.process.wait(30)

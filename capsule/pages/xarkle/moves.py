@@ -1,79 +1,78 @@
 """The links at a table that change something."""
 
-from capsule.pages.gemini import NotFound, Response
-from capsule.pages.play import TYPED
-from capsule.pages.visit import Visit
-from capsule.pages.xarkle.view import admit, find, link_token, path, show
+from jetforce import Response
+
+from capsule.pages.kit import tokens
+from capsule.pages.kit.moves import TYPED
+from capsule.pages.kit.visit import NotFound, Visit
+from capsule.pages.xarkle.hall import hall
+from capsule.pages.xarkle.view import admit, find, show
 from capsule.rules.refusal import IllegalMove, Refusal
-from capsule.rules.xarkle.actions import CASH, RESIGN, Action, legal, typed_keep
-from capsule.rules.xarkle.table import Table
-from capsule.store.keyring import same_token
-from capsule.store.rooms import Room
+from capsule.rules.xarkle import actions, hosting
+from capsule.rules.xarkle.room import Room
 
 
 def make_move(visit: Visit, table_id: int, token: str, move: str) -> Response:
-    player, store = visit.player, visit.store
-    typed = visit.request.query if move == TYPED else ""
-    link = store.keyring.token("link", token, move, typed) if typed else f"{token}/{move}"
+    player, store = visit.require_player(), visit.store
+    link = tokens.Link(visit, token, f"{move} {visit.typed}" if move == TYPED else move)
     with store.writing():
         room = find(visit, table_id)
-        seat = room.seat_of(player.id)
-        onward = "/play/xarkle" if seat is None else path(room, watching=False)
-        if not same_token(token, link_token(visit, room)):
-            if store.rooms.reached_by(player.id, link) == table_id:
-                return show(visit, table_id)
-            return visit.notice("table_moved_on", onward)
-        try:
-            if room.table is None or seat is None:
-                _change_seats(visit, room, move)
-            elif move == TYPED and CASH in legal(room.table, seat):
-                if prompt := _keep_typed(visit, room, room.table, seat, typed):
-                    return prompt
+        if not link.is_good(tokens.to_act(room, player)):
+            link.turn_away()
+        elif prompt := _unconfirmed(visit, room, move):
+            return prompt
+        else:
+            try:
+                changed = _outcome(visit, room, player.id, move)
+            except IllegalMove as refusal:
+                visit.note = visit.explain(refusal)
             else:
-                store.tables.act(room, seat, _action(room.table, seat, move), visit.seconds)
-        except IllegalMove as refusal:
-            return visit.notice(refusal.reason, onward, **refusal.details)
-        store.tables.remember_link(table_id, player.id, link)
-    return visit.notice("left_table", "/play/xarkle") if move == "leave" else show(visit, table_id)
+                if isinstance(changed, Response):
+                    return changed
+                if room.table is None:
+                    store.players.change(player.id)
+                    visit.reread_player()
+                store.rooms.save(room := changed)
+                link.spend(player.id, f"table {table_id}")
+    if player.id in room.people or (room.terms.listed and move != "leave"):
+        return show(visit, table_id)
+    visit.note = visit.note or visit.say("left_table")
+    return hall(visit)
 
 
-def _action(table: Table, seat: int, move: str) -> Action:
-    for action in (*legal(table, seat), RESIGN):
-        if str(action) == move:
-            return action
-    raise IllegalMove("table_moved_on")
-
-
-def _keep_typed(visit: Visit, room: Room, table: Table, seat: int, typed: str) -> Response | None:
-    """Gives a prompt if there is no legal keep to make yet."""
-    if not typed:
-        return visit.prompt("ask_xarkle_keep", turn=table.turn)
-    try:
-        keep = typed_keep(table.turn, typed)
-    except Refusal as refusal:
-        return visit.prompt("ask_xarkle_keep", refusal, turn=table.turn)
-    visit.store.tables.act(room, seat, keep, visit.seconds)
+def _unconfirmed(visit: Visit, room: Room, move: str) -> Response | None:
+    if move in ("resign", "leave") and hosting.leaving_is_final(room):
+        return visit.unconfirmed("confirm_resigning" if room.table else "confirm_leaving")
     return None
 
 
-def _change_seats(visit: Visit, room: Room, move: str) -> None:
-    player, tables = visit.player, visit.store.tables
-    if move == "join":
-        tables.sit(room, player.id, visit.seconds)
-    elif move == "computer" and room.host == player.id:
-        tables.sit(room, None, visit.seconds)
-    elif move == "leave":
-        tables.leave(room, player.id, visit.seconds)
-    else:
+def _outcome(visit: Visit, room: Room, player_id: int, move: str) -> Room | Response:
+    """The room after the move, or a prompt while a typed keep is not yet a legal one."""
+    rooms, now = visit.store.rooms, visit.seconds
+    dealer, table, seat = rooms.dealer(room.id), room.table, room.seat_of(player_id)
+    if table is None or seat is None:
+        match move:
+            case "join":
+                return hosting.join(room, player_id, len(rooms.seating(player_id)), dealer, now)
+            case "computer":
+                return hosting.add_computer(room, player_id, dealer, now)
+            case "leave":
+                return hosting.leave(room, player_id, dealer, now)
         raise IllegalMove("table_moved_on")
-    visit.store.players.spend_links(player.id)
-    visit.reread_visitor()
+    if move != TYPED or actions.CASH not in actions.legal(table, seat):
+        return hosting.act(room, player_id, actions.named(table, seat, move), dealer, now)
+    try:
+        keep = actions.typed_keep(table.turn, visit.typed)
+    except Refusal as refusal:
+        return visit.prompt("ask_xarkle_keep", refusal if visit.typed else None, turn=table.turn)
+    return hosting.act(room, player_id, keep, dealer, now)
 
 
 def about_resigning(visit: Visit, table_id: int) -> Response:
     room, seat = admit(visit, table_id, watching=False)
     if seat is None:
         raise NotFound
-    if room.table is None or room.status == "ended" or room.table.seats[seat].gone:
+    if room.table is None or room.result(seat):
         return show(visit, table_id)
-    return visit.page("xarkle/resign.gmi", room=room.id, token=link_token(visit, room))
+    token = tokens.make(visit, tokens.to_act(room, visit.require_player()))
+    return visit.page("xarkle/resign.gmi", table_id=table_id, token=token)

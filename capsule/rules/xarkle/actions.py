@@ -45,6 +45,10 @@ class Outlook(NamedTuple):
     def to_roll(self) -> int:
         return self.plain_dice + self.xarkle_die
 
+    @property
+    def risk(self) -> float:
+        return XARKLE.risk[self.to_roll]
+
 
 def outlook(turn: Turn, keep: Action) -> Outlook:
     stake = turn.stake_after(XARKLE.points[keep.dice])
@@ -103,6 +107,37 @@ def legal(table: Table, seat: int) -> list[Action]:
     if table.phase == "over" or table.seats[seat].gone:
         return []
     return [*_answers(table, seat), *_turn_actions(table, seat), *_card_plays(table, seat)]
+
+
+def named(table: Table, seat: int, text: str) -> Action:
+    """The action that a link spells."""
+    for action in (*legal(table, seat), RESIGN):
+        if str(action) == text:
+            return action
+    raise IllegalMove("table_moved_on")
+
+
+class Menu(NamedTuple):
+    """A seat's choices, in the order to offer them."""
+
+    cash: int | None
+    keeps: list[tuple[Action, Outlook]]
+    others: list[Action]
+    aside: list[Action]  # Gravity Well has one for each rival, which would crowd the keeps
+
+
+def menu(table: Table, seat: int | None) -> Menu:
+    actions = [] if seat is None else legal(table, seat)
+    others = [action for action in actions if action.verb not in ("cash", "keep")]
+    others.sort(key=lambda action: action.verb == "discard")
+    if CASH not in actions:
+        return Menu(None, [], others, [])
+    return Menu(
+        cash_value(table.turn),
+        [(keep, outlook(table.turn, keep)) for keep in best_keeps(table.turn)],
+        [action for action in others if action.card != Card.GRAVITY],
+        [action for action in others if action.card == Card.GRAVITY],
+    )
 
 
 def _answers(table: Table, seat: int) -> list[Action]:

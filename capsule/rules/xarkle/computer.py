@@ -1,6 +1,8 @@
 """The computer player. It is handed `Table.seen_by` its own seat, and nothing else."""
 
-from capsule.rules.coach import Coach
+from functools import cache
+
+from capsule.rules.coach import coach_for
 from capsule.rules.scoring import FACES, XARKLE
 from capsule.rules.xarkle.actions import (
     BOOSTS,
@@ -13,7 +15,7 @@ from capsule.rules.xarkle.actions import (
     outlook,
 )
 from capsule.rules.xarkle.cards import HAND_LIMIT, STARDUST_POINTS, Card
-from capsule.rules.xarkle.table import FLAME_OUTS_IN_A_ROW, PENALTY, TARGET, Table, Turn
+from capsule.rules.xarkle.table import PENALTY, TARGET, Table, Turn
 
 # Points that a card must gain now to beat saving it. The cheapest is discarded first.
 _ASKING_PRICE = {
@@ -37,7 +39,7 @@ _HOPELESS = 6000
 
 class Computer:
     def __init__(self) -> None:
-        self.coach = Coach(XARKLE)
+        self.coach = coach_for(XARKLE)
         self._reach = _chances_of_reaching()
 
     def choose(self, view: Table, seat: int) -> Action | None:
@@ -92,7 +94,7 @@ class Computer:
     def _best(self, view: Table, seat: int, turn: Turn) -> tuple[float, Action]:
         """The best way to go on from a roll, and its worth."""
         me = view.seats[seat]
-        gap = max(view.seats[rival].total for rival in view.rivals(seat)) - me.total
+        gap = view.gap(seat)
         last = view.phase == "last_turns"
         cash = cash_value(turn)
         options: list[tuple[float, Action]] = []
@@ -100,14 +102,14 @@ class Computer:
             options.append((TARGET + cash if last else cash, CASH))
         for keep in best_keeps(turn):
             left = outlook(turn, keep)
-            risk = XARKLE.risk[left.to_roll]
+            risk = left.risk
             second_try = 1 + risk if Card.WARP in turn.boosts else 1
             if last:
                 worth = TARGET * self._chance(left, gap) + self._average(left)
             else:
                 worth = self._average(left) * (1 + _NERVE * max(-1, min(1, gap / _WIDE_GAP)))
                 worth += left.xarkle_die * _NEW_CARD / len(FACES)
-                worth -= risk * PENALTY * (me.flames == FLAME_OUTS_IN_A_ROW - 1)
+                worth -= risk * PENALTY * (me.on_the_brink)
             options.append((worth * second_try, keep))
         return max(options, key=lambda option: option[0])
 
@@ -117,6 +119,12 @@ class Computer:
     def _chance(self, left: Outlook, gap: int) -> float:
         """Of ending the turn ahead, for a player who must roll at least once more."""
         return self._reach[left.to_roll, max(_STEP, min(_HOPELESS, gap + _STEP - left.stake))]
+
+
+@cache
+def the_computer() -> Computer:
+    """Solved when first needed, and once."""
+    return Computer()
 
 
 def _chances_of_reaching() -> dict[tuple[int, int], float]:

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from capsule.rules.xarkle.actions import PASS, RESIGN, ROLL, Action, legal
 from capsule.rules.xarkle.cards import Card
-from capsule.rules.xarkle.computer import Computer
+from capsule.rules.xarkle.computer import the_computer
 from capsule.rules.xarkle.play import after
 from capsule.rules.xarkle.table import Chance, Event, Table
 from capsule.rules.xarkle.turns import finish
@@ -22,7 +22,6 @@ class Step(NamedTuple):
 
 class Dealer(NamedTuple):
     chance: Chance
-    computer: Computer
 
     def computers_act(self, table: Table) -> Iterator[Step]:
         """Until only people are needed. Cards out of turn come before the next roll."""
@@ -33,7 +32,7 @@ class Dealer(NamedTuple):
     def _computer_step(self, table: Table) -> Step | None:
         for seat in sorted(table.present, key=table.rolling):
             if table.seats[seat].computer and (
-                action := self.computer.choose(table.seen_by(seat), seat)
+                action := the_computer().choose(table.seen_by(seat), seat)
             ):
                 return Step(seat, action, "computer", after(table, seat, action, self.chance))
         return None
@@ -74,7 +73,7 @@ class Dealer(NamedTuple):
 
     def _stand_in(self, table: Table, seat: int) -> tuple[Action, Table]:
         if table.seats[seat].missed < MISSES_TO_LEAVE:
-            action = self.computer.choose(table.seen_by(seat), seat)
+            action = the_computer().choose(table.seen_by(seat), seat)
             assert action is not None
             return action, after(table, seat, action, self.chance)
         people = [table.seats[rival] for rival in table.rivals(seat)]

@@ -58,6 +58,11 @@ class Seat(NamedTuple):
         return sum(entry.points for entry in self.sheet)
 
     @property
+    def on_the_brink(self) -> bool:
+        """Whether one more flame-out brings the penalty."""
+        return self.flames == FLAME_OUTS_IN_A_ROW - 1
+
+    @property
     def cash_outs(self) -> int:
         return sum(entry.kind == "cash" for entry in self.sheet)
 
@@ -98,6 +103,17 @@ class Table(NamedTuple):
 
     def rivals(self, seat: int) -> list[int]:
         return [number for number in self.present if number != seat]
+
+    def gap(self, seat: int) -> int:
+        """How far a seat is behind its best rival; negative if it leads."""
+        return max(self.seats[rival].total for rival in self.rivals(seat)) - self.seats[seat].total
+
+    def result(self, seat: int) -> Literal["won", "lost", "resigned", "void"] | None:
+        if self.seats[seat].gone:
+            return "resigned"
+        if self.phase != "over":
+            return None
+        return "won" if seat in self.winners else "lost" if self.winners else "void"
 
     def rolling(self, seat: int) -> bool:
         return self.phase in ("turns", "last_turns") and self.turn.seat == seat

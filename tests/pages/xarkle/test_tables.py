@@ -17,12 +17,12 @@ def seat_players(local, count, kind="Listed, 5 minutes"):
 
 
 def in_turn_order(local, players):
-    first = local.store.rooms.stored(1).table.turn.seat
+    first = local.store.rooms.numbered(1).table.turn.seat
     return players[first:] + players[:first]
 
 
 def deal_hand(local, player, *cards):
-    room = local.store.rooms.stored(1)
+    room = local.store.rooms.numbered(1)
     seat = room.seat_of(player.id)
     table = room.table.with_seat(seat, room.table.seats[seat]._replace(hand=cards))
     local.store.db.execute("UPDATE xarkle_tables SET state = ?", [snapshots.dump(table)])
@@ -40,7 +40,7 @@ def test_one_tap_starts_a_game_against_the_computer_and_it_ends(local):
     page = ada.get(link)
     assert "Vega (computer)" in page
     assert ada.get(link).text == page.text
-    assert ada.get("/play").link("your move") == TABLE
+    assert ada.get("/play").path("your move") == TABLE
     assert local.get("/xarkle/1").status == local.player("Eve").get(TABLE).status == 51
     while page.moves:
         page, last = ada.get(page.moves[0]), page.moves[0]
@@ -64,7 +64,7 @@ def test_an_invitation_is_the_only_way_to_a_private_table(local):
     too_late = cy.get(invitation).link("Join")
     assert "Add a computer" not in bob.follow(invitation, "Join")
     assert "Scoresheet" in ada.follow(TABLE, "Add a computer")
-    assert "nothing changed" in cy.get(too_late)
+    assert "Nothing changed" in cy.get(too_late)
     assert "without you" in cy.get(invitation)
 
 
@@ -75,8 +75,9 @@ def test_leaving_hands_the_table_on_and_an_empty_one_closes(local):
     bob.get(join)
     ada.follow(TABLE, "Leave")
     assert "2 of 4" in bob.follow(TABLE, "Add a computer")
-    bob.follow(TABLE, "Leave")
-    assert "nothing changed" in bob.get(join)
+    assert bob.follow(TABLE, "Leave").status == 10
+    bob.follow(TABLE, "Leave", "yes")
+    assert "Nothing changed" in bob.get(join)
     assert "closed before it filled" in local.get("/xarkle/1")
 
 
@@ -84,7 +85,7 @@ def test_tables_are_limited_and_unfilled_ones_expire(local, clock):
     ada = local.player("Ada")
     pages = [ada.follow("/play/xarkle/new/2", "Listed, 5 minutes") for _ in range(6)]
     assert "already sit at 5 tables" in pages[-1]
-    assert local.store.rooms.stored(6) is None
+    assert local.store.rooms.numbered(6) is None
     clock.tick(timedelta(hours=1))
     assert "Your tables" not in ada.get("/play/xarkle")
 
@@ -97,7 +98,7 @@ def test_the_computer_takes_a_late_turn_and_a_deserted_table_ends(local, clock):
     clock.tick(1)
     assert "ran out of time" in second.get(TABLE)
     assert "# Your turn" in second.get(TABLE)
-    assert "nothing changed" in first.get(late_tap)
+    assert "Nothing changed" in first.get(late_tap)
     clock.tick(timedelta(days=400))
     assert "Everyone has left" in local.get("/xarkle/1")
 
@@ -114,8 +115,10 @@ def test_a_player_who_stays_beats_one_who_is_gone(local, clock):
 def test_resigning_asks_first(local):
     ada, bob = seat_players(local, 2)
     confirmation = ada.follow(TABLE, "Resign")
+    link = confirmation.link("Yes")
+    assert ada.get(link).status == ada.get(link, "no").status == 10
     assert "wins" not in bob.get(TABLE)
-    assert "Bob wins" in ada.get(confirmation.link("Yes"))
+    assert "Bob wins" in ada.get(link, " Yes.\n")
 
 
 def test_a_rivals_move_neither_spoils_a_tap_nor_changes_its_meaning(local):
@@ -124,11 +127,11 @@ def test_a_rivals_move_neither_spoils_a_tap_nor_changes_its_meaning(local):
     deal_hand(local, third, Card.BEAM)
     roll = first.get(TABLE).link("Roll 6")
     second.follow(TABLE, "Gravity Well")
-    assert "nothing changed" in second.get(roll)
+    assert "Nothing changed" in second.get(roll)
     first.get(first.get(roll).link("Cash out"))
     beam = third.get(TABLE).link("Tractor Beam")
     second.follow(TABLE, "Tractor Beam")
-    assert "nothing changed" in third.get(beam)
+    assert "Nothing changed" in third.get(beam)
     assert "Tractor Beam:" in third.get(TABLE)
 
 
@@ -143,9 +146,9 @@ def test_a_typed_keep(local):
 
 
 def follow(local, browser, path):
-    request = f"{local.origin}{path}/live\r".encode()
-    stream = local.gateway.answer(request, browser.identity, browser.address)[1].body
-    return lambda: b"".join(iter(lambda: next(stream, b""), b"")).decode()
+    request = f"{local.origin}{path}/live\r\n".encode()
+    read = local.reader(request, browser.identity, browser.address)
+    return lambda: read().decode()
 
 
 def test_following_live_ends_when_you_are_needed_or_time_is_up(local, clock):
@@ -162,21 +165,22 @@ def test_following_live_ends_when_you_are_needed_or_time_is_up(local, clock):
     assert "=>" not in spectator()
     clock.tick(live.FOLLOW_SECONDS)
     assert "Keep following" in spectator()
-    assert local.capsule.followers == []
+    assert not local.capsule.following and not local.capsule.spectating
 
 
-def test_followers_are_limited(local):
-    seat_players(local, 2)
+def test_spectators_are_limited_and_take_no_stream_from_the_seated(local):
+    ada, _ = seat_players(local, 2)
     streams = [
         follow(local, local.newcomer(f"127.0.0.{number // 9}"), "/xarkle/1") for number in range(90)
     ]
     refused = ["Too many" in stream() for stream in streams]
-    assert refused[:9] == [False] * live.MOST_PER_NETWORK + [True]
-    assert refused.count(False) == live.MOST_FOLLOWERS
+    assert refused[:9] == [False] * live.MOST_EACH + [True]
+    assert refused.count(False) == live.MOST_STREAMS
+    assert "Too many" not in follow(local, ada, TABLE)()
 
 
 def test_xarkle_can_be_turned_off(open_local):
-    ada = open_local(xarkle=False).player("Ada")
+    ada = open_local(no_xarkle=True).player("Ada")
     assert ada.get("/xarkle").status == ada.get("/play/xarkle").status == 51
     assert "arkle," not in ada.get("/play").text + ada.get("/rules").text.replace("farkle,", "")
 
@@ -188,3 +192,22 @@ def test_slow_tables_do_not_hide_a_new_live_one(local):
             host.follow("/play/xarkle/new/2", "Listed, 3 days")
     local.player("Ada").follow("/play/xarkle/new/2", "Listed, 5 minutes")
     assert "Ada: 1 of 2, 5 minutes a turn" in local.player("Bob").get("/play/xarkle")
+
+
+def test_only_the_host_may_add_a_computer(local):
+    ada, bob, eve = map(local.player, ["Ada", "Bob", "Eve"])
+    ada.follow("/play/xarkle/new/4", "Listed, 1 day")
+    bob.follow(TABLE, "Join")
+    for player, label in [(bob, "Leave"), (eve, "Join")]:
+        link = player.get(TABLE).link(label).rpartition("/")[0]
+        assert "Only the host" in player.get(f"{link}/computer")
+    assert "2 of 4" in ada.get(TABLE)
+
+
+def test_a_card_played_out_of_turn_gives_the_awaited_player_no_more_time(local, clock):
+    _, second = in_turn_order(local, seat_players(local, 2))
+    deal_hand(local, second, Card.GRAVITY)
+    clock.tick(299)
+    assert "Gravity Well on" in second.follow(TABLE, "Gravity Well")
+    clock.tick(1)
+    assert "ran out of time" in second.get(TABLE)

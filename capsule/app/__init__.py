@@ -1,0 +1,41 @@
+"""The capsule as a Jetforce application. `create_app` is public; docs/hosting.md shows its use."""
+
+from os import PathLike
+from pathlib import Path
+
+from jetforce import JetforceApplication
+
+from capsule.app import spelling
+from capsule.app.application import Application
+from capsule.pages.kit.capsule import Settings
+from capsule.store.folder import DataFolder
+
+__all__ = ["create_app"]
+
+
+def create_app(
+    data_dir: str | PathLike[str],
+    *,
+    hostname: str = Settings.hostname,
+    base_path: str = Settings.base_path,
+    timezone: str = Settings.timezone,
+    rate_limit: int = Settings.rate_limit,
+    signup_limit: int = Settings.signup_limit,
+    site: str | PathLike[str] | None = None,
+    public_port: int | None = None,
+    log_addresses: bool = False,
+    no_xarkle: bool = False,
+) -> JetforceApplication:
+    """The game kept in `data_dir`. The keywords are the options of `farkle serve`."""
+    settings = Settings(
+        hostname=spelling.hostname(hostname),
+        base_path=spelling.base_path(base_path),
+        timezone=spelling.timezone(timezone),
+        rate_limit=rate_limit,
+        signup_limit=signup_limit,
+        site=Path(site) if site else None,
+        public_port=public_port,
+        log_addresses=log_addresses,
+        no_xarkle=no_xarkle,
+    )
+    return Application(DataFolder(Path(data_dir).expanduser()), settings)

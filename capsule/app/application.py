@@ -1,0 +1,143 @@
+"""Jetforce routes a request; this adds what must hold behind every door."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack
+from functools import partial
+from typing import Any
+
+from jetforce import JetforceApplication, Request, Response, Status
+
+from capsule.app import log, url
+from capsule.app.site import Site
+from capsule.app.timekeeper import Timekeeper
+from capsule.pages import routes
+from capsule.pages.kit.allowance import Allowance
+from capsule.pages.kit.capsule import Capsule, Clock, Settings, system_clock
+from capsule.pages.kit.visit import PLAIN_TEXT, NotFound, ToLobby, Visit
+from capsule.rules.coach import coach_for
+from capsule.rules.scoring import FARKLE
+from capsule.store import faults
+from capsule.store.folder import DataFolder
+from capsule.store.store import Store
+
+# Every player waits while one request waits for a lock.
+_LOCK_PATIENCE = 0.2
+
+
+class Application(JetforceApplication):
+    def __init__(self, folder: DataFolder, settings: Settings, clock: Clock = system_clock) -> None:
+        super().__init__()
+        self._site = Site.around(settings, folder)
+        folder.create()
+        with ExitStack() as stack:
+            stack.enter_context(folder.in_use())
+            store = _open(folder)
+            stack.callback(store.close)
+            self.capsule = Capsule(store, settings, clock)
+            self._timekeeper = stack.enter_context(Timekeeper(self.capsule, folder))
+            self.close = stack.pop_all().close
+        store.db.wait_at_most(_LOCK_PATIENCE)
+        self._requests = Allowance(settings.rate_limit, 60)
+        coach_for(FARKLE)  # now, so that no player waits for it
+        # Hosts and ports are checked in `_answer`, which can say what is wrong.
+        route = partial(self.route, strict_hostname=False, strict_port=False)
+        base = re.escape(settings.base_path)
+        route(f"{base}(?:/.*)?")(partial(self._answer, "-", _not_found))
+        # Jetforce tries the last first.
+        for path, handler in reversed(routes.table(settings).items()):
+            route(base + routes.pattern(path))(partial(self._answer, path, handler))
+
+    def default_callback(self, request: Request, **_: Any) -> Response:
+        return self._answer("(site)", lambda visit: self._outside(visit, request), request)
+
+    def _outside(self, visit: Visit, request: Request) -> Response:
+        path = request.path.rstrip("/")
+        if path == "/robots.txt":
+            ours = visit.render("robots.txt")
+            return Response(
+                Status.SUCCESS, PLAIN_TEXT, self._site.robots(ours) if self._site else ours
+            )
+        if self._site:
+            return self._site.answer(request.path or "/")
+        if path:
+            raise NotFound
+        return visit.redirect("/")
+
+    def _answer(
+        self, route: str, handler: Callable[..., Response], request: Request, **parts: str
+    ) -> Response:
+        address = url.address_of(request.environ["REMOTE_ADDR"])
+        try:
+            response = self._visit(handler, request, parts, url.network_of(address))
+        except url.Refused as refusal:
+            response = self._failure(refusal.status, refusal.message)
+        except NotFound:
+            response = self._failure(Status.NOT_FOUND, "not_found")
+        except ToLobby:
+            response = Response(
+                Status.REDIRECT_TEMPORARY, f"{self.capsule.settings.base_path}/play"
+            )
+        except Exception as error:
+            response = self._fault(error)
+        shown = address if self.capsule.settings.log_addresses else None
+        logged = partial(log.request, shown, response, route)
+        if isinstance(response.body, str | None):
+            logged(len((response.body or "").encode()))
+        else:
+            response.body = self._streamed(response.body, logged)
+        return response
+
+    def _visit(
+        self,
+        handler: Callable[..., Response],
+        request: Request,
+        parts: dict[str, str],
+        network: str,
+    ) -> Response:
+        now = self.capsule.clock()
+        if wait := self._requests.use(network, now.timestamp()):
+            return Response(Status.SLOW_DOWN, str(wait))
+        origin = url.checked_origin(request, self.capsule.settings)
+        self.capsule.store.db.watch.check()
+        self._timekeeper.keep(now)
+        return handler(Visit(self.capsule, request, origin, network, now), **routes.parse(parts))
+
+    def _streamed(self, body: Iterable[Any], logged: Callable[[int], None]) -> Iterator[Any]:
+        size = 0
+        try:
+            for piece in body:
+                piece = piece.encode() if isinstance(piece, str) else piece
+                size += len(piece) if isinstance(piece, bytes) else 0
+                yield piece
+        except Exception as error:
+            self._fault(error)
+            raise ConnectionAbortedError("The reply broke off.") from None
+        finally:
+            logged(size)
+
+    def _fault(self, error: Exception) -> Response:
+        kind = faults.kind_of_fault(error)
+        if kind is None:
+            log.bug(error)
+            return self._failure(Status.CGI_ERROR, "internal_error")
+        log.warn(faults.advice(error))
+        self._timekeeper.stop_the_clocks(self.capsule.clock())
+        return self._failure(Status.SERVER_UNAVAILABLE, f"records_{kind}")
+
+    def _failure(self, status: int, message: str) -> Response:
+        return Response(status, self.capsule.templates.say(message))
+
+
+def _open(folder: DataFolder) -> Store:
+    if folder.marker.exists():
+        folder.require_database()
+    elif not folder.database.exists():
+        log.say(f"Starting a new capsule in {folder.database}.")
+    store = Store(folder.database, may_be_new=not folder.marker.exists())
+    folder.mark()
+    return store
+
+
+def _not_found(_visit: Visit) -> Response:
+    raise NotFound

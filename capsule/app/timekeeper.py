@@ -1,0 +1,119 @@
+"""The writes that time itself calls for, so that no page has to make them.
+
+They run each second on the reactor, and before a request in case it is not running.
+"""
+
+from datetime import datetime
+
+from twisted.internet import reactor
+from twisted.internet.task import LoopingCall
+
+from capsule.app import log
+from capsule.pages.kit.capsule import Capsule
+from capsule.rules.xarkle import hosting
+from capsule.store import faults
+from capsule.store.folder import DataFolder
+
+_PULSE_SECONDS = 10
+
+
+class Timekeeper:
+    def __init__(self, capsule: Capsule, folder: DataFolder) -> None:
+        self._capsule = capsule
+        self._store = capsule.store
+        self._folder = folder
+        self._timer = LoopingCall(self._tick)
+        self._second = self._pulsed = 0
+        self._backlog = self._complained = False
+        # Since when nobody has been able to move, if that is yet to be made up for.
+        self._stopped: int | None = (
+            int(folder.pulse.stat().st_mtime) if folder.pulse.exists() else 0
+        )
+
+    def __enter__(self) -> "Timekeeper":
+        now, zone = self._capsule.clock(), self._capsule.settings.timezone
+        if old_zone := self._store.closing.adopt_zone(zone, now):
+            log.say(
+                f"The time zone has changed from {old_zone} to {zone}. Open days keep their time."
+            )
+        self._keep(now)
+        reactor.callWhenRunning(self._timer.start, 1)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._timer.running:
+            self._timer.stop()
+
+    def stop_the_clocks(self, now: datetime) -> None:
+        """Xarkle's clocks lose no time from now until the database takes a write again."""
+        if self._stopped is None:
+            self._stopped = int(now.timestamp())
+
+    def keep(self, now: datetime) -> None:
+        if int(now.timestamp()) == self._second and not self._backlog:
+            return
+        try:
+            self._keep(now)
+        except faults.StorageFault as error:
+            if faults.kind_of_fault(error) is None:
+                raise
+            self.stop_the_clocks(now)
+
+    def _tick(self) -> None:
+        try:
+            self.keep(self._capsule.clock())
+        except Exception as error:  # or the timer would stop for good
+            log.bug(error)
+        self._timer.interval = 0.05 if self._backlog else 1
+
+    def _keep(self, now: datetime) -> None:
+        second, before = int(now.timestamp()), self._second
+        self._second, self._backlog = second, False
+        if second < before:
+            self.stop_the_clocks(now)
+        if self._stopped is not None:
+            self._give_back(second - self._stopped, second)
+            self._stopped = None
+        if not 0 <= second - self._pulsed < _PULSE_SECONDS:
+            self._folder.beat(second)
+            self._pulsed = second
+        self._settle_calendar(now)
+        self._backlog = self._catch_up_tables(second)
+
+    def _give_back(self, lost: int, second: int) -> None:
+        rooms = self._store.rooms
+        with self._store.writing():
+            for room in rooms.running():
+                if (resumed := hosting.resume(room, lost, second)) != room:
+                    rooms.save(resumed)
+
+    def _settle_calendar(self, now: datetime) -> None:
+        calendar, closing = self._store.days.calendar(), self._store.closing
+        if calendar.due_final(now) > calendar.final_through:
+            closing.close_days(now)
+        elif not calendar.lag(now):
+            self._complained = False
+        elif calendar.adrift(now) and not closing.games_contradict(now):
+            log.say(f"The clock had run ahead. {closing.rewind(now)}")
+        elif not self._complained:
+            log.warn(calendar_complaint(calendar.local_date(now), calendar.final_through))
+            self._complained = True
+
+    def _catch_up_tables(self, second: int) -> bool:
+        """One game at a time, so that no request waits long. Gives whether there may be more."""
+        rooms = self._store.rooms
+        if not rooms.most_overdue(second):
+            return False
+        with self._store.writing():
+            while room := rooms.most_overdue(second):
+                rooms.save(hosting.catch_up(room, rooms.dealer(room.id), second))
+                if room.table:
+                    return True
+        return False
+
+
+def calendar_complaint(clock_says: object, final_through: object) -> str:
+    return (
+        f"The clock says {clock_says}, but every day through {final_through} is final. "
+        "If the clock is wrong, set it. If it is right, run `farkle rewind`."
+    )

@@ -1,0 +1,72 @@
+"""`farkle backup`, `prune` and `restore`."""
+
+import os
+from pathlib import Path
+
+import click
+
+from capsule.cli import options
+from capsule.pages.kit.capsule import Clock
+from capsule.rules.days import DAY
+from capsule.store import backups
+from capsule.store.folder import DataFolder
+from capsule.store.keys import KeyPair
+
+
+@click.command()
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@options.data_dir
+@options.certfile
+@options.keyfile
+def backup(file: Path, folder: DataFolder, certfile: Path | None, keyfile: Path | None) -> None:
+    """Save the database and server key to FILE (a .tar.gz)."""
+    keys = options.key_pair(folder, certfile, keyfile)
+    if not os.access(file.parent, os.W_OK):
+        raise click.ClickException(
+            f"The folder {file.absolute().parent} is missing or not writable."
+        )
+    folder.require_database()
+    # Not opened as a store, which would migrate it: this may be the copy to roll back to.
+    with folder.in_use():
+        if not keys.key.exists():
+            raise click.ClickException(
+                f"There is no {keys.key}. Give the --certfile and --keyfile that the server uses."
+            )
+        keys.check()
+        backups.back_up(folder.database, keys.certificate, keys.key, file)
+    click.echo(f"Wrote and verified {file}. It holds the server key and dice: keep it private.")
+
+
+@click.command()
+@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option(
+    "--keep-backup-days",
+    "days",
+    envvar=["FARKLE_KEEP_BACKUP_DAYS", "KEEP_BACKUP_DAYS"],
+    default=14,
+    show_default=True,
+    type=click.IntRange(0, 36500),
+    help="How many days of backups to keep.",
+)
+@click.pass_obj
+def prune(clock: Clock, folder: Path, days: int) -> None:
+    """Delete the old farkle-*.tar.gz in FOLDER, but not the newest of each kind."""
+    for path in backups.prune(folder, before=clock() - (days + 1) * DAY):
+        click.echo(f"Deleted {path}.")
+
+
+@click.command()
+@click.argument("file", type=options.FILE)
+@options.data_dir
+@click.pass_obj
+def restore(clock: Clock, file: Path, folder: DataFolder) -> None:
+    """Put back a backup, keeping what it replaces."""
+    folder.create()
+    with folder.in_use(alone=True), backups.unpacked(file, folder.path) as unpacked:
+        has_key = unpacked.key.exists()
+        if has_key:
+            KeyPair.of(unpacked).check()
+        kept = backups.put_back(unpacked, folder, clock())
+    click.echo(f"Restored the database{' and server key' if has_key else ''} to {folder.path}.")
+    if kept:
+        click.echo(f"What was there before is in {kept}.")

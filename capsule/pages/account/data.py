@@ -1,0 +1,37 @@
+"""Taking one's data away, and deleting it."""
+
+from jetforce import Response
+
+from capsule.pages.account.settings import guarded
+from capsule.pages.kit.formats import game_record, long_json_file
+from capsule.pages.kit.visit import Visit
+from capsule.rules.names import name_key
+from capsule.rules.refusal import Refusal
+from capsule.store import accounts
+from capsule.store.players import Player
+
+
+def download(visit: Visit) -> Response:
+    player, store = visit.require_player(even_banned=True), visit.store
+    games = (store.games.offered(player.id, day) for day in store.games.days_played(player.id))
+    return long_json_file(
+        {
+            "player_id": player.id,
+            "name": player.name,
+            "joined": player.joined,
+            "plain": bool(player.plain),
+            "certificates": [device._asdict() for device in store.devices.of(player.id)],
+            "xarkle": store.rooms.history(player.id),
+        },
+        "games",
+        (game_record(visit, daily, player.name) for daily in games),
+    )
+
+
+@guarded("delete")
+def delete(visit: Visit, player: Player) -> Response:
+    if not visit.typed or name_key(visit.typed) != name_key(player.name or ""):
+        refusal = Refusal("not_your_name") if visit.typed else None
+        return visit.prompt("ask_delete", refusal, name=player.name)
+    accounts.delete(visit.store, player.id, visit.seconds)
+    return visit.notice("deleted", "/")

@@ -1,0 +1,62 @@
+"""Certificates, and the codes that add one."""
+
+from jetforce import Response
+
+from capsule.pages.account.settings import account, guarded, token_to
+from capsule.pages.kit.visit import Visit
+from capsule.store.codes import LINK_LIFETIME
+from capsule.store.devices import Device
+from capsule.store.players import Player
+
+
+@guarded("link")
+def link_code(visit: Visit, player: Player) -> Response:
+    visit.store.players.change(player.id)
+    code = visit.store.codes.new_link_code(player.id, visit.now)
+    return visit.page("account/link_code.gmi", code=code, lifetime=LINK_LIFETIME)
+
+
+def about_recovery(visit: Visit) -> Response:
+    player = visit.require_player(even_banned=True)
+    return visit.page(
+        "account/recovery.gmi",
+        code=None,
+        recoverable=visit.store.codes.has_recovery_code(player.id),
+        token=token_to(visit, player, "recovery"),
+    )
+
+
+@guarded("recovery")
+def recovery_code(visit: Visit, player: Player) -> Response:
+    codes = visit.store.codes
+    if codes.has_recovery_code(player.id) and (prompt := visit.unconfirmed("confirm_new_code")):
+        return prompt
+    visit.store.players.change(player.id)
+    return visit.page("account/recovery.gmi", code=codes.new_recovery_code(player.id))
+
+
+def _removable(visit: Visit, player: Player, fingerprint: str) -> Device | None:
+    devices = visit.store.devices.of(player.id)
+    named = [device for device in devices if device.fingerprint == fingerprint]
+    return named[0] if named and len(devices) > 1 else None
+
+
+def about_removal(visit: Visit, fingerprint: str) -> Response:
+    player = visit.require_player(even_banned=True)
+    device = _removable(visit, player, fingerprint)
+    if device is None:
+        return visit.notice("not_removable", "/play/account")
+    token = token_to(visit, player, "remove", fingerprint)
+    return visit.page("account/remove.gmi", device=device, current=visit.certificate, token=token)
+
+
+@guarded("remove")
+def remove(visit: Visit, player: Player, fingerprint: str) -> Response:
+    if _removable(visit, player, fingerprint) is None:
+        return visit.notice("not_removable", "/play/account")
+    if prompt := visit.unconfirmed("confirm_removal"):
+        return prompt
+    visit.store.devices.remove(player.id, fingerprint)
+    if visit.certificate and visit.certificate.fingerprint == fingerprint:
+        return visit.notice("signed_out", "/")
+    return account(visit, "removed")

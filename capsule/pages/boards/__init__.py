@@ -1,0 +1,1 @@
+"""The public record: home, standings, feeds and the dice's secrets."""

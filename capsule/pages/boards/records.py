@@ -1,0 +1,42 @@
+"""A player's page, and the all-time records."""
+
+from jetforce import Response
+
+from capsule.pages.kit.paging import Paging
+from capsule.pages.kit.visit import NotFound, Visit
+from capsule.rules.days import DAY, Month
+
+_GAMES_A_PAGE = 20
+_QUALITY_SPAN = 150 * DAY
+_TOP = 5
+
+
+def player(visit: Visit, player_id: int, page: int = 1) -> Response:
+    records, moment = visit.store.records, visit.moment
+    shown = visit.store.players.numbered(player_id)
+    if shown is None or shown.banned or shown.name is None:
+        raise NotFound
+    career = records.career(player_id, moment)
+    paging = Paging.of(page, career.games, _GAMES_A_PAGE)
+    return visit.page(
+        "boards/player.gmi",
+        player=shown,
+        career=career,
+        streak=records.streak(player_id, moment),
+        titles=records.titles(player_id, moment.last_final_month),
+        xarkle=visit.store.rooms.results(player_id),
+        paging=paging,
+        history=records.history(player_id, paging.skip, paging.rows),
+        quality=records.decisions_by_month(player_id, Month.of(moment.today - _QUALITY_SPAN).first),
+    )
+
+
+def all_time(visit: Visit) -> Response:
+    records = visit.store.records
+    return visit.page(
+        "boards/records.gmi",
+        scores=records.high_scores(visit.moment.today, _TOP),
+        wins=records.most_wins(visit.moment.last_final, _TOP),
+        streaks=records.leaders("longest_streak", _TOP),
+        games=records.leaders("finished_games", _TOP),
+    )

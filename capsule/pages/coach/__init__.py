@@ -1,0 +1,1 @@
+"""Learning the game: rules, reviews and practice."""

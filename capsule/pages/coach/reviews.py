@@ -1,0 +1,48 @@
+"""One player's game of one day: reviewed, raw, and to share."""
+
+from datetime import date
+
+from jetforce import Response, Status
+
+from capsule.pages.kit.formats import game_record, json_file
+from capsule.pages.kit.visit import PLAIN_TEXT, NotFound, Visit
+from capsule.rules.review import review
+from capsule.rules.standings import Standing
+from capsule.store.games import DailyGame
+
+
+def on_the_board(visit: Visit, day: date, player_id: int) -> tuple[Standing, DailyGame]:
+    standing = visit.store.leaderboards.standing(day, player_id)
+    daily = visit.store.games.played(player_id, day)
+    if standing is None or daily is None:
+        raise NotFound
+    return standing, daily
+
+
+def _in_play(visit: Visit, daily: DailyGame) -> bool:
+    """While moves can still be made, a review would be advice."""
+    return not daily.game.over and not visit.moment.is_final(daily.day)
+
+
+def game_review(visit: Visit, day: date, player_id: int) -> Response:
+    standing, daily = on_the_board(visit, day, player_id)
+    if _in_play(visit, daily):
+        return visit.page("coach/in_play.gmi", day=day, standing=standing, game=daily.game)
+    reviewed = review(daily.game)
+    return visit.page("coach/review.gmi", day=day, standing=standing, review=reviewed)
+
+
+def as_json(visit: Visit, day: date, player_id: int) -> Response:
+    standing, daily = on_the_board(visit, day, player_id)
+    return json_file(game_record(visit, daily, standing.name))
+
+
+def to_share(visit: Visit, day: date, player_id: int) -> Response:
+    standing, daily = on_the_board(visit, day, player_id)
+    if _in_play(visit, daily):
+        raise NotFound
+    summary = review(daily.game).summary
+    text = visit.render(
+        "coach/share.txt", day=day, standing=standing, game=daily.game, summary=summary
+    )
+    return Response(Status.SUCCESS, PLAIN_TEXT, text)

@@ -1,0 +1,1 @@
+"""Signing up, the lobby, the daily game and its result."""

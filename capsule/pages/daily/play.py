@@ -1,0 +1,62 @@
+"""The daily game: the play page, and the moves on it."""
+
+from jetforce import Response
+
+from capsule.pages.kit import tokens
+from capsule.pages.kit.moves import attempt, spelling
+from capsule.pages.kit.visit import Visit
+from capsule.rules.game import Game
+from capsule.store.games import DailyGame
+
+
+def today(visit: Visit) -> Response:
+    return _play_page(visit, _current(visit))
+
+
+def make_move(visit: Visit, token: str, move: str) -> Response:
+    player, games = visit.require_player(), visit.store.games
+    link = tokens.Link(visit, token, spelling(visit, move))
+    with visit.store.writing():
+        offered = (games.offered(player.id, day) for day in visit.moment.open_days)
+        in_play = (daily for daily in offered if not daily.game.over)
+        daily = next((each for each in in_play if link.is_good(tokens.to_move(each))), None)
+        if daily is None:
+            return _after_spent_link(visit, link)
+        outcome = attempt(visit, daily.game, daily.roller, move)
+        if isinstance(outcome, Game):
+            daily = games.record(daily, outcome)
+            link.spend(player.id, "game")
+    return outcome if isinstance(outcome, Response) else _play_page(visit, daily)
+
+
+def _after_spent_link(visit: Visit, link: tokens.Link) -> Response:
+    if link.turn_away():
+        player, open_days = visit.require_player(), visit.moment.open_days
+        played = (visit.store.games.played(player.id, day) for day in reversed(open_days))
+        return _play_page(visit, next(filter(None, played), None) or _current(visit))
+    daily = _current(visit)
+    if daily.game.over:
+        return visit.notice("game_finished", f"/play/leaderboard/{daily.day}")
+    return _play_page(visit, daily)
+
+
+def _current(visit: Visit) -> DailyGame:
+    """A game left over from the day before comes first."""
+    player, games = visit.require_player(), visit.store.games
+    for day in visit.moment.open_days[:-1]:
+        leftover = games.played(player.id, day)
+        if leftover and not leftover.game.over:
+            return leftover
+    return games.offered(player.id, visit.moment.today)
+
+
+def _play_page(visit: Visit, daily: DailyGame) -> Response:
+    if daily.game.over:
+        return visit.redirect(f"/play/leaderboard/{daily.day}")
+    return visit.page(
+        "daily/play.gmi",
+        game=daily.game,
+        day=daily.day,
+        link=f"/play/m/{tokens.make(visit, tokens.to_move(daily))}",
+        rival=visit.store.leaderboards.best_rival(daily.day, daily.player_id),
+    )

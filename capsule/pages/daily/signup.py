@@ -1,0 +1,74 @@
+"""How a certificate joins an account: by choosing a name, or with a code."""
+
+from datetime import timedelta
+
+from jetforce import Response
+
+from capsule.pages.daily.lobby import lobby, newcomer_state, out_of_date
+from capsule.pages.kit.certificates import Certificate
+from capsule.pages.kit.tokens import Link
+from capsule.pages.kit.visit import ToLobby, Visit
+from capsule.rules.names import name_key
+from capsule.rules.refusal import BadCode, BadName
+from capsule.store.devices import Device
+
+
+def choose_name(visit: Visit, token: str) -> Response:
+    link = Link(visit, token, name_key(visit.typed))
+    certificate = _newcomer(visit, link)
+    if certificate is None:
+        return lobby(visit)
+    signups = visit.capsule.signups
+    if wait := signups.wait(visit.network, visit.seconds):
+        return visit.notice("too_many_signups", "/play", wait=timedelta(seconds=wait))
+    if not visit.typed:
+        return visit.prompt("ask_name")
+    try:
+        with visit.store.writing():
+            player_id = visit.store.players.sign_up(visit.typed, visit.moment.today)
+            _admit(visit, link, certificate, player_id)
+    except BadName as refusal:
+        return visit.prompt("ask_name", refusal)
+    signups.use(visit.network, visit.seconds)
+    return lobby(visit, greeting="named")
+
+
+def enter_code(visit: Visit, token: str) -> Response:
+    link = Link(visit, token, visit.typed)
+    certificate = _newcomer(visit, link)
+    if certificate is None:
+        if visit.player and visit.note:
+            return visit.notice("already_a_player", "/play/account")
+        return lobby(visit)
+    wrong_codes = visit.capsule.wrong_codes
+    if wait := wrong_codes.wait(visit.network, visit.seconds):
+        return visit.notice("too_many_codes", "/play", wait=timedelta(seconds=wait))
+    if not visit.typed:
+        return visit.prompt("ask_code")
+    try:
+        with visit.store.writing():
+            code = visit.store.codes.redeem(visit.typed, visit.now)
+            _admit(visit, link, certificate, code.player_id)
+    except BadCode as refusal:
+        wrong_codes.use(visit.network, visit.seconds)
+        return visit.prompt("ask_code", refusal)
+    return lobby(visit, greeting=code.kind)
+
+
+def _newcomer(visit: Visit, link: Link) -> Certificate | None:
+    """The certificate, if it has no player yet and the link is its own."""
+    certificate = visit.certificate
+    if certificate is None or (visit.player is None and out_of_date(visit, certificate)):
+        raise ToLobby
+    if visit.player is None and link.is_good(newcomer_state(visit, certificate)):
+        return certificate
+    link.turn_away()
+    return None
+
+
+def _admit(visit: Visit, link: Link, certificate: Certificate, player_id: int) -> None:
+    expires = str(certificate.ends.date()) if certificate.ends else None
+    device = Device(certificate.fingerprint, str(visit.moment.today), expires)
+    visit.store.devices.add(player_id, device)
+    link.spend(player_id, "account")
+    visit.reread_player()

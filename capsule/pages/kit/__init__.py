@@ -1,0 +1,1 @@
+"""What handlers are built from. Nothing here answers a URL."""

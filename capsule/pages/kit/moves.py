@@ -1,0 +1,34 @@
+"""From the last part of a link to a move, for ranked play and practice alike."""
+
+from jetforce import Response
+
+from capsule.pages.kit.visit import Visit
+from capsule.rules.game import Game, Roller
+from capsule.rules.moves import Move
+from capsule.rules.refusal import IllegalMove, MalformedMove
+
+# The move whose dice are typed at a prompt, and so arrive as the query.
+TYPED = "keep"
+
+
+def spelling(visit: Visit, move: str) -> str:
+    """The same for every way of typing one move."""
+    text = visit.typed if move == TYPED else move
+    try:
+        return str(Move.parse(text))
+    except MalformedMove:
+        return text
+
+
+def attempt(visit: Visit, game: Game, roller: Roller, move: str) -> Game | Response | None:
+    """The game after the move. If there is none: a prompt for a typed keep, otherwise a note."""
+    text = spelling(visit, move)
+    if not text:
+        return visit.prompt("ask_keep", dice=game.roll.dice)
+    try:
+        return game.after(Move.parse(text), roller)
+    except (MalformedMove, IllegalMove) as refusal:
+        if move == TYPED:
+            return visit.prompt("ask_keep", refusal, dice=game.roll.dice)
+        visit.note = visit.explain(refusal)
+        return None

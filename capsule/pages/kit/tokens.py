@@ -1,0 +1,75 @@
+"""Every URL that changes something carries a token, good for one player in one state.
+
+The states are all spelled out here. Changing one would spoil the links already handed out.
+"""
+
+import hmac
+
+from capsule.pages.kit.visit import Visit
+from capsule.rules.xarkle.room import Room
+from capsule.store.games import DailyGame
+from capsule.store.players import Player
+
+State = tuple[object, ...]
+
+
+def to_move(daily: DailyGame) -> State:
+    roll = daily.game.roll
+    return "move", daily.player_id, daily.day, roll.round, roll.number, roll.stake, roll.dice
+
+
+def to_sign_up(fingerprint: str, times_released: int) -> State:
+    """Changes when a certificate leaves an account, so that Back cannot sign it up again."""
+    return "newcomer", fingerprint, times_released
+
+
+def to_change_account(player: Player, *action: object) -> State:
+    return "account", player.id, player.revision, *action
+
+
+def to_open_table(player: Player) -> State:
+    return "open table", player.id, player.revision
+
+
+def to_be_invited(table_id: int) -> State:
+    return "invitation", table_id
+
+
+def to_act(room: Room, player: Player) -> State:
+    """Rivals' moves leave it good, unless they start the last turns and so change the stakes.
+
+    Whatever else a rival could change is spelled out in the action's own text.
+    """
+    seat = room.seat_of(player.id)
+    if room.table is None or seat is None:
+        return "seat", room.id, player.id, player.revision
+    return "action", room.id, player.id, room.table.seats[seat].acts, room.table.phase != "turns"
+
+
+def make(visit: Visit, state: State) -> str:
+    return visit.store.keyring.token(*state)
+
+
+class Link:
+    """A token that a visitor offers, and the choice that they make with it."""
+
+    def __init__(self, visit: Visit, token: str, choice: str = "") -> None:
+        self._visit = visit
+        self._token = token
+        self._digest = make(visit, ("link", token, choice))
+
+    def is_good(self, state: State) -> bool:
+        return hmac.compare_digest(self._token.encode(), make(self._visit, state).encode())
+
+    def spend(self, player_id: int, area: str) -> None:
+        """Call in the transaction that makes the change, so that a repeat can be recognised."""
+        self._visit.store.links.remember(player_id, area, self._digest)
+
+    def turn_away(self) -> str | None:
+        """For a link that is no good. Gives its area if this merely repeats the last link spent
+        there; otherwise has the page say that nothing changed."""
+        visit = self._visit
+        area = visit.store.links.area_of(visit.player.id, self._digest) if visit.player else None
+        if area is None:
+            visit.note = visit.say("spent_link")
+        return area

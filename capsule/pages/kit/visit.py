@@ -1,0 +1,105 @@
+"""One request: who is asking, when, and the ways to answer."""
+
+from datetime import date, datetime
+from functools import cached_property
+
+from jetforce import Request, Response, Status
+
+from capsule.pages.kit import fitting
+from capsule.pages.kit.capsule import Capsule
+from capsule.pages.kit.certificates import Certificate
+from capsule.rules.refusal import Refusal
+from capsule.store.players import Player
+
+GEMTEXT = "text/gemini; charset=utf-8; lang=en"
+PLAIN_TEXT = "text/plain; charset=utf-8"
+
+
+class NotFound(Exception):
+    """The URL has a known shape but names nothing."""
+
+
+class ToLobby(Exception):
+    """The page needs a player, and the lobby is where one is made or explained."""
+
+
+class Visit:
+    def __init__(
+        self, capsule: Capsule, request: Request, origin: str, network: str, now: datetime
+    ) -> None:
+        self.capsule = capsule
+        self.store = capsule.store
+        self.settings = capsule.settings
+        self.typed = request.query
+        self.certificate = Certificate.of(request.environ)
+        self.site = origin + self.settings.base_path
+        self.network = network  # what limits count by
+        self.now = now
+        self.seconds = int(now.timestamp())
+        self.calendar = self.store.days.calendar()
+        self.moment = self.calendar.at(now)
+        self.note = ""  # a line for the top of the page, about the link that led here
+        self.reread_player()
+
+    def reread_player(self) -> None:
+        """Call after changing the account, so that the page shows the change."""
+        self.player = self.certificate and self.store.players.holding(self.certificate.fingerprint)
+
+    def require_player(self, even_banned: bool = False) -> Player:
+        if self.player is None or (self.player.banned and not even_banned):
+            raise ToLobby
+        return self.player
+
+    @cached_property
+    def first_day(self) -> date:
+        return self.store.days.first_played(self.moment.today)
+
+    def require_day(self, day: date) -> None:
+        """Pages end at the first game and at today, so that crawlers do too."""
+        if not self.first_day <= day <= self.moment.today:
+            raise NotFound
+
+    def stamp(self) -> str:
+        """Differs for every state of the capsule."""
+        return f"{self.store.changes()}{self.moment.today.day:02}"
+
+    def render(self, template: str, /, footer: str = "", **context: object) -> str:
+        plain = bool(self.player and self.player.plain)
+        context.update(
+            plain=plain, moment=self.moment, calendar=self.calendar, site=self.site, note=self.note
+        )
+        text = self.capsule.templates.render(template, **context) + footer
+        if plain:
+            text = fitting.without_emoji(text)
+        if self.certificate:
+            text = fitting.stamped(text, self.stamp())
+        return fitting.mounted(text, self.settings.base_path)
+
+    def page(self, template: str, /, **context: object) -> Response:
+        footer = self.capsule.templates.footer
+        return Response(Status.SUCCESS, GEMTEXT, self.render(template, footer, **context))
+
+    def say(self, message: str, /, **details: object) -> str:
+        return self.capsule.templates.say(message, **details)
+
+    def explain(self, refusal: Refusal) -> str:
+        return self.say(refusal.reason, **refusal.details)
+
+    def notice(self, message: str, onward: str, /, **details: object) -> Response:
+        """A short page with one thing to say and a "Continue" link."""
+        return self.page("notice.gmi", notice=self.say(message, **details), onward=onward)
+
+    def prompt(self, message: str, refusal: Refusal | None = None, **details: object) -> Response:
+        question = self.say(message, **details)
+        return Response(
+            Status.INPUT, f"{self.explain(refusal)} {question}" if refusal else question
+        )
+
+    def unconfirmed(self, message: str, /, **details: object) -> Response | None:
+        """A prompt, until the answer is yes. Programs that follow every link never type."""
+        if self.typed.strip(" \t\r\n.!\"'“”").casefold() in ("yes", "y"):
+            return None
+        return self.prompt(message, Refusal("not_confirmed") if self.typed else None, **details)
+
+    def redirect(self, path: str) -> Response:
+        return Response(Status.REDIRECT_TEMPORARY, self.settings.base_path + path)

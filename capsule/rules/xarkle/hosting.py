@@ -1,0 +1,99 @@
+"""What people and the clock do to a room: sitting, leaving, acting and being late."""
+
+from collections.abc import Sequence
+
+from capsule.rules.refusal import IllegalMove
+from capsule.rules.xarkle.actions import RESIGN, Action
+from capsule.rules.xarkle.pace import Dealer, Step
+from capsule.rules.xarkle.room import TABLES_EACH, Room, Sitter, Terms
+from capsule.rules.xarkle.turns import deal
+
+
+def empty_room(table_id: int, terms: Terms, now: int) -> Room:
+    return Room(table_id, terms, now + terms.time_to_fill)
+
+
+def join(room: Room, player_id: int, other_tables: int, dealer: Dealer, now: int) -> Room:
+    if room.seat_of(player_id) is not None:
+        raise IllegalMove("table_moved_on")
+    if other_tables >= TABLES_EACH:
+        raise IllegalMove("too_many_tables", most=TABLES_EACH)
+    return _seat(room, Sitter(player_id), dealer, now)
+
+
+def add_computer(room: Room, player_id: int, dealer: Dealer, now: int) -> Room:
+    if player_id != room.host:
+        raise IllegalMove("not_the_host")
+    return _seat(room, Sitter(None), dealer, now)
+
+
+def _seat(room: Room, sitter: Sitter, dealer: Dealer, now: int) -> Room:
+    """Taking the last seat starts the game."""
+    if room.status != "waiting":
+        raise IllegalMove("table_moved_on")
+    room = room._replace(sitters=(*room.sitters, sitter))
+    if len(room.sitters) < room.terms.size:
+        return room
+    table = deal([each.player_id is None for each in room.sitters], dealer.chance)
+    room = room._replace(table=table, news=table.news, events=len(table.news))
+    return _after(room, list(dealer.computers_act(table)), now + room.terms.pace)
+
+
+def leave(room: Room, player_id: int, dealer: Dealer, now: int) -> Room:
+    """Give up a seat before the deal, or resign after it."""
+    if room.seat_of(player_id) is None or room.status == "ended":
+        raise IllegalMove("table_moved_on")
+    if room.table is not None:
+        return act(room, player_id, RESIGN, dealer, now)
+    room = room._replace(sitters=tuple(s for s in room.sitters if s.player_id != player_id))
+    return room if room.people else _close(room, now)
+
+
+def leaving_is_final(room: Room) -> bool:
+    """Whether someone who leaves may well be unable to come back."""
+    return room.table is not None or not room.terms.listed or len(room.people) == 1
+
+
+def act(room: Room, player_id: int, action: Action, dealer: Dealer, now: int) -> Room:
+    table, seat = room.table, room.seat_of(player_id)
+    if table is None or seat is None:
+        raise IllegalMove("table_moved_on")
+    steps = dealer.player_acts(table, seat, action)
+    if room.solitary:
+        steps += dealer.skips_formalities(steps[-1].table, seat)
+    sitters = list(room.sitters)
+    sitters[seat] = sitters[seat]._replace(seen=room.events)
+    # A card played out of turn gives the player being waited for no more time.
+    moved_on = seat in table.awaited or steps[-1].table.turns != table.turns
+    deadline = now + room.terms.pace if moved_on else room.deadline
+    return _after(room._replace(sitters=tuple(sitters)), steps, deadline)
+
+
+def catch_up(room: Room, dealer: Dealer, now: int) -> Room:
+    """The room once every deadline that has passed has had its effect."""
+    while room.status != "ended" and room.deadline <= now:
+        if room.table is None:
+            return _close(room, room.deadline)
+        room = _after(room, dealer.time_runs_out(room.table), room.deadline + room.terms.pace)
+    return room
+
+
+def resume(room: Room, lost_seconds: int, now: int) -> Room:
+    """Give back time in which nobody could move. A clock that stepped back adds none."""
+    most = room.terms.pace if room.table else room.terms.time_to_fill
+    return room._replace(deadline=min(room.deadline + max(lost_seconds, 0), now + most))
+
+
+def _close(room: Room, when: int) -> Room:
+    return room._replace(closed=True, deadline=when)
+
+
+def _after(room: Room, steps: Sequence[Step], deadline: int) -> Room:
+    news = [event for step in steps for event in step.table.news]
+    return room._replace(
+        table=steps[-1].table if steps else room.table,
+        deadline=deadline,
+        events=room.events + len(news),
+        steps=(*room.steps, *steps),
+        news=(*room.news, *news),
+    )

@@ -1,0 +1,90 @@
+"""The door that speaks Gemini over TLS itself."""
+
+import socket
+from contextlib import suppress
+from typing import Any
+
+from jetforce.app.base import EnvironDict
+from OpenSSL import SSL, crypto
+from twisted.internet.interfaces import IHandshakeListener, IOpenSSLServerConnectionCreator
+from zope.interface import implementer
+
+from capsule.app.url import LONGEST_URL, address_of, network_of
+from capsule.server.door import Door
+
+
+class _OneRequest(SSL.Connection):
+    """Deaf once it has the request, or Twisted would end the reply on the client's close_notify."""
+
+    has_request = False
+
+    def recv(self, bufsiz: int, flags: int | None = None) -> bytes:
+        if self.has_request:
+            raise SSL.WantReadError
+        return super().recv(bufsiz, flags)
+
+
+@implementer(IOpenSSLServerConnectionCreator)
+class Handshakes:
+    def __init__(self, context: SSL.Context) -> None:
+        self._context = context
+
+    def serverConnectionForTLS(self, tlsProtocol: Any) -> SSL.Connection:
+        return _OneRequest(self._context)
+
+
+@implementer(IHandshakeListener)
+class GeminiDoor(Door):
+    request = b""
+
+    def connectionMade(self) -> None:
+        super().connectionMade()
+        if not self.server.proxy_protocol:
+            self._admit()
+
+    def handshakeCompleted(self) -> None:
+        # A client with Nagle's algorithm on holds its request until we acknowledge. Linux only.
+        with suppress(AttributeError, OSError):
+            self.socket.getHandle().setsockopt(socket.IPPROTO_TCP, socket.TCP_QUICKACK, 1)
+        if self.server.proxy_protocol:
+            self._admit()
+
+    def _admit(self) -> None:
+        self._address = address_of(getattr(self.client_addr, "host", ""))
+        if not self.server.connections.admit(self, network_of(self._address)):
+            self.transport.abortConnection()
+
+    def dataReceived(self, data: bytes) -> None:
+        self.request += data
+        line, ended, _ = self.request.partition(b"\n")
+        if ended or len(line) > LONGEST_URL + 1:
+            self.transport.getHandle().has_request = True
+            # Whatever is wrong with the line stays in it, for the application to refuse.
+            self.url = (line + ended).removesuffix(b"\r\n").decode(errors="surrogateescape")
+            self.answer(self.build_environ())
+
+    def build_environ(self) -> EnvironDict:
+        environ = {
+            "GEMINI_URL": self.url,
+            "HOSTNAME": self.server.hostname,
+            "SERVER_PORT": self.server.port,
+            "REMOTE_ADDR": self._address,
+        }
+        if certificate := self.transport.getPeerCertificate():
+            environ |= _described(certificate)
+        return environ
+
+    def finish_connection(self) -> None:
+        self.transport.loseConnection()  # sends close_notify
+
+
+def _described(certificate: crypto.X509) -> EnvironDict:
+    """Browsers make odd certificates that Jetforce's stricter parser refuses."""
+    found = {"TLS_CLIENT_HASH": certificate.digest("sha256").replace(b":", b"").decode()}
+    with suppress(crypto.Error):
+        dates = {"BEFORE": certificate.get_notBefore(), "AFTER": certificate.get_notAfter()}
+        for bound, stamp in dates.items():
+            found[f"TLS_CLIENT_NOT_{bound}"] = (
+                (stamp[:8] + b"T" + stamp[8:]).decode() if stamp else ""
+            )
+    return found

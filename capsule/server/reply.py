@@ -1,0 +1,91 @@
+"""Sends the application's reply as fast as the client reads it.
+
+Jetforce's own loop buffers a whole file for a client that never reads, and loses the reply to
+one that closes its sending side. This takes the socket over once the request is in.
+"""
+
+from typing import Any
+
+from jetforce import GeminiProtocol
+from jetforce.app.base import EnvironDict
+from twisted.internet.defer import Deferred
+from twisted.internet.interfaces import IHalfCloseableProtocol, IPullProducer
+from twisted.internet.protocol import Protocol, connectionDone
+from twisted.python.failure import Failure
+from zope.interface import implementer
+
+# A slow reader's kernel asks for more only after 128 KB or so, however steadily it reads.
+STALLED_SECONDS = 60
+_PIECE = 16 * 1024
+
+
+@implementer(IHalfCloseableProtocol, IPullProducer)
+class Reply(Protocol):
+    def __init__(self, door: GeminiProtocol, socket: Any, environ: EnvironDict) -> None:
+        self._door, self._socket, self._layers = door, socket, socket.protocol
+        self._unsent = bytearray()
+        self._body: Any = door.app(environ, self._status)
+        self._waiting: Deferred[Any] | None = None
+        self._ended = self._has_waited = self._client_ended = False
+
+    def start(self) -> None:
+        self._socket.protocol = self
+        self._socket.registerProducer(self, streaming=False)
+
+    def _status(self, status: int, meta: str) -> None:
+        self._unsent += f"{status} {meta}\r\n".encode()
+
+    def resumeProducing(self) -> None:
+        """The socket has taken all that it was given."""
+        self._door.setTimeout(STALLED_SECONDS)
+        try:
+            self._gather()
+        except Exception:  # the application has logged it
+            self._socket.abortConnection()
+            return
+        # In one write: Lagrange does not redraw for data that comes hard on the heels of other.
+        if self._unsent:
+            self._door.write_body(bytes(self._unsent[:_PIECE]))
+            del self._unsent[:_PIECE]
+        if self._ended and not self._unsent:
+            self._socket.unregisterProducer()
+            self._door.finish_connection()
+            # Closing while the client may still send would reset the connection, reply and all.
+            (
+                self._socket.loseConnection
+                if self._client_ended
+                else self._socket.loseWriteConnection
+            )()
+
+    def _gather(self) -> None:
+        while len(self._unsent) < _PIECE and not (self._ended or self._waiting):
+            piece = next(self._body, None)
+            if piece is None:
+                self._ended = True
+            elif isinstance(piece, Deferred):
+                self._waiting = piece.addCallbacks(self._wake, lambda _cancelled: None)
+            else:
+                self._unsent += piece.encode() if isinstance(piece, str) else piece
+
+    def _wake(self, _: object) -> None:
+        self._waiting, self._has_waited = None, True
+        self.resumeProducing()
+
+    def readConnectionLost(self) -> None:
+        """Straight after its request, a client may still be listening. Later, it has left."""
+        self._client_ended = True
+        if self._has_waited or self._socket.producer is None:
+            self.stopProducing()
+            self._socket.unregisterProducer()
+            self._socket.loseConnection()
+
+    def writeConnectionLost(self) -> None:
+        """Now the client closes, or the deadline comes."""
+
+    def stopProducing(self) -> None:
+        if self._waiting:
+            self._waiting.cancel()
+        self._body.close()
+
+    def connectionLost(self, reason: Failure = connectionDone) -> None:
+        self._layers.connectionLost(reason)

@@ -1,0 +1,106 @@
+"""Making days final, changing the time zone, and undoing what a fast clock did."""
+
+from datetime import date, datetime
+from typing import NamedTuple
+
+from capsule.rules.days import DAY, days_from
+from capsule.store.database import Database
+from capsule.store.days import Days
+from capsule.store.summaries import Summaries
+
+_LONGEST_EXCUSE = 31 * DAY
+
+
+class Rewound(NamedTuple):
+    today: date
+    through: date
+    games_removed: int
+
+    def __str__(self) -> str:
+        return (
+            f"Today is {self.today} again, and the days through {self.through} have new dice. "
+            f"Games removed, to be played afresh: {self.games_removed:,}."
+        )
+
+
+class Closing:
+    def __init__(self, db: Database, days: Days, summaries: Summaries) -> None:
+        self._db = db
+        self._days = days
+        self._summaries = summaries
+
+    def close_days(self, now: datetime) -> None:
+        """Record as final every day whose time has come."""
+        with self._db.writing():
+            calendar = self._days.calendar()
+            self._record(final_through=calendar.due_final(now), today=calendar.today(now))
+
+    def _record(self, final_through: date, today: date) -> None:
+        row = {"final_through": str(final_through), "opened": str(self._days.opened(today))}
+        self._db.table("capsule").update(1, row)
+
+    def adopt_zone(self, zone: str, now: datetime) -> str | None:
+        """Gives the zone that this replaces. Open days keep their time, and streaks are safe."""
+        query = "SELECT timezone FROM capsule"
+        if self._db.value(query) == zone:
+            return None
+        with self._db.writing():
+            old_zone: str | None = self._db.value(query)
+            if old_zone:
+                self.close_days(now)
+                old = self._days.calendar()
+                open_days = old.at(now).open_days
+                for day in open_days:
+                    self._note(day, promised=old.final_at(day).isoformat())
+            self._db.table("capsule").update(1, {"timezone": zone})
+            if old_zone:
+                for day in days_from(open_days[-1], self._days.calendar().today(now)):
+                    self._note(day, excused=True)
+        return old_zone
+
+    def _note(self, day: date, **columns: object) -> None:
+        days = self._db.table("days").insert({"day": str(day)}, ignore=True)
+        days.update(str(day), columns)
+
+    def games_contradict(self, now: datetime) -> bool:
+        """Whether games were played at a time that, by this clock, is still to come."""
+        calendar = self._days.calendar()
+        doubtful = min(calendar.final_through, calendar.local_date(now) + DAY)
+        return bool(self._db.value("SELECT 1 FROM games WHERE day >= ? LIMIT 1", [str(doubtful)]))
+
+    def rewind(self, now: datetime) -> Rewound:
+        """Take the clock's word for today. Each day that reopens gets a new secret.
+
+        Today's finished games stand. Those unfinished, whose dice may be known, are removed
+        with all later ones, and their players start again.
+        """
+        with self._db.writing():
+            calendar = self._days.calendar()
+            today, through = calendar.local_date(now), calendar.today(now) + DAY
+            self._db.table("redraws").insert({"first": str(today), "last": str(through)})
+            self._record(final_through=min(calendar.final_through, today - DAY), today=today)
+            self._db.execute(
+                "UPDATE days SET promised = NULL, excused = 0 WHERE day >= ?", [str(today)]
+            )
+            self._excuse_lost_days(today)
+            spoiled = "FROM games WHERE day > :today OR (day = :today AND NOT finished)"
+            values = {"today": str(today)}
+            games = list(self._db.query(f"SELECT player_id, day {spoiled}", values))
+            self._db.execute(
+                f"DELETE FROM rolls WHERE (day, player_id) IN (SELECT day, player_id {spoiled})",
+                values,
+            )
+            self._db.execute(f"DELETE {spoiled}", values)
+            self._summaries.mend(
+                self._summaries.of_days({today, *(date.fromisoformat(g["day"]) for g in games)})
+            )
+            for player_id in {game["player_id"] for game in games}:
+                self._summaries.mend(self._summaries.of_player(player_id))
+        return Rewound(today, through, len(games))
+
+    def _excuse_lost_days(self, today: date) -> None:
+        """While the clock ran ahead, the real days went by with nobody able to play them."""
+        if last := self._db.value("SELECT max(day) FROM games WHERE day <= ?", [str(today)]):
+            first = max(date.fromisoformat(last) + DAY, today - _LONGEST_EXCUSE)
+            for day in days_from(first, today - DAY):
+                self._note(day, excused=True)

@@ -1,0 +1,49 @@
+"""The certificates that open each account, and what is remembered of those that left one."""
+
+from typing import NamedTuple
+
+from capsule.store.database import Database
+from capsule.store.keyring import Keyring
+from capsule.store.players import Players
+
+
+class Device(NamedTuple):
+    fingerprint: str
+    added: str
+    expires: str | None  # None if the server in front passed no dates
+
+
+class Devices:
+    def __init__(self, db: Database, keyring: Keyring, players: Players) -> None:
+        self._db = db
+        self._keyring = keyring
+        self._players = players
+
+    def of(self, player_id: int) -> list[Device]:
+        query = """SELECT fingerprint, added, nullif(expires, '') AS expires FROM certificates
+            WHERE player_id = ? ORDER BY added, fingerprint"""
+        return self._db.rows(Device, query, [player_id])
+
+    def add(self, player_id: int, device: Device) -> None:
+        row = device._asdict() | {"player_id": player_id, "expires": device.expires or ""}
+        with self._db.writing():
+            self._db.table("certificates").insert(row)
+
+    def remove(self, player_id: int, fingerprint: str) -> None:
+        with self._db.writing():
+            self._db.table("certificates").delete(fingerprint)
+            row = {
+                "digest": self._digest(fingerprint),
+                "times": self.times_released(fingerprint) + 1,
+            }
+            self._db.table("released_certificates").insert(row, replace=True)
+            # Whoever holds a lost phone may have asked for a link code with it.
+            self._db.table("codes").delete_where("player_id = ? AND kind = 'link'", [player_id])
+            self._players.change(player_id)
+
+    def times_released(self, fingerprint: str) -> int:
+        query = "SELECT times FROM released_certificates WHERE digest = ?"
+        return int(self._db.value(query, [self._digest(fingerprint)]) or 0)
+
+    def _digest(self, fingerprint: str) -> str:
+        return self._keyring.token("released", fingerprint)

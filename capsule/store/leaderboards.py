@@ -1,0 +1,70 @@
+"""A day's standings."""
+
+from datetime import date
+from typing import NamedTuple
+
+from capsule.rules.standings import PODIUM_POINTS, Entry, Standing, ranked
+from capsule.store.database import Database
+from capsule.store.days import Days
+
+_EVERY_ROW = -1
+# A subquery, so that only the rows that are shown look a name up.
+NAME = "(SELECT name FROM players WHERE id = player_id) AS name"
+_ENTRIES = f"""SELECT player_id, {NAME}, score, round, finished FROM games
+    WHERE day = ? AND hidden = 0"""
+_BEST_FIRST = "ORDER BY score DESC, player_id"
+
+
+class Mention(NamedTuple):
+    player_id: int
+    name: str | None
+    figure: int
+
+
+class Leaderboards:
+    def __init__(self, db: Database, days: Days) -> None:
+        self._db = db
+        self._days = days
+
+    def players(self, day: date, above: int = -1) -> int:
+        """How many are on a day's leaderboard, or how many of them beat a score."""
+        query = "SELECT total(games) FROM score_counts WHERE day = ? AND score > ?"
+        return int(self._db.value(query, [str(day), above]))
+
+    def standings(self, day: date, skip: int = 0, most: int = _EVERY_ROW) -> list[Standing]:
+        query = f"{_ENTRIES} {_BEST_FIRST} LIMIT ?, ?"
+        return self._ranked(day, self._db.rows(Entry, query, [str(day), skip, most]), skip)
+
+    def standing(self, day: date, player_id: int) -> Standing | None:
+        entries = self._db.rows(Entry, f"{_ENTRIES} AND player_id = ?", [str(day), player_id])
+        return next(iter(self._ranked(day, entries)), None)
+
+    def _ranked(self, day: date, entries: list[Entry], skip: int = 0) -> list[Standing]:
+        first_place = self.players(day, above=entries[0].score) + 1 if entries else 1
+        return ranked(entries, self._days.is_void(day), skip, first_place)
+
+    def top(self, day: date) -> list[Standing]:
+        """The first three places, with everyone who shares one."""
+        values = [str(day), self.lowest_medal_score(day)]
+        entries = self._db.rows(Entry, f"{_ENTRIES} AND score >= ? {_BEST_FIRST}", values)
+        return ranked(entries, self._days.is_void(day))
+
+    def lowest_medal_score(self, day: date) -> int:
+        query = (
+            "SELECT score FROM games WHERE day = ? AND hidden = 0 ORDER BY score DESC LIMIT ?, 1"
+        )
+        return int(self._db.value(query, [str(day), len(PODIUM_POINTS) - 1]) or 0)
+
+    def best_rival(self, day: date, player_id: int) -> Mention | None:
+        return self._best(day, "score", "score > 0 AND player_id != ?", "score DESC", player_id)
+
+    def sharpest(self, day: date) -> Mention | None:
+        return self._best(day, "decisions", "finished", "decisions DESC, score DESC")
+
+    def wildest_luck(self, day: date) -> Mention | None:
+        return self._best(day, "luck", "finished", "abs(luck) DESC")
+
+    def _best(self, day: date, figure: str, among: str, order: str, *values: int) -> Mention | None:
+        query = f"""SELECT player_id, {NAME}, {figure} AS figure FROM games
+            WHERE day = ? AND hidden = 0 AND {among} ORDER BY {order} LIMIT 1"""
+        return self._db.row(Mention, query, [str(day), *values])

@@ -1,0 +1,69 @@
+"""The settings file is data. No test here hands one to a shell."""
+
+import subprocess
+from pathlib import Path
+
+import pytest
+from dotenv import dotenv_values
+
+UNITS = Path(__file__).parents[2] / "deploy/systemd"
+
+
+def test_the_service_the_backup_and_the_command_all_leave_the_file_to_farkle():
+    for name in ("farkle", "farkle.service", "farkle-backup.service"):
+        lines = [line for line in (UNITS / name).read_text().splitlines() if "farkle.env" in line]
+        assert lines
+        assert all("/bin/farkle --settings /etc/farkle.env " in line for line in lines)
+
+
+@pytest.fixture
+def serve_with(farkle, tmp_path, monkeypatch):
+    """Gives what `serve` would be run with."""
+    monkeypatch.setattr("os.environ", {})
+    chosen = {}
+    monkeypatch.setattr("capsule.cli.serve.serve.callback", lambda **given: chosen.update(given))
+
+    def run(text, encoding="utf-8"):
+        (tmp_path / "farkle.env").write_bytes(text.encode(encoding))
+        return farkle("--settings", tmp_path / "farkle.env", "serve").stderr, chosen
+
+    return run
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\ufeffFARKLE_TIMEZONE=America/New_York\n",
+        "\ufeff# A `comment`\r\nFARKLE_TIMEZONE=America/New_York\r\n",
+        "FARKLE_TIMEZONE = America/New York ",
+        'export FARKLE_TIMEZONE="America/New_York"  # home\n',
+    ],
+)
+def test_a_file_saved_any_ordinary_way(serve_with, text):
+    errors, chosen = serve_with(text)
+    assert (errors, chosen["timezone"]) == ("", "America/New_York")
+
+
+def test_nothing_in_it_is_expanded(serve_with):
+    assert serve_with("FARKLE_HOST=$(a) `b` ${c}\n")[1]["host"] == "$(a) `b` ${c}"
+
+
+def test_mistakes_are_named(serve_with):
+    assert "Did you mean FARKLE_TIMEZONE?" in serve_with("FARKLE_TIME_ZONE=UTC\n")[0]
+    assert "is not UTF-8" in serve_with("FARKLE_TIMEZONE=UTC\n", "utf-16")[0]
+
+
+def test_installing_again_with_another_hostname_changes_it_and_says_so(tmp_path):
+    file = tmp_path / "farkle.env"
+
+    def configure(*arguments):
+        command = [UNITS / "configure", file, *arguments]
+        return subprocess.run(command, capture_output=True, text=True)
+
+    assert configure().returncode == configure("gemini://example.org").returncode == 1
+    assert configure("example.org").returncode == 0
+    assert dotenv_values(file)["FARKLE_HOSTNAME"] == "example.org"
+    file.write_bytes("\ufeffFARKLE_HOSTNAME = old.example\r\nFARKLE_PORT=1".encode())
+    assert "FARKLE_HOSTNAME=new.example" in configure("new.example").stdout
+    assert configure().returncode == 0
+    assert dotenv_values(file) == {"FARKLE_PORT": "1", "FARKLE_HOSTNAME": "new.example"}
