@@ -9,7 +9,6 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["capsule"]):
-
     from capsule.cli.verify import fault, read_record
     from capsule.rules.names import clean_name
     from capsule.rules.refusal import Refusal

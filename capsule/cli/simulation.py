@@ -4,7 +4,7 @@ import random
 from datetime import date
 
 from capsule.rules.coach import coach_for
-from capsule.rules.days import DAY
+from capsule.rules.days import DAY, Month, days_from
 from capsule.rules.game import Game, Roller
 from capsule.rules.scoring import FARKLE
 from capsule.store.store import Store
@@ -27,13 +27,22 @@ def simulate(store: Store, today: date, days: int, players: int, turnout: float 
             store.players.sign_up(_name(number), first_day): chance.uniform(0.02, 0.4)
             for number in range(players)
         }
-    for day in (first_day + age * DAY for age in range(days)):
+    for day in days_from(first_day, today):
         with store.writing():
             for player_id, slip in slips.items():
                 if chance.random() < turnout:
                     daily = store.games.offered(player_id, day)
                     game = _play(daily.game, daily.roller, slip, chance)
-                    store.games.record(daily, game)
+                    # Judging the chase is slow, so only the latest games get it.
+                    marks = (
+                        store.leaderboards.field(day, player_id, 0).marks
+                        if day >= today - DAY
+                        else None
+                    )
+                    store.games.record(daily, game, marks)
+    store.summaries.mend(
+        map(store.summaries.averages, set(map(Month.of, days_from(first_day, today))))
+    )
 
 
 def _name(number: int) -> str:

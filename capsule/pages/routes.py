@@ -7,9 +7,9 @@ from datetime import date
 from jetforce import Response
 
 from capsule.pages.account import data, devices, settings
-from capsule.pages.boards import fair, feeds, home, leaderboard, records, tournament
-from capsule.pages.coach import guide, practice, reviews
-from capsule.pages.daily import lobby, play, result, signup
+from capsule.pages.boards import averages, fair, feeds, home, leaderboard, records, tournament
+from capsule.pages.coach import guide, odds, practice, puzzles, reviews
+from capsule.pages.daily import feed, lobby, play, result, signup
 from capsule.pages.kit.capsule import Settings
 from capsule.pages.kit.visit import NotFound
 from capsule.pages.xarkle import hall, live, moves, view
@@ -24,6 +24,9 @@ _PARTS: Mapping[str, tuple[str, Callable[[str], object]]] = {
     "month": ("[0-9]{4}-[0-9]{2}", Month.parse),
     "page": _NUMBER,
     "size": _NUMBER,
+    "rounds": _NUMBER,
+    "round": _NUMBER,
+    "number": _NUMBER,
     "player_id": _NUMBER,
     "table_id": _NUMBER,
 }
@@ -60,6 +63,15 @@ def _daily_game() -> dict[str, Handler]:
         "/play": lobby.lobby,
         "/play/today": play.today,
         "/play/leaderboard/{day}": result.result,
+        "/play/leaderboard/{day}/final": result.once_final,
+        "/play/tournament": tournament.with_me,
+        "/play/tournament/{month}": tournament.with_me,
+        "/play/averages": averages.with_me,
+        "/play/averages/{month}": averages.with_me,
+        "/play/feed": feed.feed,
+        "/play/drills": puzzles.drills,
+        "/play/drills/{number}": puzzles.drills,
+        "/play/drills/{day}/{round}/{number}/{move}": puzzles.drill,
         "/play/name/{token}": signup.choose_name,
         "/play/code/{token}": signup.enter_code,
         "/play/account": settings.account,
@@ -67,6 +79,8 @@ def _daily_game() -> dict[str, Handler]:
         "/play/account/name/{token}": settings.rename,
         "/play/account/plain/{token}": settings.switch_plain,
         "/play/account/link/{token}": devices.link_code,
+        "/play/account/code/{token}": signup.change_account,
+        "/play/account/decline/{token}": devices.decline_recovery,
         "/play/account/recovery": devices.about_recovery,
         "/play/account/recovery/{token}": devices.recovery_code,
         "/play/account/remove/{fingerprint}": devices.about_removal,
@@ -81,6 +95,10 @@ def _daily_game() -> dict[str, Handler]:
         "/tournament/{month}": tournament.tournament,
         "/tournament/{month}.csv": tournament.as_csv,
         "/tournament/{month}/final": tournament.once_final,
+        "/averages": averages.averages,
+        "/averages/{month}": averages.averages,
+        "/averages/{month}/{page}": averages.averages,
+        "/averages/{month}.csv": averages.as_csv,
         "/games/{day}": leaderboard.games,
         "/games/{day}/page/{page}": leaderboard.games,
         "/games/{day}/{player_id}": reviews.game_review,
@@ -92,6 +110,12 @@ def _daily_game() -> dict[str, Handler]:
         "/practice": practice.start,
         "/practice/{state}": practice.carry_on,
         "/practice/{state}/{move}": practice.carry_on,
+        "/puzzle": puzzles.daily,
+        "/puzzle/{day}": puzzles.daily,
+        "/puzzle/{day}/{move}": puzzles.daily,
+        "/odds": odds.ask,
+        "/odds/{rounds}": odds.odds,
+        "/odds/{rounds}/{points}": odds.odds,
         "/fair": fair.fair,
         "/fair/{page}": fair.fair,
         "/fair/{day}": fair.secret,

@@ -65,6 +65,11 @@ class Moment(NamedTuple):
         return Month.of(self.today)
 
     @property
+    def days_left(self) -> int:
+        """In the month, today included."""
+        return (self.month.last - self.today).days + 1
+
+    @property
     def last_final_month(self) -> Month:
         return Month.of(self.last_final + DAY).previous
 

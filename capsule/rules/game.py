@@ -9,6 +9,7 @@ from capsule.rules.refusal import IllegalMove
 from capsule.rules.scoring import ALL_DICE, FARKLE, Dice, Keep
 
 ROUNDS = 10
+_A_HAUL = 1000
 
 # The round, the roll's number within it and how many dice, to the dice that fall.
 Roller = Callable[[int, int, int], Dice]
@@ -54,6 +55,9 @@ class Roll(NamedTuple):
             Choice(keep, self.stake + keep.points, FARKLE.risk[keep.to_roll])
             for keep in FARKLE.best_keeps[self.dice]
         ]
+
+    def to_roll(self, move: Move) -> int:
+        return FARKLE.keep(self.dice, move.kept).to_roll
 
     @property
     def fills(self) -> bool:
@@ -104,6 +108,21 @@ class Game(NamedTuple):
     @property
     def score(self) -> int:
         return sum(self.scorecard)
+
+    @property
+    def outline(self) -> list[Literal["farkle", "banked", "haul", "unplayed"]]:
+        """A word for each of the ten rounds, which gives away no dice."""
+        card = [*self.scorecard, *[None] * ROUNDS][:ROUNDS]
+        return [
+            "unplayed"
+            if points is None
+            else "haul"
+            if points >= _A_HAUL
+            else "banked"
+            if points
+            else "farkle"
+            for points in card
+        ]
 
     @property
     def last_decided(self) -> Roll | None:

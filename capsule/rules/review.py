@@ -1,5 +1,6 @@
 """A game's score, split exactly into par, luck and decisions."""
 
+from bisect import bisect
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -16,6 +17,10 @@ class Verdict(NamedTuple):
     luck: float
     best: Move | None
     cost: float
+
+    @property
+    def is_mistake(self) -> bool:
+        return round(self.cost) > 0
 
 
 class Summary(NamedTuple):
@@ -48,8 +53,31 @@ class Review:
     @property
     def mistakes(self) -> list[Verdict]:
         """Choices that cost a point or more once rounded, costliest first."""
-        costly = [verdict for verdict in self.verdicts if round(verdict.cost) > 0]
+        costly = [verdict for verdict in self.verdicts if verdict.is_mistake]
         return sorted(costly, key=lambda verdict: -verdict.cost)
+
+    @property
+    def wildest(self) -> Verdict:
+        return max(self.verdicts, key=lambda verdict: abs(verdict.luck))
+
+
+class Outcome(NamedTuple):
+    """A finished game in a few words. `sharpness` is its decisions, less the sound gambles."""
+
+    luck: int
+    sharpness: int
+    streak: int
+
+    @property
+    def play(self) -> str:
+        return ("loose", "steady", "sharp")[bisect((-600, -150), self.sharpness)]
+
+    @property
+    def dice(self) -> str:
+        # Luck spreads by about 1,950 either way, so each word fits about a fifth of games.
+        return ("cruel", "cold", "fair", "kind", "charmed")[
+            bisect((-1600, -600, 400, 1600), self.luck)
+        ]
 
 
 def judge(roll: Roll) -> Verdict:

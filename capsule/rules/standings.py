@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import Final, NamedTuple
 
 PODIUM_POINTS: Final = (5, 3, 1)
+GAMES_TO_QUALIFY = 5  # for a place in the month's averages
 
 
 class Entry(NamedTuple):
@@ -110,3 +111,25 @@ def tournament(medals: Iterable[Medal], last_final: date) -> list[Contender]:
 
 def leaders(contenders: Iterable[Contender]) -> list[Contender]:
     return [row for row in contenders if row.place == 1 and row.points]
+
+
+class Prospects(NamedTuple):
+    """Where a player stands in the month. The gaps are 0 for a leader."""
+
+    row: Contender
+    to_next: int
+    to_lead: int
+    title_in_reach: bool
+
+
+def prospects(
+    table: Sequence[Contender], player_id: int, name: str | None, days_to_play: int, held: int
+) -> Prospects:
+    """The title is in reach if winning every day still to play, and keeping the points `held`
+    on open days already played, would match the leader."""
+    unplaced = Contender(sum(bool(row.points) for row in table) + 1, player_id, name)
+    mine = next((row for row in table if row.player_id == player_id), unplaced)
+    gaps = [row.points - mine.points for row in table if row.points > mine.points]
+    to_lead, at_best = max(gaps, default=0), held + days_to_play * PODIUM_POINTS[0]
+    in_reach = at_best >= to_lead and mine.points + at_best > 0
+    return Prospects(mine, min(gaps, default=0), to_lead, in_reach)

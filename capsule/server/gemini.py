@@ -1,9 +1,13 @@
 """The door that speaks Gemini over TLS itself."""
 
+import hashlib
 import socket
+import warnings
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
+from cryptography import x509
 from jetforce.app.base import EnvironDict
 from OpenSSL import SSL, crypto
 from twisted.internet.interfaces import IHandshakeListener, IOpenSSLServerConnectionCreator
@@ -71,20 +75,24 @@ class GeminiDoor(Door):
             "REMOTE_ADDR": self._address,
         }
         if certificate := self.transport.getPeerCertificate():
-            environ |= _described(certificate)
+            environ |= _described(crypto.dump_certificate(crypto.FILETYPE_ASN1, certificate))
         return environ
 
     def finish_connection(self) -> None:
         self.transport.loseConnection()  # sends close_notify
 
 
-def _described(certificate: crypto.X509) -> EnvironDict:
-    """Browsers make odd certificates that Jetforce's stricter parser refuses."""
-    found = {"TLS_CLIENT_HASH": certificate.digest("sha256").replace(b":", b"").decode()}
-    with suppress(crypto.Error):
-        dates = {"BEFORE": certificate.get_notBefore(), "AFTER": certificate.get_notAfter()}
-        for bound, stamp in dates.items():
-            found[f"TLS_CLIENT_NOT_{bound}"] = (
-                (stamp[:8] + b"T" + stamp[8:]).decode() if stamp else ""
-            )
+@lru_cache(maxsize=256)
+def _described(der: bytes) -> EnvironDict:
+    """Browsers make odd certificates, which can play though their names cannot be read."""
+    found = {"TLS_CLIENT_HASH": hashlib.sha256(der).hexdigest()}
+    with (
+        suppress(ValueError, TypeError, x509.InvalidVersion),
+        warnings.catch_warnings(action="ignore"),
+    ):
+        certificate = x509.load_der_x509_certificate(der)
+        found["TLS_CLIENT_NOT_BEFORE"] = certificate.not_valid_before_utc.isoformat()
+        found["TLS_CLIENT_NOT_AFTER"] = certificate.not_valid_after_utc.isoformat()
+        for name in certificate.subject.get_attributes_for_oid(x509.NameOID.COMMON_NAME):
+            found["REMOTE_USER"] = str(name.value)
     return found

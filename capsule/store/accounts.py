@@ -30,3 +30,4 @@ def _standings_with(store: Store, player_id: int) -> Iterator[Figures]:
         yield summaries.visibility(player_id, month.first, month.last)
         yield from map(summaries.podium, days)
         yield summaries.champions(month)
+        yield summaries.averages(month, player_id)

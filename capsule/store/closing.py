@@ -3,7 +3,7 @@
 from datetime import date, datetime
 from typing import NamedTuple
 
-from capsule.rules.days import DAY, days_from
+from capsule.rules.days import DAY, Month, days_from
 from capsule.store.database import Database
 from capsule.store.days import Days
 from capsule.store.summaries import Summaries
@@ -34,6 +34,9 @@ class Closing:
         with self._db.writing():
             calendar = self._days.calendar()
             self._record(final_through=calendar.due_final(now), today=calendar.today(now))
+            query = "SELECT DISTINCT substr(day, 1, 7) FROM score_counts WHERE day > ?"
+            months = self._db.column(query, [str(calendar.final_through)])
+            self._summaries.mend(self._summaries.averages(Month.parse(each)) for each in months)
 
     def _record(self, final_through: date, today: date) -> None:
         row = {"final_through": str(final_through), "opened": str(self._days.opened(today))}

@@ -11,6 +11,7 @@ class Device(NamedTuple):
     fingerprint: str
     added: str
     expires: str | None  # None if the server in front passed no dates
+    name: str | None = None
 
 
 class Devices:
@@ -20,14 +21,23 @@ class Devices:
         self._players = players
 
     def of(self, player_id: int) -> list[Device]:
-        query = """SELECT fingerprint, added, nullif(expires, '') AS expires FROM certificates
-            WHERE player_id = ? ORDER BY added, fingerprint"""
+        query = """SELECT fingerprint, added, nullif(expires, '') AS expires, name
+            FROM certificates WHERE player_id = ? ORDER BY added, fingerprint"""
         return self._db.rows(Device, query, [player_id])
 
     def add(self, player_id: int, device: Device) -> None:
         row = device._asdict() | {"player_id": player_id, "expires": device.expires or ""}
         with self._db.writing():
             self._db.table("certificates").insert(row)
+
+    def describe(self, device: Device) -> None:
+        """Fill in what an earlier version, or another door, did not know of a certificate."""
+        with self._db.writing():
+            self._db.execute(
+                """UPDATE certificates SET name = coalesce(:name, name),
+                expires = coalesce(:expires, expires) WHERE fingerprint = :fingerprint""",
+                device._asdict(),
+            )
 
     def remove(self, player_id: int, fingerprint: str) -> None:
         with self._db.writing():

@@ -4,10 +4,11 @@ from datetime import date
 from itertools import starmap
 from typing import NamedTuple
 
-from capsule.rules import dice
+from capsule.rules import dice, gambles
 from capsule.rules.days import Month
 from capsule.rules.game import Game, Roll, Roller
-from capsule.rules.review import review
+from capsule.rules.goals import Marks
+from capsule.rules.review import Outcome, review
 from capsule.store.database import Database
 from capsule.store.days import Days
 from capsule.store.figures import Figures
@@ -65,8 +66,26 @@ class Games:
         query = "SELECT day FROM games WHERE player_id = ? ORDER BY day"
         return list(map(date.fromisoformat, self._db.column(query, [player_id])))
 
-    def record(self, daily: DailyGame, game: Game) -> DailyGame:
-        """Store `game`, which carries on from `daily`."""
+    def last_day(self, player_id: int, before: date) -> date | None:
+        query = "SELECT max(day) FROM games WHERE player_id = ? AND day < ?"
+        day = self._db.value(query, [player_id, str(before)])
+        return date.fromisoformat(day) if day else None
+
+    def marks(self, player_id: int, day: date) -> gambles.MarksByRoll:
+        rows = self._db.query(
+            """SELECT round, number, first_score, third_score FROM rolls
+            WHERE player_id = ? AND day = ? AND first_score IS NOT NULL""",
+            [player_id, str(day)],
+        )
+        return {(r["round"], r["number"]): Marks(r["first_score"], r["third_score"]) for r in rows}
+
+    def outcome(self, player_id: int, day: date) -> Outcome | None:
+        query = """SELECT luck, decisions + gambled AS sharpness, streak FROM games
+            WHERE player_id = ? AND day = ? AND finished"""
+        return self._db.row(Outcome, query, [player_id, str(day)])
+
+    def record(self, daily: DailyGame, game: Game, marks: Marks | None = None) -> DailyGame:
+        """Store `game`, which carries on from `daily` while rivals stand at `marks`."""
         player_id, day, before = daily.player_id, daily.day, daily.game
         key, score = (player_id, str(day)), game.score
         stored = before.last_decided is not None
@@ -83,9 +102,12 @@ class Games:
                     [score, game.roll.round, *key],
                 )
             self._db.conn.executemany(
-                f"""REPLACE INTO rolls (player_id, day, {", ".join(Roll._fields)})
-                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)""",
-                [key + roll for roll in game.rolls[len(before.rolls) - 1 if stored else 0 :]],
+                f"""REPLACE INTO rolls (player_id, day, {", ".join(Roll._fields)},
+                first_score, third_score) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+                [
+                    key + roll + (marks or (None, None))
+                    for roll in game.rolls[len(before.rolls) - 1 if stored else 0 :]
+                ],
             )
             daily, summaries = daily._replace(game=game), self._summaries
             if score != before.score and score >= self._leaderboards.lowest_medal_score(day):
@@ -99,7 +121,14 @@ class Games:
     def figures(self, daily: DailyGame) -> Figures:
         """What a game's row should say, given its rolls."""
         game = daily.game
-        summary = review(game).summary if game.over else None
+        summary, gambled = None, 0
+        if game.over:
+            reviewed = review(game)
+            cases = gambles.cases(reviewed, self.marks(daily.player_id, daily.day))
+            summary, gambled = (
+                reviewed.summary,
+                gambles.points_gambled(gambles.sound_gambles(cases)),
+            )
         key = {"player_id": daily.player_id, "day": str(daily.day)}
         due = key | {
             "score": game.score,
@@ -107,6 +136,7 @@ class Games:
             "finished": int(game.over),
             "luck": summary and summary.luck,
             "decisions": summary and summary.decisions,
+            "gambled": gambled,
         }
         subject = f"player {daily.player_id} on {daily.day}"
         return Figures(

@@ -3,6 +3,7 @@
 from datetime import date
 from typing import NamedTuple
 
+from capsule.rules.goals import Field
 from capsule.rules.standings import PODIUM_POINTS, Entry, Standing, ranked
 from capsule.store.database import Database
 from capsule.store.days import Days
@@ -55,16 +56,31 @@ class Leaderboards:
         )
         return int(self._db.value(query, [str(day), len(PODIUM_POINTS) - 1]) or 0)
 
-    def best_rival(self, day: date, player_id: int) -> Mention | None:
-        return self._best(day, "score", "score > 0 AND player_id != ?", "score DESC", player_id)
+    def winners(self, day: date) -> list[Standing]:
+        return [row for row in self.top(day) if row.place == 1 and row.points]
+
+    def field(self, day: date, player_id: int, score: int) -> Field:
+        rivals = "FROM games WHERE day = :day AND hidden = 0 AND player_id != :id"
+        next_up = f"{rivals} AND score >= max(:score, 1) ORDER BY score LIMIT 1"
+        row = self._db.execute(
+            f"""SELECT
+                coalesce((SELECT score {rivals} ORDER BY score DESC LIMIT 1), 0),
+                coalesce((SELECT score {rivals} ORDER BY score DESC LIMIT 2, 1), 0),
+                coalesce((SELECT score {next_up}), 0),
+                (SELECT {NAME} {next_up}),
+                (SELECT coalesce(max(score), 0) FROM games
+                    WHERE player_id = :id AND day < :day AND NOT hidden)""",
+            {"day": str(day), "id": player_id, "score": score},
+        ).fetchone()
+        return Field(*row)
 
     def sharpest(self, day: date) -> Mention | None:
-        return self._best(day, "decisions", "finished", "decisions DESC, score DESC")
+        return self._best(day, "decisions + gambled", "decisions + gambled DESC, score DESC")
 
     def wildest_luck(self, day: date) -> Mention | None:
-        return self._best(day, "luck", "finished", "abs(luck) DESC")
+        return self._best(day, "luck", "abs(luck) DESC")
 
-    def _best(self, day: date, figure: str, among: str, order: str, *values: int) -> Mention | None:
+    def _best(self, day: date, figure: str, order: str) -> Mention | None:
         query = f"""SELECT player_id, {NAME}, {figure} AS figure FROM games
-            WHERE day = ? AND hidden = 0 AND {among} ORDER BY {order} LIMIT 1"""
-        return self._db.row(Mention, query, [str(day), *values])
+            WHERE day = ? AND hidden = 0 AND finished ORDER BY {order} LIMIT 1"""
+        return self._db.row(Mention, query, [str(day)])

@@ -1,6 +1,7 @@
 """The schema. A released migration is never edited: a change is a new one at the end."""
 
 from sqlite_utils import Database, Migrations
+from sqlite_utils.db import DescIndex
 
 from capsule.rules.names import look
 from capsule.store.keyring import Keyring
@@ -258,3 +259,34 @@ def one_kind_of_link(db: Database) -> None:
         for seat in list(seats)
     )
     db.execute("ALTER TABLE xarkle_seats DROP COLUMN last_link")
+
+
+@migrations()
+def the_chase(db: Database) -> None:
+    db.table("rolls").add_column("first_score", int).add_column("third_score", int)
+    db.table("games").add_column("gambled", int, not_null_default=0)
+    db.execute("DROP INDEX games_sharpest")
+    db.execute(
+        """CREATE INDEX games_sharpest ON games (day, hidden, decisions + gambled DESC, score DESC)
+        WHERE finished"""
+    )
+
+
+@migrations()
+def remembering(db: Database) -> None:
+    db.table("certificates").add_column("name", str)
+    db.table("players").add_column("declined_recovery", int, not_null_default=0)
+    figures = ("games", "finished", "qualified", "average", "decisions", "sharpness")
+    averages = db.table("averages").create(
+        {"month": str, "player_id": int} | dict.fromkeys(figures, int),
+        pk=("month", "player_id"),
+        foreign_keys=[("player_id", "players", "id")],
+    )
+    by_rank = ["month", DescIndex("qualified"), DescIndex("average"), "player_id"]
+    averages.create_index(by_rank, "averages_ranked")
+    averages.create_index(["month", "sharpness", "average", "finished"], "averages_sharpest")
+    db.execute(
+        """INSERT INTO averages SELECT substr(day, 1, 7), player_id, count(*), sum(finished),
+            count(*) >= 5, round(avg(score)), round(avg(decisions)), round(avg(decisions))
+        FROM games, capsule WHERE NOT hidden AND day <= final_through GROUP BY 1, 2"""
+    )

@@ -14,6 +14,8 @@ class Player(NamedTuple):
     joined: str
     plain: bool
     banned: bool
+    finished_games: int
+    declined_recovery: bool
     revision: int  # counts changes to the account, so each link to one is good only once
 
 

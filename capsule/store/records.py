@@ -28,6 +28,14 @@ class Result(NamedTuple):
     medal: int | None
 
 
+class Placing(NamedTuple):
+    day: str
+    score: int
+    place: int
+    players: int
+    points: int | None
+
+
 class Quality(NamedTuple):
     month: str
     decisions: float
@@ -98,6 +106,17 @@ class Records:
                 (SELECT place FROM podiums WHERE player_id = :id AND day = games.day) AS medal
             FROM games WHERE player_id = :id AND NOT hidden ORDER BY day DESC LIMIT :skip, :most"""
         return self._db.rows(Result, query, {"id": player_id, "skip": skip, "most": most})
+
+    def placings(self, player_id: int, first: date, last: date) -> list[Placing]:
+        """Newest first."""
+        games = "SELECT coalesce(sum(games), 0) FROM score_counts WHERE day = mine.day"
+        query = f"""SELECT day, score, ({games} AND score > mine.score) + 1 AS place,
+                ({games}) AS players,
+                (SELECT points FROM podiums WHERE day = mine.day AND player_id = :id) AS points
+            FROM games AS mine WHERE player_id = :id AND day BETWEEN :first AND :last
+            AND NOT hidden ORDER BY day DESC"""
+        values = {"id": player_id, "first": str(first), "last": str(last)}
+        return self._db.rows(Placing, query, values)
 
     def decisions_by_month(self, player_id: int, since: date) -> list[Quality]:
         query = """SELECT substr(day, 1, 7) AS month, avg(decisions) AS decisions FROM games

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from capsule.store.averages import Averages
 from capsule.store.closing import Closing
 from capsule.store.codes import Codes
 from capsule.store.database import Database
@@ -30,6 +31,7 @@ class Store:
         self.links = Links(db)
         self.leaderboards = Leaderboards(db, self.days)
         self.tournaments = Tournaments(db)
+        self.averages = Averages(db)
         self.records = Records(db, self.days)
         self.summaries = Summaries(db, self.days, self.leaderboards, self.records)
         self.games = Games(db, self.keyring, self.days, self.leaderboards, self.summaries)

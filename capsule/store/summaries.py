@@ -54,7 +54,8 @@ class Summaries:
             yield from self.of_player(player_id)
         days = self._db.column(
             """SELECT day FROM games UNION SELECT day FROM score_counts
-            UNION SELECT day FROM podiums UNION SELECT month || '-01' FROM champions"""
+            UNION SELECT day FROM podiums UNION SELECT month || '-01' FROM champions
+            UNION SELECT month || '-01' FROM averages"""
         )
         yield from self.of_days(set(map(date.fromisoformat, days)))
 
@@ -64,6 +65,7 @@ class Summaries:
             yield self.podium(day)
         for month in sorted(set(map(Month.of, days))):
             yield self.champions(month)
+            yield self.averages(month)
 
     def of_player(self, player_id: int, since: date = date.min) -> Iterator[Figures]:
         yield self.streaks(player_id, since)
@@ -103,6 +105,23 @@ class Summaries:
         )
         key = ("month", "player_id")
         return Figures(str(month), "champions", key, "month = ?", [str(month)], list(due))
+
+    def averages(self, month: Month, player_id: int | None = None) -> Figures:
+        """Everyone's, or one player's."""
+        values = {"month": str(month), "id": player_id, "least": standings.GAMES_TO_QUALIFY}
+        whose = " AND player_id = :id" if player_id else ""
+        due = self._db.query(
+            f"""SELECT :month AS month, player_id, count(*) AS games, sum(finished) AS finished,
+                count(*) >= :least AS qualified, round(avg(score)) AS average,
+                round(avg(decisions)) AS decisions, round(avg(decisions + gambled)) AS sharpness
+            FROM games WHERE day BETWEEN :month || '-01' AND :month || '-31' {whose}
+                AND NOT hidden AND day <= (SELECT final_through FROM capsule)
+                AND day NOT IN (SELECT day FROM days WHERE void)
+            GROUP BY +player_id""",
+            values,
+        )
+        key = ("month", "player_id")
+        return Figures(str(month), "averages", key, f"month = :month{whose}", values, list(due))
 
     def visibility(self, player_id: int, first: date, last: date) -> Figures:
         where, values = "player_id = ? AND day BETWEEN ? AND ?", [player_id, str(first), str(last)]

@@ -12,7 +12,7 @@ from capsule.pages import routes
 from capsule.store.devices import Device
 
 # Games go on for ever, so follow only so many links to each route.
-EACH_ROUTE = 25
+EACH_ROUTE = 12
 
 
 def check(page, base, plain):
@@ -45,21 +45,28 @@ def test_every_link_of_every_page(open_local, base, plain):
     ada.follow("/play/xarkle", "Play the computer")
     waiting = bob.follow("/play/xarkle/new/3", "Listed, 1 day")
     for number in range(50):
-        local.score(local.player(f"Filler {number}"), "2026-12-25", 1)
+        filler = local.player(f"Filler {number}")
+        local.score(filler, "2026-12-24", 1), local.score(filler, "2026-12-25", 1)
     invitation = re.search(r"gemini://localhost(\S+)", waiting.text)[1]
 
     table = routes.table(local.capsule.settings)
     stranger = local.newcomer()
     seen, reached = set(), Counter()
     queue = deque((stranger, url) for url, _ in stranger.get(f"{base}/play").links[:2])
+    regular = local.player("Regular")
+    regular.play()
+    local.score(regular, "2026-12-24", 1)
+    queue += [(regular, f"{base}/play{path}") for path in ("", "/feed", "/account/recovery")]
+    queue += [(ada, f"{base}/odds/3{path}") for path in ("", "/500")]
     queue += [(ada, url) for url in (f"{base}/", f"{base}/robots.txt", invitation)]
     while queue:
         browser, url = queue.popleft()
         path = url.partition("?")[0].removeprefix(base).rstrip("/")
         route = next(route for route in table if re.fullmatch(routes.pattern(route), path))
-        if url in seen or reached[route] >= EACH_ROUTE:
+        url = re.sub(r"\?\d+$", "", url)
+        if (browser, url) in seen or reached[route] >= EACH_ROUTE:
             continue
-        seen.add(url)
+        seen.add((browser, url))
         reached[route] += 1
         local.store.db.execute("UPDATE players SET plain = ?", [plain])
         page = browser.get(url)

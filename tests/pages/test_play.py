@@ -13,28 +13,78 @@ def test_the_play_page(local):
     local.script(ada, TODAY, ["111234", "122334", "22334", "144456"], ["bank", "1"])
     lines = re.sub("/m/[0-9a-f]{20}/", "/m/TOKEN/", ada.board().text).splitlines()
     assert lines[:3] == [
-        "# Round 3 of 10 · 1,000 banked",
-        "💥 Farkle! 2 2 3 3 4 scores nothing: 100 lost. Shake it off.",
-        "```You rolled 1 4 4 4 5 6",
+        "# Round 3 of 10 · 1,000",
+        "💥 Farkle! 100 lost. Onward.",
+        "```Nothing scores in 2 2 3 3 4",
     ]
-    assert lines[9:18] == [
+    assert lines[9:11] == ["### Fresh dice for round 3", "```You rolled 1 4 4 4 5 6"]
+    assert lines[17:28] == [
         "=> /play/m/TOKEN/bank 💰 Bank 550",
-        "=> /play/m/TOKEN/1 🎲 Keep 1, roll 5 (100 at stake, 8% risk)",
-        "=> /play/m/TOKEN/15 🎲 Keep 15, roll 4 (150 at stake, 16% risk)",
-        "=> /play/m/TOKEN/444 🎲 Keep 444, roll 3 (400 at stake, 28% risk)",
-        "=> /play/m/TOKEN/1444 🎲 Keep 1444, roll 2 (500 at stake, 44% risk)",
-        "=> /play/m/TOKEN/14445 🎲 Keep 14445, roll 1 (550 at stake, 67% risk)",
+        "=> /play/m/TOKEN/1 🎲 Keep 1, roll 5: 100 at 8% risk",
+        "=> /play/m/TOKEN/15 🎲 Keep 1 5, roll 4: 150 at 16% risk",
+        "=> /play/m/TOKEN/444 🎲 Keep 4 4 4, roll 3: 400 at 28% risk",
+        "=> /play/m/TOKEN/1444 🎲 Keep 1 4 4 4, roll 2: 500 at 44% risk",
+        "=> /play/m/TOKEN/14445 🎲 Keep 1 4 4 4 5, roll 1: 550 at 67% risk",
         "=> /play/m/TOKEN/keep Choose dice yourself",
+        "",
+        "You lead, as things stand.",
         "",
         "Scorecard: 1,000 · farkle",
     ]
-    assert lines[18] == "You lead! Next is Bob with 900."
+
+
+@pytest.mark.parametrize("path", ["/play/today", "/practice/00000000000a"])
+def test_bank_is_on_the_same_line_of_every_page_but_a_farkle_and_nothing_wraps(local, path):
+    places, farkles = set(), 0
+    for number in range(6):
+        player = local.player(f"Player {number}")
+        page = player.get(path)
+        while "Choose dice" in page:
+            above = page.text.partition("\n=> ")[0].splitlines()
+            assert page.text.count("You rolled") == 1 and len(above[0]) <= len("# ") + 24
+            assert all(len(label) <= len("🎲 ") + 43 for _, label in page.links)
+            if "Nothing scores in" in page:
+                farkles += 1
+            else:
+                places.add(len(above))
+                assert max(map(len, above[1:-7])) <= 34
+            page = player.open(page.links[number % 2][0])
+    assert len(places) == 1 and farkles
+
+
+@pytest.mark.parametrize(
+    ("rivals", "own_best", "line"),
+    [
+        ([10, 9, 8], 0, "550 more takes first place"),
+        ([30, 29, 8], 0, "350 more takes third place"),
+        ([30, 29, 28], 10, "550 more beats your own best"),
+        ([30, 29, 28, 6], 0, "150 more passes R3, as things stand"),
+        ([50, 40, 30], 0, "2,550 more takes third place, as things stand (6% chance)"),
+        ([5], 0, "50 more takes first place, as things stand (98% chance)"),
+        ([4], 10, "You lead, as things stand. Your own best needs 550"),
+        ([300], 0, "29,550 more takes first place, as things stand (too far off"),
+        ([], 0, "No score to beat yet"),
+    ],
+)
+def test_the_goal_in_the_last_round_with_500_banked(local, rivals, own_best, line):
+    ada = local.player("Ada")
+    if own_best:
+        local.score(ada, "2026-12-01", own_best)
+    for number, hundreds in enumerate(rivals):
+        rival = local.player(f"R{number}")
+        local.score(rival, TODAY, 1)
+        local.store.db.execute(
+            "UPDATE games SET score = ? WHERE player_id = ?", [hundreds * 100, rival.id]
+        )
+    rolls = ["122334"] * 5 + ["223346"] * 4 + ["122334", "12334"]
+    local.script(ada, TODAY, rolls, ["bank"] * 5 + ["1"])
+    assert line in ada.board()
 
 
 def test_a_fill_is_celebrated(local):
     ada = local.player("Ada")
     local.script(ada, TODAY, ["123456", "122334"], ["123456"])
-    assert "Fill! Every die scored" in ada.board()
+    assert "A fill! 1,500 at stake" in ada.board()
 
 
 def test_looking_changes_nothing(local):
@@ -92,7 +142,7 @@ def test_the_result_and_the_lobby_afterwards(local):
         "SELECT sum(stake + points) FROM rolls WHERE outcome='bank' AND day=? AND player_id=1",
         [TODAY],
     )
-    assert f"# You scored {score:,} · 1st of 2" in result
+    assert result.text.startswith(f"# You scored {score:,}\n") and "1st of 2 so far" in result
     assert "A new personal best!" in result
     assert re.search("Round 10 banked|Farkle!", result.text)
     assert result.path("Review") == f"/games/{TODAY}/1"

@@ -30,7 +30,7 @@ def test_the_figures_on_a_review_add_up_finished_or_abandoned(local, clock):
         figures = summary(page)
         assert figures["Par"] == 6016
         assert figures["Par"] + figures["Luck"] + figures["Decisions"] == figures["Score"]
-        assert "may rightly risk more" in page
+        assert "The turning point" in page
 
 
 def test_a_costly_choice_in_plain_words_and_the_days_mentions(local):
@@ -40,9 +40,10 @@ def test_a_costly_choice_in_plain_words_and_the_days_mentions(local):
     page = local.get(f"/games/{TODAY}/1")
     assert "Round 1, with 1 1 1 2 3 4:" in page
     assert "kept 1 and rolled five dice. Banking 1,000 was better by 596 on average." in page
+    assert "may rightly risk more" in page and "turning point" not in page
     board = local.get("/leaderboard")
-    assert board.link("Sharpest play: Bob (decisions 0)") == f"/games/{TODAY}/2"
-    assert board.link("Wildest luck: Ada (−5,420)") == f"/games/{TODAY}/1"
+    assert board.link("Sharpest play: Bob") == f"/games/{TODAY}/2"
+    assert board.link("Cruellest dice: Ada") == f"/games/{TODAY}/1"
     assert "Bob scored 10,000, 1st place" in local.get(f"/games/{TODAY}/2.txt")
 
 
@@ -58,7 +59,7 @@ def test_practice_needs_nobody_and_stores_nothing(local):
     visitor, before = Browser(local), local.store.db.conn.total_changes
     page = visitor.follow("/", "Practice")
     while "Practice over" not in page:
-        hint = re.search(r"Hint: (keep \d+|bank)", visitor.get(page.link("Hint")).text)[1]
+        hint = re.search(r"Hint: (keep[ \d]+\d|bank)", visitor.get(page.link("Hint")).text)[1]
         page = visitor.get(page.link(hint.capitalize() + ("" if hint == "bank" else ",")))
         assert "That was the best move" in page
     assert summary(page)["Decisions"] == 0

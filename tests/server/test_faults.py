@@ -1,3 +1,4 @@
+import re
 import resource
 import sqlite3
 from contextlib import closing
@@ -89,8 +90,7 @@ PARTS = st.sampled_from(
 @given(st.data())
 def test_any_path(local, ada, data):
     route = data.draw(st.sampled_from(sorted(routes.table(local.capsule.settings))))
-    names = ("day", "month", "page", "player_id", "table_id", "size", "token", "move", "state")
-    parts = {name: data.draw(PARTS) for name in (*names, "key", "fingerprint") if name in route}
+    parts = {name: data.draw(PARTS) for name in re.findall("{(.*?)}", route)}
     assert acceptable(ada.get(route.format(**parts)))
 
 

@@ -118,7 +118,8 @@ ODD_CERTIFICATES = {
 def test_odd_certificates_can_play(shared_live, kind):
     player = shared_live.newcomer(**ODD_CERTIFICATES[kind]).sign_up(kind[:16])
     assert player.board().moves
-    assert hashlib.sha256(player.identity.der).hexdigest()[:8] in player.get("/play/account")
+    assert hashlib.sha256(player.identity.der).hexdigest() in player.get("/play/account/data.json")
+    assert "evil" not in player.get("/play/account")
     assert "evil" not in shared_live.log
 
 

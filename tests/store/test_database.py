@@ -48,7 +48,14 @@ def test_no_page_scans_the_games_or_rolls(local):
     ada.play()
     ada.follow("/play/xarkle", "Play the computer")
     parts = {"day": "2026-12-24", "month": "2026-11", "page": 2, "player_id": 1, "table_id": 1}
-    parts |= {"state": "2026-12-24-1", "move": "bank", "size": 2}
+    parts |= {
+        "state": "2026-12-24-1",
+        "move": "bank",
+        "size": 2,
+        "rounds": 2,
+        "round": 1,
+        "number": 1,
+    }
     for route in routes.table(local.capsule.settings):
         ada.get(re.sub(r"{(\w+)}", lambda name: str(parts.get(name[1], "x")), route))
     local.store.db.conn.set_trace_callback(None)

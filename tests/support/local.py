@@ -11,6 +11,7 @@ from typing import NamedTuple
 from twisted.internet.defer import Deferred
 
 from capsule.app import create_app
+from capsule.rules.days import Month
 from capsule.rules.game import Game
 from capsule.rules.moves import BANK, Move
 from capsule.store.database import Database
@@ -110,14 +111,15 @@ class Local:
     def player(self, name):
         return self.newcomer().sign_up(name)
 
-    def script(self, player, day, rolls, moves):
+    def script(self, player, day, rolls, moves, marks=None):
         """Store a game of chosen dice, for results that real dice would rarely give."""
         roller = scripted(*rolls)
         game = opening = Game.opening(roller)
         for move in moves:
             game = game.after(Move.parse(move), roller)
         daily = self.store.games.offered(player.id, date.fromisoformat(day))
-        self.store.games.record(daily._replace(game=opening), game)
+        self.store.games.record(daily._replace(game=opening), game, marks)
+        self.store.summaries.mend([self.store.summaries.averages(Month.of(daily.day))])
 
     def score(self, player, day, hundreds):
         """Store a finished game worth 0 to 10 hundreds."""

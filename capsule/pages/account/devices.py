@@ -2,7 +2,7 @@
 
 from jetforce import Response
 
-from capsule.pages.account.settings import account, guarded, token_to
+from capsule.pages.account.settings import account, devices, guarded, token_to
 from capsule.pages.kit.visit import Visit
 from capsule.store.codes import LINK_LIFETIME
 from capsule.store.devices import Device
@@ -23,7 +23,24 @@ def about_recovery(visit: Visit) -> Response:
         code=None,
         recoverable=visit.store.codes.has_recovery_code(player.id),
         token=token_to(visit, player, "recovery"),
+        decline=should_offer_recovery(visit, player) and token_to(visit, player, "decline"),
     )
+
+
+def should_offer_recovery(visit: Visit, player: Player) -> bool:
+    store = visit.store
+    return (
+        not player.declined_recovery
+        and not store.codes.has_recovery_code(player.id)
+        and len(store.devices.of(player.id)) == 1
+        and bool(player.finished_games or store.games.last_day(player.id, visit.moment.today))
+    )
+
+
+@guarded("decline")
+def decline_recovery(visit: Visit, player: Player) -> Response:
+    visit.store.players.change(player.id, declined_recovery=True)
+    return visit.notice("recovery_declined", "/play")
 
 
 @guarded("recovery")
@@ -36,9 +53,8 @@ def recovery_code(visit: Visit, player: Player) -> Response:
 
 
 def _removable(visit: Visit, player: Player, fingerprint: str) -> Device | None:
-    devices = visit.store.devices.of(player.id)
-    named = [device for device in devices if device.fingerprint == fingerprint]
-    return named[0] if named and len(devices) > 1 else None
+    theirs = {device.fingerprint: device for device in devices(visit, player)}
+    return theirs.get(fingerprint) if len(theirs) > 1 else None
 
 
 def about_removal(visit: Visit, fingerprint: str) -> Response:

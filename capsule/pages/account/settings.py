@@ -8,6 +8,7 @@ from jetforce import Response
 from capsule.pages.kit import tokens
 from capsule.pages.kit.visit import Visit
 from capsule.rules.refusal import BadName
+from capsule.store.devices import Device
 from capsule.store.players import Player
 
 Handler = Callable[..., Response]
@@ -17,16 +18,26 @@ def account(visit: Visit, done: str = "") -> Response:
     if done:
         visit.reread_player()
     player, store = visit.require_player(even_banned=True), visit.store
-    actions = ("name", "plain", "link", "delete")
+    actions = ("name", "plain", "link", "code", "delete")
     return visit.page(
         "account/account.gmi",
         player=player,
         done=done,
-        devices=store.devices.of(player.id),
+        devices=devices(visit, player),
         current=visit.certificate,
         recoverable=store.codes.has_recovery_code(player.id),
         tokens={action: token_to(visit, player, action) for action in actions},
     )
+
+
+def devices(visit: Visit, player: Player) -> list[Device]:
+    """The one in use may have a name that is not stored yet."""
+    assert visit.certificate is not None
+    this = visit.certificate.device(visit.moment.today)
+    return [
+        each._replace(name=each.name or this.name) if each.fingerprint == this.fingerprint else each
+        for each in visit.store.devices.of(player.id)
+    ]
 
 
 def token_to(visit: Visit, player: Player, *action: object) -> str:
@@ -46,8 +57,8 @@ def guarded(action: str, otherwise: Handler = account) -> Callable[[Handler], Ha
                 return otherwise(visit)
             with visit.store.writing():
                 response = handler(visit, player, **parts)
-                if visit.player and visit.player.revision != player.revision:
-                    link.spend(player.id, "account")
+                if visit.player and visit.player != player:
+                    link.spend(visit.player.id, "account")
             return response
 
         return change

@@ -15,6 +15,7 @@ def home(visit: Visit) -> Response:
     month = [row for row in contenders(visit, moment.month) if row.points]
     text = visit.render(
         "boards/home.gmi",
+        winners=leaderboards.winners(moment.yesterday),
         top=top,
         also_tied=level_or_better - len(top),
         leaders=month[:_LEADERS],

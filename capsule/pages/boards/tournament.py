@@ -20,15 +20,40 @@ def tournament(visit: Visit, month: Month | None = None) -> Response:
     months, store = Months.around(visit, month), visit.store
     medals = store.tournaments.medals(months.shown.first, months.shown.last)
     table = standings.tournament(medals, visit.moment.last_final)
+    mine = _prospects(visit, months.shown, table)
     champions = store.tournaments.champions(visit.moment.last_final_month)
     return visit.page(
         "boards/tournament.gmi",
         months=months,
-        contenders=table,
+        prospects=mine,
+        contenders=[*table, mine.row] if mine and mine.row not in table else table,
         leaders=standings.leaders(table),
         podiums={day: list(podium) for day, podium in groupby(medals, lambda medal: medal.day)},
         champions={won: list(rows) for won, rows in groupby(champions, lambda row: row.month)},
     )
+
+
+def with_me(visit: Visit, month: Month | None = None) -> Response:
+    """Under /play, which is as far as most browsers send a certificate."""
+    visit.require_player()
+    return tournament(visit, month)
+
+
+def _prospects(
+    visit: Visit, month: Month, table: list[standings.Contender]
+) -> standings.Prospects | None:
+    player, moment = visit.player, visit.moment
+    if player is None or player.banned:
+        return None
+    days_to_play, held = moment.days_left - 1 if month == moment.month else 0, 0
+    for day in moment.open_days:
+        if Month.of(day) == month:
+            standing = visit.store.leaderboards.standing(day, player.id)
+            if standing and standing.finished:
+                held += standing.points
+            elif standing or day == moment.today:
+                days_to_play += 1
+    return standings.prospects(table, player.id, player.name, days_to_play, held)
 
 
 def once_final(visit: Visit, month: Month) -> Response:

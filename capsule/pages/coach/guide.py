@@ -4,7 +4,10 @@ from jetforce import Response
 
 from capsule.pages.kit.visit import Visit
 from capsule.rules.coach import coach_for
+from capsule.rules.game import Roll
 from capsule.rules.scoring import FARKLE
+
+_OPENINGS = ("123455", "112346", "222345", "122234", "234445", "115566")
 
 
 def rules(visit: Visit) -> Response:
@@ -12,4 +15,8 @@ def rules(visit: Visit) -> Response:
 
 
 def strategy(visit: Visit) -> Response:
-    return visit.page("coach/strategy.gmi", coach=coach_for(FARKLE))
+    return visit.page(
+        "coach/strategy.gmi",
+        coach=coach_for(FARKLE),
+        openings=[Roll(1, 1, 0, dice) for dice in _OPENINGS],
+    )

@@ -9,9 +9,11 @@ from jetforce import Response
 from capsule.pages.coach.reviews import on_the_board
 from capsule.pages.kit.moves import attempt
 from capsule.pages.kit.visit import NotFound, Visit
-from capsule.rules import dice
+from capsule.rules import dice, gambles
+from capsule.rules.chase import STEP, Chase, Need
 from capsule.rules.coach import coach_for
-from capsule.rules.game import Game, Roller
+from capsule.rules.game import Game, Roll, Roller
+from capsule.rules.goals import Marks
 from capsule.rules.moves import Move
 from capsule.rules.refusal import Refusal
 from capsule.rules.review import judge, review
@@ -22,6 +24,7 @@ _SEED_BYTES = 6
 _FRESH_DICE = re.compile(f"[0-9a-f]{{{2 * _SEED_BYTES}}}")
 _BORROWED_DICE = re.compile("([0-9]{4}-[0-9]{2}-[0-9]{2})-([0-9]{1,9})")
 _HINT = "hint"
+_TO_BEAT = "beat-"  # before borrowed dice, has the coach play for their owner's score
 
 
 def start(visit: Visit) -> Response:
@@ -42,24 +45,38 @@ def carry_on(visit: Visit, state: str, move: str = "") -> Response:
         if isinstance(outcome, Response):
             return outcome
         game = outcome or game
-    verdict = game.last_decided and judge(game.last_decided)
-    shown = {"game": game, "verdict": verdict, "original": original, "seed": seed}
+    target = original.score + STEP if original and seed.startswith(_TO_BEAT) else 0
+    need, last_need = (_need(game, roll, target) for roll in (game.roll, game.last_decided))
+    chase = Chase(filter(None, (need, last_need)))
+    last: object = game.last_decided and judge(game.last_decided)
+    if game.last_decided and last_need:
+        last = gambles.against_the_best(game.last_decided, last_need, chase)
+    shown = {"game": game, "last": last, "original": original, "seed": seed}
     if game.over:
-        return visit.page("coach/practice_over.gmi", review=review(game), **shown)
+        reviewed = review(game)
+        cases = gambles.cases(reviewed, {(1, 1): Marks(first=target, third=0)})
+        sound = [case.verdict.roll for case in gambles.sound_gambles(cases)]
+        return visit.page("coach/practice_over.gmi", review=reviewed, gambles=sound, **shown)
+    hint = None
+    if move == _HINT:
+        average = coach_for(FARKLE).options(game.roll.dice, game.roll.stake)
+        hint = chase.options(need, game.roll) if need else average
     played = [str(roll.move) for roll in game.rolls if roll.move is not None]
-    return visit.page(
-        "coach/practice.gmi",
-        link="/practice/" + ".".join([seed, *played]),
-        hint=coach_for(FARKLE).options(game.roll.dice, game.roll.stake) if move == _HINT else None,
-        **shown,
-    )
+    link = "/practice/" + ".".join([seed, *played])
+    return visit.page("coach/practice.gmi", link=link, hint=hint, need=need, **shown)
+
+
+def _need(game: Game, roll: Roll | None, target: int) -> Need | None:
+    """What was still to get at a roll, if that is anything that can be played for."""
+    need = roll and Need.at(roll, sum(game.scorecard[: roll.round - 1]), target)
+    return need if need and need.points > 0 and need.solvable else None
 
 
 def _dice(visit: Visit, seed: str) -> tuple[Roller, Standing | None]:
     """The dice that a seed names and, if they are a player's, how that player did."""
     if _FRESH_DICE.fullmatch(seed):
         return dice.roller(bytes.fromhex(seed), 0), None
-    if borrowed := _BORROWED_DICE.fullmatch(seed):
+    if borrowed := _BORROWED_DICE.fullmatch(seed.removeprefix(_TO_BEAT)):
         try:
             day = date.fromisoformat(borrowed[1])
             if not visit.moment.is_final(day):

@@ -6,6 +6,7 @@ from jetforce import Response, Status
 
 from capsule.pages.kit.formats import game_record, json_file
 from capsule.pages.kit.visit import PLAIN_TEXT, NotFound, Visit
+from capsule.rules import gambles
 from capsule.rules.review import review
 from capsule.rules.standings import Standing
 from capsule.store.games import DailyGame
@@ -29,7 +30,16 @@ def game_review(visit: Visit, day: date, player_id: int) -> Response:
     if _in_play(visit, daily):
         return visit.page("coach/in_play.gmi", day=day, standing=standing, game=daily.game)
     reviewed = review(daily.game)
-    return visit.page("coach/review.gmi", day=day, standing=standing, review=reviewed)
+    marks = visit.store.games.marks(player_id, day)
+    cases = list(gambles.cases(reviewed, marks))
+    return visit.page(
+        "coach/review.gmi",
+        day=day,
+        standing=standing,
+        review=reviewed,
+        gambles={each.roll: each for each in gambles.sound_gambles(cases).values()},
+        story=marks and gambles.story(cases),
+    )
 
 
 def as_json(visit: Visit, day: date, player_id: int) -> Response:
@@ -43,6 +53,11 @@ def to_share(visit: Visit, day: date, player_id: int) -> Response:
         raise NotFound
     summary = review(daily.game).summary
     text = visit.render(
-        "coach/share.txt", day=day, standing=standing, game=daily.game, summary=summary
+        "coach/share.txt",
+        day=day,
+        standing=standing,
+        game=daily.game,
+        summary=summary,
+        outcome=visit.store.games.outcome(player_id, day),
     )
     return Response(Status.SUCCESS, PLAIN_TEXT, text)

@@ -4,12 +4,17 @@ from datetime import timedelta
 
 from jetforce import Response, Status
 
+from capsule.pages.account.devices import should_offer_recovery
+from capsule.pages.daily.morning import morning
+from capsule.pages.daily.play import leftover
 from capsule.pages.kit import tokens
 from capsule.pages.kit.certificates import Certificate
 from capsule.pages.kit.visit import Visit
+from capsule.store.players import Player
 
 # A phone whose clock runs ahead makes certificates that start a little in the future.
 _CLOCK_SLACK = timedelta(days=1)
+_SOON = timedelta(days=7)
 
 
 def lobby(visit: Visit, greeting: str = "") -> Response:
@@ -20,24 +25,38 @@ def lobby(visit: Visit, greeting: str = "") -> Response:
         if fault := out_of_date(visit, certificate):
             return Response(Status.CERTIFICATE_NOT_VALID, visit.say(fault))
         token = tokens.make(visit, newcomer_state(visit, certificate))
-        return visit.page("daily/newcomer.gmi", token=token)
+        return visit.page(
+            "daily/newcomer.gmi", token=token, expires_in=_expires_in(visit, certificate, None)
+        )
     if player.banned:
         return visit.page("daily/banned.gmi")
-    today = visit.moment.today
-    standings = {day: store.leaderboards.standing(day, player.id) for day in visit.moment.open_days}
-    mine = standings.pop(today)
+    moment, leaderboards = visit.moment, store.leaderboards
     tables = [] if visit.settings.no_xarkle else store.rooms.seating(player.id)
+    winners = leaderboards.winners(moment.yesterday) if moment.is_final(moment.yesterday) else []
     return visit.page(
         "daily/lobby.gmi",
-        your_move=[room.id for room in tables if room.needs(player.id)],
         player=player,
         greeting=greeting,
-        expired=certificate.ends and certificate.ends < visit.now,
-        mine=mine,
-        leftover=next(((day, it) for day, it in standings.items() if it and not it.finished), None),
-        players=store.leaderboards.players(today),
-        streak=store.records.streak(player.id, visit.moment),
+        expires_in=_expires_in(visit, certificate, player),
+        morning=morning(visit, player),
+        leftover=leftover(visit),
+        mine=leaderboards.standing(moment.today, player.id),
+        players=leaderboards.players(moment.today),
+        winner=next(iter(winners), None),
+        streak=store.records.streak(player.id, moment),
+        offer_recovery=should_offer_recovery(visit, player),
+        your_move=[room.id for room in tables if room.needs(player.id)],
     )
+
+
+def _expires_in(visit: Visit, certificate: Certificate, player: Player | None) -> timedelta | None:
+    """The time that a certificate has left, if that is worth a warning."""
+    if certificate.ends is None or certificate.ends > visit.now + _SOON:
+        return None
+    safe = (
+        player and certificate.ends > visit.now and visit.store.codes.has_recovery_code(player.id)
+    )
+    return None if safe else certificate.ends - visit.now
 
 
 def out_of_date(visit: Visit, certificate: Certificate) -> str | None:

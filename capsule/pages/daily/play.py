@@ -5,7 +5,7 @@ from jetforce import Response
 from capsule.pages.kit import tokens
 from capsule.pages.kit.moves import attempt, spelling
 from capsule.pages.kit.visit import Visit
-from capsule.rules.game import Game
+from capsule.rules.goals import Field, goal, leads
 from capsule.store.games import DailyGame
 
 
@@ -23,10 +23,15 @@ def make_move(visit: Visit, token: str, move: str) -> Response:
         if daily is None:
             return _after_spent_link(visit, link)
         outcome = attempt(visit, daily.game, daily.roller, move)
-        if isinstance(outcome, Game):
-            daily = games.record(daily, outcome)
+        if isinstance(outcome, Response):
+            return outcome
+        field = visit.store.leaderboards.field(daily.day, player.id, (outcome or daily.game).score)
+        if outcome:
+            if visit.certificate and not daily.game.last_decided:
+                visit.store.devices.describe(visit.certificate.device(daily.day))
+            daily = games.record(daily, outcome, field.marks)
             link.spend(player.id, "game")
-    return outcome if isinstance(outcome, Response) else _play_page(visit, daily)
+    return _play_page(visit, daily, field)
 
 
 def _after_spent_link(visit: Visit, link: tokens.Link) -> Response:
@@ -40,23 +45,28 @@ def _after_spent_link(visit: Visit, link: tokens.Link) -> Response:
     return _play_page(visit, daily)
 
 
-def _current(visit: Visit) -> DailyGame:
-    """A game left over from the day before comes first."""
+def leftover(visit: Visit) -> DailyGame | None:
+    """A game begun on an earlier day that can still be finished."""
     player, games = visit.require_player(), visit.store.games
-    for day in visit.moment.open_days[:-1]:
-        leftover = games.played(player.id, day)
-        if leftover and not leftover.game.over:
-            return leftover
-    return games.offered(player.id, visit.moment.today)
+    played = (games.played(player.id, day) for day in visit.moment.open_days[:-1])
+    return next((daily for daily in played if daily and not daily.game.over), None)
 
 
-def _play_page(visit: Visit, daily: DailyGame) -> Response:
+def _current(visit: Visit) -> DailyGame:
+    player = visit.require_player()
+    return leftover(visit) or visit.store.games.offered(player.id, visit.moment.today)
+
+
+def _play_page(visit: Visit, daily: DailyGame, field: Field | None = None) -> Response:
     if daily.game.over:
         return visit.redirect(f"/play/leaderboard/{daily.day}")
+    field = field or visit.store.leaderboards.field(daily.day, daily.player_id, daily.game.score)
     return visit.page(
         "daily/play.gmi",
         game=daily.game,
         day=daily.day,
         link=f"/play/m/{tokens.make(visit, tokens.to_move(daily))}",
-        rival=visit.store.leaderboards.best_rival(daily.day, daily.player_id),
+        field=field,
+        goal=goal(daily.game, field),
+        leading=leads(daily.game, field),
     )

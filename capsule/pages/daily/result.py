@@ -4,8 +4,9 @@ from datetime import date
 
 from jetforce import Response
 
+from capsule.pages.account.devices import should_offer_recovery
 from capsule.pages.boards.leaderboard import standings
-from capsule.pages.kit.visit import Visit
+from capsule.pages.kit.visit import NotFound, Visit
 
 
 def result(visit: Visit, day: date) -> Response:
@@ -14,5 +15,17 @@ def result(visit: Visit, day: date) -> Response:
     daily = store.games.played(player.id, day)
     if daily is None or not shown["mine"]:
         return visit.page("boards/leaderboard.gmi", **shown)
-    best_before = store.records.best_before(player.id, day)
-    return visit.page("daily/result.gmi", game=daily.game, best_before=best_before, **shown)
+    return visit.page(
+        "daily/result.gmi",
+        game=daily.game,
+        outcome=store.games.outcome(player.id, day),
+        best_before=store.records.best_before(player.id, day),
+        offer_recovery=should_offer_recovery(visit, player),
+        **shown,
+    )
+
+
+def once_final(visit: Visit, day: date) -> Response:
+    if not visit.moment.is_final(day):
+        raise NotFound
+    return result(visit, day)

@@ -1,16 +1,19 @@
 """How a certificate joins an account: by choosing a name, or with a code."""
 
+from collections.abc import Callable
 from datetime import timedelta
 
 from jetforce import Response
 
+from capsule.pages.account.settings import guarded
 from capsule.pages.daily.lobby import lobby, newcomer_state, out_of_date
 from capsule.pages.kit.certificates import Certificate
 from capsule.pages.kit.tokens import Link
 from capsule.pages.kit.visit import ToLobby, Visit
 from capsule.rules.names import name_key
 from capsule.rules.refusal import BadCode, BadName
-from capsule.store.devices import Device
+from capsule.store import accounts
+from capsule.store.players import Player
 
 
 def choose_name(visit: Visit, token: str) -> Response:
@@ -40,18 +43,46 @@ def enter_code(visit: Visit, token: str) -> Response:
         if visit.player and visit.note:
             return visit.notice("already_a_player", "/play/account")
         return lobby(visit)
+    return _redeem(visit, "ask_code", lambda player_id: _admit(visit, link, certificate, player_id))
+
+
+@guarded("code")
+def change_account(visit: Visit, player: Player) -> Response:
+    """For someone who signed up again on a second device, where a code was what they needed."""
+    visit.require_player()
+    certificate, store = visit.certificate, visit.store
+    assert certificate is not None
+    only_one = len(store.devices.of(player.id)) == 1
+
+    def move_over(player_id: int) -> None:
+        if player_id == player.id:
+            raise BadCode("code_own")
+        if only_one:
+            accounts.delete(store, player.id, visit.seconds)
+        else:
+            store.devices.remove(player.id, certificate.fingerprint)
+        store.devices.add(player_id, certificate.device(visit.moment.today))
+
+    return _redeem(visit, "ask_other_code", move_over, name=player.name, deletes=only_one)
+
+
+def _redeem(
+    visit: Visit, question: str, admit: Callable[[int], None], **details: object
+) -> Response:
     wrong_codes = visit.capsule.wrong_codes
     if wait := wrong_codes.wait(visit.network, visit.seconds):
         return visit.notice("too_many_codes", "/play", wait=timedelta(seconds=wait))
     if not visit.typed:
-        return visit.prompt("ask_code")
+        return visit.prompt(question, None, **details)
     try:
-        with visit.store.writing():
+        # atomic() undoes this much even inside a caller's transaction.
+        with visit.store.writing(), visit.store.db.atomic():
             code = visit.store.codes.redeem(visit.typed, visit.now)
-            _admit(visit, link, certificate, code.player_id)
+            admit(code.player_id)
     except BadCode as refusal:
         wrong_codes.use(visit.network, visit.seconds)
-        return visit.prompt("ask_code", refusal)
+        return visit.prompt(question, refusal, **details)
+    visit.reread_player()
     return lobby(visit, greeting=code.kind)
 
 
@@ -67,8 +98,6 @@ def _newcomer(visit: Visit, link: Link) -> Certificate | None:
 
 
 def _admit(visit: Visit, link: Link, certificate: Certificate, player_id: int) -> None:
-    expires = str(certificate.ends.date()) if certificate.ends else None
-    device = Device(certificate.fingerprint, str(visit.moment.today), expires)
-    visit.store.devices.add(player_id, device)
+    visit.store.devices.add(player_id, certificate.device(visit.moment.today))
     link.spend(player_id, "account")
     visit.reread_player()

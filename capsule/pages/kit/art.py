@@ -17,13 +17,17 @@ _DIE = {face: ("╭─────╮", *(f"│{row}│" for row in rows), "╰�
 _XARKLE_DIE = {
     face: ("╔═XD══╗", *(f"║{row}║" for row in rows), "╚═════╝") for face, rows in _PIPS.items()
 }
+_BUSTED_DIE = {
+    face: ("╳╌╌╌╌╌╳", *(f"╎{row.replace('●', '○')}╎" for row in rows), "╳╌╌╌╌╌╳")
+    for face, rows in _PIPS.items()
+}
 _BARS = "▁▂▃▄▅▆▇█"
 # The empty class is for characters newer than this Python.
 _BACKWARDS = ("R", "AL", "AN", "")
 
 
-def drawn(faces: str, xarkle_die: str = "") -> str:
-    dice = [_DIE[face] for face in faces]
+def drawn(faces: str, xarkle_die: str = "", busted: bool = False) -> str:
+    dice = [(_BUSTED_DIE if busted else _DIE)[face] for face in faces]
     if xarkle_die:
         dice.append(_XARKLE_DIE[xarkle_die])
     return "\n".join(map("".join, zip(*dice, strict=True)))

@@ -1,11 +1,14 @@
 """A visitor's certificate, from whatever the server in front put in the environ."""
 
 import re
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from typing import NamedTuple
 
 from jetforce.app.base import EnvironDict
 
+from capsule.store.devices import Device
+
+_LONGEST_NAME = 40
 _FINGERPRINT = re.compile("(?:sha256:)?([0-9a-f]{64})")
 
 
@@ -13,6 +16,7 @@ class Certificate(NamedTuple):
     fingerprint: str
     starts: datetime | None  # not every server passes dates
     ends: datetime | None
+    subject: str
 
     @classmethod
     def of(cls, environ: EnvironDict) -> "Certificate | None":
@@ -23,7 +27,16 @@ class Certificate(NamedTuple):
             digest[1],
             _moment(environ.get("TLS_CLIENT_NOT_BEFORE", "")),
             _moment(environ.get("TLS_CLIENT_NOT_AFTER", "")),
+            environ.get("TLS_CLIENT_SUBJECT_CN") or environ.get("REMOTE_USER", ""),
         )
+
+    def device(self, added: date) -> Device:
+        # gmid passes the whole subject, as in /O=Home/CN=Phone.
+        found = re.search("/CN=([^/]*)", self.subject)
+        name = (found[1] if found else self.subject).strip()
+        usable = name.isprintable() and name[:1].isalnum() and len(name) <= _LONGEST_NAME
+        expires = str(self.ends.date()) if self.ends else None
+        return Device(self.fingerprint, str(added), expires, name if usable else None)
 
 
 def _moment(text: str) -> datetime | None:

@@ -2,6 +2,7 @@
 
 from functools import cache
 
+from capsule.rules.chase import STEP, Chase, Need
 from capsule.rules.coach import coach_for
 from capsule.rules.scoring import FACES, XARKLE
 from capsule.rules.xarkle.actions import (
@@ -32,15 +33,14 @@ _NEAR_THE_END = 8000
 # Trailing by this much makes a roll look 10% better, and leading by it 10% worse.
 _WIDE_GAP = 4000
 _NERVE = 0.1
-_STEP = 50
 # Past this many points behind, one more makes no difference to how a last turn is played.
-_HOPELESS = 6000
+_HOPELESS = Need(rounds=1, points=6000)
 
 
 class Computer:
     def __init__(self) -> None:
         self.coach = coach_for(XARKLE)
-        self._reach = _chances_of_reaching()
+        self._chase = Chase([_HOPELESS], XARKLE)
 
     def choose(self, view: Table, seat: int) -> Action | None:
         """None when the seat is not needed and wants to play no card."""
@@ -118,22 +118,11 @@ class Computer:
 
     def _chance(self, left: Outlook, gap: int) -> float:
         """Of ending the turn ahead, for a player who must roll at least once more."""
-        return self._reach[left.to_roll, max(_STEP, min(_HOPELESS, gap + _STEP - left.stake))]
+        short = max(STEP, min(_HOPELESS.points, gap + STEP - left.stake))
+        return self._chase.rolling(_HOPELESS, _HOPELESS.points - short, left.to_roll)
 
 
 @cache
 def the_computer() -> Computer:
     """Solved when first needed, and once."""
     return Computer()
-
-
-def _chances_of_reaching() -> dict[tuple[int, int], float]:
-    """By dice to roll and points needed: the chance of getting them, playing only for that."""
-    reach: dict[tuple[int, int], float] = {}
-    for needed in range(_STEP, _HOPELESS + 1, _STEP):
-        for dice, offers in XARKLE.offers.items():
-            reach[dice, needed] = sum(
-                chance * max(reach.get((left, needed - points), 1) for points, left in offer)
-                for offer, chance in offers.items()
-            )
-    return reach

@@ -1,0 +1,42 @@
+"""The chance of a total, playing for it and playing for the average."""
+
+from jetforce import Response
+
+from capsule.pages.kit.visit import Visit
+from capsule.rules import numbers
+from capsule.rules.chase import FURTHEST, STEP, Chase, Need
+from capsule.rules.coach import coach_for
+from capsule.rules.game import ROUNDS
+from capsule.rules.refusal import Refusal
+from capsule.rules.scoring import ALL_DICE, FARKLE
+
+
+def ask(visit: Visit) -> Response:
+    try:
+        rounds, points = numbers.rounds_and_points(visit.typed)
+    except Refusal as refusal:
+        return visit.prompt("ask_odds", refusal if visit.typed else None)
+    return visit.redirect(f"/odds/{rounds}") if points is None else _answer(visit, rounds, points)
+
+
+def odds(visit: Visit, rounds: int, points: str | None = None) -> Response:
+    if rounds > ROUNDS:
+        return visit.notice("not_rounds", "/odds", most=ROUNDS)
+    try:
+        return _answer(visit, rounds, numbers.points(points or visit.typed))
+    except Refusal as refusal:
+        if points:
+            return visit.notice(refusal.reason, "/odds")
+        return visit.prompt("ask_points", refusal if visit.typed else None)
+
+
+def _answer(visit: Visit, rounds: int, points: int) -> Response:
+    need = Need(rounds, Need(rounds, points).steps * STEP)
+    if not need.solvable:
+        return visit.notice("too_far", "/odds", most=FURTHEST)
+    chase, coach = Chase([need]), coach_for(FARKLE)
+    banking = [
+        {"dice": dice, "chasing": chase.bank_from(need, dice), "average": coach.bank_from(dice)}
+        for dice in range(1, ALL_DICE + 1)
+    ]
+    return visit.page("coach/odds.gmi", need=need, asked=points, banking=banking)

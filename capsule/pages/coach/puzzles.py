@@ -1,0 +1,68 @@
+"""One position, one tap: the daily puzzle, and drills from a player's own games."""
+
+from datetime import date
+
+from jetforce import Response
+
+from capsule.pages.kit.visit import NotFound, Visit
+from capsule.rules import gambles, puzzles
+from capsule.rules.days import DAY
+from capsule.rules.game import Roll
+from capsule.rules.review import review
+
+_RECENT_GAMES = 10
+_CANDIDATES = 12
+_DRILLS = 5
+
+
+def daily(visit: Visit, day: date | None = None, move: str = "") -> Response:
+    today = visit.moment.today
+    day, opened = day or today, visit.store.days.opened(today)
+    if not opened <= day <= today:
+        raise NotFound
+    earlier = day > opened and day - DAY
+    return _page(visit, puzzles.puzzle_of(day), move, f"/puzzle/{day}", day=day, earlier=earlier)
+
+
+def drills(visit: Visit, number: int = 1) -> Response:
+    return _drill(visit, _costliest(visit), number, move="")
+
+
+def drill(visit: Visit, day: date, round: int, number: int, move: str) -> Response:
+    """An answer names its game and roll, since the drills change with each game played."""
+    costliest = _costliest(visit)
+    for at, (each, roll) in enumerate(costliest, 1):
+        if (each, roll.round, roll.number) == (day, round, number):
+            return _drill(visit, costliest, at, move)
+    return _drill(visit, costliest, 1, move="")
+
+
+def _drill(visit: Visit, costliest: list[tuple[date, Roll]], at: int, move: str) -> Response:
+    if not costliest:
+        return visit.notice("no_drills", "/play")
+    if at > len(costliest):
+        raise NotFound
+    day, roll = costliest[at - 1]
+    path = f"/play/drills/{day}/{roll.round}/{roll.number}"
+    return _page(visit, puzzles.drill(roll), move, path, day=day, drill=at, drills=len(costliest))
+
+
+def _costliest(visit: Visit) -> list[tuple[date, Roll]]:
+    """From games that take no more moves, and leaving out sound gambles."""
+    player, games = visit.require_player(), visit.store.games
+    mistakes: list[tuple[date, gambles.Case]] = []
+    for day in games.days_played(player.id)[-_RECENT_GAMES:]:
+        game = games.offered(player.id, day).game
+        if game.over or visit.moment.is_final(day):
+            cases = gambles.cases(review(game), games.marks(player.id, day))
+            mistakes += [(day, case) for case in cases if case.is_costly_move]
+    mistakes = sorted(mistakes, key=lambda each: -each[1].verdict.cost)[:_CANDIDATES]
+    sound = gambles.sound_gambles(case for _, case in mistakes)
+    return [(day, case.verdict.roll) for day, case in mistakes if case not in sound][:_DRILLS]
+
+
+def _page(visit: Visit, puzzle: puzzles.Puzzle, move: str, path: str, **shown: object) -> Response:
+    answer = next((each.move for each in puzzle.options if str(each.move) == move), None)
+    if move and answer is None:
+        raise NotFound
+    return visit.page("coach/puzzle.gmi", puzzle=puzzle, answer=answer, link=path, **shown)

@@ -1,0 +1,26 @@
+"""A player's own gemfeed."""
+
+from datetime import UTC, datetime
+
+from jetforce import Response
+
+from capsule.pages.kit.visit import Visit
+from capsule.rules.days import DAY
+
+_SPAN = 30 * DAY
+
+
+def feed(visit: Visit) -> Response:
+    player, store, last_final = visit.require_player(), visit.store, visit.moment.last_final
+    rooms = [] if visit.settings.no_xarkle else store.rooms.seating(player.id)
+    awaiting = [
+        (room, datetime.fromtimestamp(room.deadline - room.terms.pace, UTC))
+        for room in rooms
+        if room.needs(player.id)
+    ]
+    return visit.page(
+        "daily/feed.gmi",
+        player=player,
+        tables=[(room, visit.calendar.local_date(since)) for room, since in awaiting],
+        results=store.records.placings(player.id, last_final - _SPAN, last_final),
+    )

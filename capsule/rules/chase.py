@@ -1,0 +1,170 @@
+"""The play that maximises the chance of reaching a total. docs/coach.md has the method.
+
+Inside this module points are counted in steps of 50, and arrays run over the steps still needed.
+"""
+
+from collections.abc import Iterable
+from functools import cache
+from importlib.resources import files
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from capsule.rules.coach import Option, coach_for
+from capsule.rules.game import ROUNDS, Roll
+from capsule.rules.moves import BANK, Move
+from capsule.rules.scoring import ALL_DICE, FARKLE, ScoringTable
+
+STEP = 50
+FURTHEST = 20_000
+
+Chances = NDArray[np.float64]
+
+
+class Need(NamedTuple):
+    """Points still to bank, in this many rounds. A round under way counts as one of them."""
+
+    rounds: int
+    points: int
+
+    @classmethod
+    def at(cls, roll: Roll, banked: int, total: int) -> "Need":
+        return cls(ROUNDS - roll.round + 1, total - banked)
+
+    @property
+    def steps(self) -> int:
+        return max(0, -(-self.points // STEP))
+
+    @property
+    def solvable(self) -> bool:
+        return self.points <= FURTHEST
+
+    @property
+    def chance(self) -> float:
+        """From the start of the round, playing for it."""
+        return float(_shipped()[0, self.rounds, self.steps])
+
+    @property
+    def chance_on_average(self) -> float:
+        """From the start of the round, following the coach who plays for the average."""
+        return float(_shipped()[1, self.rounds, self.steps])
+
+
+class Chase:
+    """The round under way, solved for several needs at once: that costs little more than one."""
+
+    def __init__(self, needs: Iterable[Need], table: ScoringTable = FARKLE) -> None:
+        """The shipped odds are Farkle's, so another table can be solved only for a last round."""
+        self._table = table
+        self._columns = {need: column for column, need in enumerate(set(needs))}
+        if self._columns:
+            later = _shipped()[0, [need.rounds - 1 for need in self._columns]].T
+            self._rolling = _solve_round(table, later, [need.steps for need in self._columns])
+
+    def rolling(self, need: Need, stake: int, dice: int) -> float:
+        """The chance if `dice` are rolled now and the rest is played best."""
+        left = max(0, need.steps - stake // STEP)
+        return float(self._rolling[left, dice - 1, self._columns[need]])
+
+    def worth(self, need: Need, roll: Roll, move: Move) -> float:
+        if move == BANK:
+            return banking(need, roll.bankable)
+        keep = self._table.keep(roll.dice, move.kept)
+        return self.rolling(need, roll.stake + keep.points, keep.to_roll)
+
+    def options(self, need: Need, roll: Roll) -> list[Option]:
+        """The moves worth considering, likeliest first. The average coach breaks ties."""
+        moves = [option.move for option in coach_for(FARKLE).options(roll.dice, roll.stake)]
+        options = [Option(move, self.worth(need, roll, move)) for move in moves]
+        return sorted(options, key=lambda option: -round(option.worth, 12))
+
+    def bank_from(self, need: Need, dice: int) -> int:
+        """The lowest stake at which banking is as good as rolling `dice` dice."""
+        stakes = range(STEP, need.points + 2 * STEP, STEP)
+        return next(
+            stake for stake in stakes if banking(need, stake) >= self.rolling(need, stake, dice)
+        )
+
+
+def banking(need: Need, stake: int) -> float:
+    """The chance once the round ends with `stake` banked. A farkle banks 0."""
+    return Need(need.rounds - 1, need.points - stake).chance
+
+
+def _solve_round(table: ScoringTable, later: Chances, needs: list[int]) -> Chances:
+    """The chance by steps left to win in this round, dice to roll, and need.
+
+    `later[steps, need]` is the chance of so many steps in the rounds that follow. Every keep
+    brings the goal nearer, so the induction runs outward from it and cuts nothing off.
+    """
+    reach, places, weights = _offers(table)
+    risk = np.array([[table.risk[dice]] for dice in range(1, ALL_DICE + 1)])
+    farkled = risk * later[needs, range(len(needs))]
+    rolling = np.empty((max(needs) + 1, ALL_DICE, len(needs)))
+    rolling[0] = 1 - risk + farkled
+    # The better of banking and rolling on, after `reach` rows for keeps that overshoot the goal.
+    best = np.ones(((reach + len(rolling)) * ALL_DICE, len(needs)))
+    for left in range(1, len(rolling)):
+        offered = best[left * ALL_DICE :].take(places, axis=0).max(axis=0)
+        rolling[left] = weights @ offered + farkled
+        row = (reach + left) * ALL_DICE
+        np.maximum(rolling[left], later[left], out=best[row : row + ALL_DICE])
+    return rolling
+
+
+@cache
+def _offers(table: ScoringTable) -> tuple[int, NDArray[np.intp], Chances]:
+    """The most steps that a keep gains, where each offer's keeps lead, and its chance."""
+    reach = max(table.points.values()) // STEP
+    offers = list({offer: None for chances in table.offers.values() for offer in chances})
+    widest = max(map(len, offers))
+    places = [
+        [
+            (reach - points // STEP) * ALL_DICE + dice - 1
+            for points, dice in (offer * widest)[:widest]
+        ]
+        for offer in offers
+    ]
+    weights = [[chances.get(offer, 0) for offer in offers] for chances in table.offers.values()]
+    return reach, np.array(places).T.copy(), np.array(weights)
+
+
+@cache
+def _shipped() -> Chances:
+    with (files("capsule.rules") / "odds.npy").open("rb") as file:
+        odds: Chances = np.load(file)
+    return odds
+
+
+def solve_odds() -> Chances:
+    """What odds.npy holds, since this takes seconds: by way of playing, whole rounds and steps."""
+    size = FURTHEST // STEP + 1
+    odds = np.zeros((2, ROUNDS + 1, size))
+    odds[:, :, 0] = 1
+    ending = _average_round(size)
+    for rounds in range(1, ROUNDS + 1):
+        later = np.tile(odds[0, rounds - 1], (size, 1)).T
+        odds[0, rounds, 1:] = _solve_round(FARKLE, later, list(range(size)))[:, -1].diagonal()[1:]
+        short = np.convolve(ending, 1 - odds[1, rounds - 1])[:size]
+        odds[1, rounds] = 1 - short
+    return odds
+
+
+def _average_round(size: int) -> Chances:
+    """The chance that the average coach ends a round on each number of steps below `size`."""
+    coach = coach_for(FARKLE)
+    ending, rolling = np.zeros(2 * size), np.zeros((2 * size, ALL_DICE + 1))
+    rolling[0, ALL_DICE] = 1
+    # Past `size` the coach always banks, since it never rolls with so much at stake.
+    for steps in range(size):
+        for dice, offers in FARKLE.offers.items():
+            ending[0] += rolling[steps, dice] * FARKLE.risk[dice]
+            for offer, chance in offers.items():
+                stakes = [(steps * STEP + points, left) for points, left in offer]
+                stake, left = max(stakes, key=lambda keep: coach.rolling(keep[1], keep[0]))
+                if coach.rolling(left, stake) > stakes[-1][0]:
+                    rolling[stake // STEP, left] += rolling[steps, dice] * chance
+                else:
+                    ending[stakes[-1][0] // STEP] += rolling[steps, dice] * chance
+    return ending[:size]

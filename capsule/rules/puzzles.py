@@ -1,0 +1,106 @@
+"""Positions in which the natural move is clearly wrong.
+
+A day's puzzle follows from its date alone and must never change; a test pins them.
+"""
+
+from collections.abc import Callable, Iterator
+from datetime import date
+from itertools import count, islice
+from typing import Literal, NamedTuple
+
+from capsule.rules import dice
+from capsule.rules.chase import STEP, Chase, Need
+from capsule.rules.coach import Option, coach_for
+from capsule.rules.game import ROUNDS, Game, Roll
+from capsule.rules.moves import BANK, Move
+from capsule.rules.scoring import FARKLE
+
+_HABIT_BANKS_FROM = 350
+_CLEAR_POINTS = 40
+_CLEAR_CHANCE = 0.03
+_ROLLS_A_NEED = 60
+
+
+class Puzzle(NamedTuple):
+    roll: Roll
+    need: Need | None  # None when playing for the average
+    options: list[Option]  # best first
+    tempting: Move
+
+    @property
+    def best(self) -> Move:
+        return self.options[0].move
+
+    def is_best(self, move: Move) -> bool:
+        return any(o.move == move and o.worth > self.options[0].worth - 1e-9 for o in self.options)
+
+    @property
+    def lesson(self) -> Literal["bank", "roll", "fewer", "more"]:
+        """How the best move differs from the tempting one."""
+        if BANK in (self.best, self.tempting):
+            return "bank" if self.best == BANK else "roll"
+        return "fewer" if len(self.best.kept) < len(self.tempting.kept) else "more"
+
+
+def drill(played: Roll) -> Puzzle:
+    """A position that someone got wrong, to be asked again."""
+    assert played.move is not None
+    return Puzzle(played, None, _by_average(played), played.move)
+
+
+def puzzle_of(day: date) -> Puzzle:
+    """Even days have a target. Odd ones, for the average, tempt by turns to bank and to keep."""
+    seed = f"puzzle:{day}".encode()
+    if day.toordinal() % 2 == 0:
+        return _for_a_target(seed)
+    tempts_to_bank = day.toordinal() % 4 == 1
+    puzzles = (Puzzle(roll, None, _by_average(roll), _habit(roll)) for roll in _rolls(seed, _habit))
+    return next(
+        puzzle
+        for puzzle in puzzles
+        if (puzzle.tempting == BANK) == tempts_to_bank and _cost(puzzle) >= _CLEAR_POINTS
+    )
+
+
+def _for_a_target(seed: bytes) -> Puzzle:
+    rolls = _rolls(seed, lambda roll: _by_average(roll)[0].move)
+    for attempt in count():
+        first, second, third = map(int, dice.throw(seed, f"need:{attempt}", 3))
+        rounds = (first + 1) // 2
+        need = Need(rounds, STEP * (6 * second + third + 8 * (rounds - 1)))
+        chase = Chase([need])
+        for roll in islice(rolls, _ROLLS_A_NEED):
+            puzzle = Puzzle(roll, need, chase.options(need, roll), _by_average(roll)[0].move)
+            # It is no puzzle if banking settles the matter, either way.
+            if (
+                chase.worth(need, roll, puzzle.tempting) > 0
+                and roll.bankable < need.points
+                and _cost(puzzle) >= _CLEAR_CHANCE
+            ):
+                return puzzle._replace(roll=roll._replace(round=ROUNDS - rounds + 1))
+    raise AssertionError("count() has no end")
+
+
+def _rolls(seed: bytes, choose: Callable[[Roll], Move]) -> Iterator[Roll]:
+    """Every decision of game after game, so that each position can really occur."""
+    for number in count():
+        roller = dice.roller(seed, number)
+        game = Game.opening(roller)
+        while not game.over:
+            yield game.roll
+            game = game.after(choose(game.roll), roller)
+
+
+def _by_average(roll: Roll) -> list[Option]:
+    return coach_for(FARKLE).options(roll.dice, roll.stake)
+
+
+def _habit(roll: Roll) -> Move:
+    """How most people play: keep all that scores, and bank a fair stake unless it is a fill."""
+    everything = roll.choices[-1].keep
+    banks = roll.bankable >= _HABIT_BANKS_FROM and not everything.fills
+    return BANK if banks else Move(everything.dice)
+
+
+def _cost(puzzle: Puzzle) -> float:
+    return puzzle.options[0].worth - dict(puzzle.options)[puzzle.tempting]

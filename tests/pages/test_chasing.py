@@ -1,0 +1,107 @@
+"""Odds, sound gambles, beating the winner, puzzles and drills."""
+
+import re
+from datetime import timedelta
+
+import pytest
+
+from capsule.rules.goals import Marks
+
+TODAY = "2026-12-25"
+# Nine rounds of 1,000, then three 1s again: the average coach banks them.
+NINE_HAULS = ["111234"] * 10
+
+
+def test_odds(local):
+    page = local.get("/odds/1/2000")
+    assert "Playing for it: 10.76%" in page and "Playing for the average: 4.13%" in page
+    assert "1,951 rounds up" in local.get("/odds/1/1951") and "10.76%" in local.get("/odds/1/1951")
+    assert local.get("/odds").status == 10
+    assert local.get("/odds", "1 2,000").text == local.get("/odds/1/2%20000").text == page.text
+    assert local.get(local.get("/odds", "1").meta, "2 000").text == page.text
+    assert "from 1 to 10" in local.get("/odds", "11 500").meta
+    assert "up to 20,000" in local.get("/odds/10/20001")
+    assert "%" in local.get("/odds/10/20000") and "100.00%" in local.get("/odds/1/0")
+    assert local.get("/strategy").link("odds") == "/odds"
+    assert "Disallow: /odds" in local.get("/robots.txt")
+
+
+@pytest.mark.parametrize(("marks", "sound"), [(Marks(11_000, 0), True), (Marks(9500, 0), False)])
+def test_a_gamble_is_sound_only_when_it_is_needed(local, marks, sound):
+    ada, bob = local.player("Ada"), local.player("Bob")
+    local.script(ada, TODAY, [*NINE_HAULS, "234"], ["bank"] * 9 + ["111"], marks)
+    local.script(bob, TODAY, ["111234"] * 9 + ["123455"], ["bank"] * 10, marks)
+    page = local.get(f"/games/{TODAY}/1")
+    costliest = page.text.partition("## Costliest")[2].partition("\n\n")[0]
+    assert ("Round 10" not in costliest) == sound
+    gamble = r"A sound gamble, with a \d+\.\d\d% chance of first place. Banking 1,000 gave 0.00%"
+    assert bool(re.search(gamble, page.text)) == sound
+    assert re.search(r"\* Decisions −1\d\d", page.text)
+    assert ("Sharp play" in ada.get(f"/play/leaderboard/{TODAY}")) == sound
+    assert local.get("/leaderboard").link("Sharpest play: Ada")
+    assert ("No drills" in ada.get("/play/drills")) == sound
+
+
+def test_the_turning_point_and_the_move_that_was_too_safe(local):
+    local.script(local.player("Ada"), TODAY, NINE_HAULS, ["bank"] * 10, Marks(15_000, 10_200))
+    page = local.get(f"/games/{TODAY}/1")
+    assert re.search(
+        r"turning point\nRound \d+, with 1 1 1 2 3 4: that roll took the chance", page.text
+    )
+    assert "Round 10, with 1 1 1 2 3 4: banked 1,000, for a 0.00% chance of a medal. Keep" in page
+
+
+def test_each_move_keeps_the_rivals_scores_of_its_moment(local):
+    ada = local.player("Ada")
+    for number, hundreds in enumerate([9, 5, 7, 8]):
+        ada.get(ada.board().moves[0])
+        local.score(local.player(f"R{number}"), TODAY, hundreds)
+    ada.get(ada.board().moves[0])
+    query = "SELECT first_score, third_score FROM rolls WHERE player_id = 1 AND outcome = 'bank'"
+    assert local.store.db.execute(query).fetchall() == [
+        (0, 0),
+        (900, 0),
+        (900, 0),
+        (900, 500),
+        (900, 700),
+    ]
+
+
+def test_beating_yesterdays_winner(local, clock):
+    ada, bob = local.player("Ada"), local.player("Bob")
+    opening = ada.board().dice
+    score = int(re.search(r"scored ([\d,]+)", ada.play().text)[1].replace(",", ""))
+    clock.tick(timedelta(days=1))
+    assert "Beat yesterday" not in bob.get("/play")
+    bob.play()
+    page = bob.follow("/play", "Beat yesterday's winner")
+    assert page.dice == opening and f"{score + 50:,} more beats Ada's {score:,}" in page
+    while "Practice over" not in page:
+        hint = bob.get(page.link("Hint")).text
+        move = re.search(r"Hint: (keep[ \d]+\d|bank)", hint)[1].capitalize()
+        assert ("% chance. Next best" in hint) == ("more beats" in page)
+        page = bob.get(page.link(move if move == "Bank" else f"{move},"))
+        assert "That was the best move" in page
+
+
+def test_the_puzzle_is_the_same_for_everyone_and_for_ever(local, clock):
+    page = local.get("/puzzle")
+    assert local.player("Ada").get("/puzzle").bare == page.text
+    answers = [local.get(url).text for url, _ in page.links if f"/puzzle/{TODAY}/" in url]
+    assert sum("Right!" in answer for answer in answers) == 1
+    assert all(answer.count("\n* ") == len(answers) for answer in answers)
+    assert local.get("/puzzle/2026-12-26").status == local.get(f"/puzzle/{TODAY}/9").status == 51
+    clock.tick(timedelta(days=400))
+    assert local.get(f"/puzzle/{TODAY}").text == page.text != local.get("/puzzle").text
+
+
+def test_drills_ask_my_costliest_positions_but_none_from_a_game_in_play(local):
+    ada = local.player("Ada")
+    local.script(ada, TODAY, ["222333", "123"], ["222"])
+    assert "No drills" in ada.get("/play/drills")
+    local.script(ada, "2026-12-24", ["122334", "111234", "22334"], ["bank", "1"])
+    page = ada.get("/play/drills")
+    assert "Drill 1 of 2" in page and page.dice == "111234"
+    answer = ada.get(page.link("Bank"))
+    assert "Right!" in answer and "In the game, you kept 1 and rolled five dice." in answer
+    assert ada.get(answer.link("Next drill")).dice == "122334"

@@ -1,0 +1,137 @@
+import hashlib
+import random
+from collections import Counter
+from datetime import date, timedelta
+from functools import cache
+from itertools import combinations, product
+
+import pytest
+
+from capsule.rules import numbers
+from capsule.rules.chase import Chase, Need, solve_odds
+from capsule.rules.game import ROUNDS, Game, Roll
+from capsule.rules.puzzles import puzzle_of
+from capsule.rules.refusal import Refusal
+from capsule.rules.scoring import FARKLE, in_order
+
+
+@pytest.mark.parametrize(
+    ("rounds", "points", "playing_for_it", "on_average"),
+    [
+        (1, 50, "97.69%", "78.27%"),
+        (1, 2000, "10.76%", "4.13%"),
+        (5, 5000, "15.29%", "8.96%"),
+        (10, 6000, "54.31%", "46.27%"),
+        (10, 10_000, "6.61%", "3.60%"),
+    ],
+)
+def test_known_odds(rounds, points, playing_for_it, on_average):
+    need = Need(rounds, points)
+    assert (f"{need.chance:.2%}", f"{need.chance_on_average:.2%}") == (playing_for_it, on_average)
+
+
+def test_the_shipped_table_is_what_the_solver_gives():
+    playing_for_it, on_average = solve_odds()
+    for rounds in range(ROUNDS + 1):
+        needs = [Need(rounds, points) for points in range(0, 20_001, 50)]
+        assert [n.chance for n in needs] == pytest.approx(playing_for_it[rounds], abs=1e-12)
+        assert [n.chance_on_average for n in needs] == pytest.approx(on_average[rounds], abs=1e-12)
+
+
+@cache
+def throws(dice):
+    """Every throw, counted by the legal keeps that it allows. Shares only the scoring table."""
+    found = Counter()
+    for faces, ways in Counter(map(in_order, product("123456", repeat=dice))).items():
+        parts = {"".join(part) for size in range(dice) for part in combinations(faces, size + 1)}
+        keeps = {(FARKLE.points[part], len(part)) for part in parts if part in FARKLE.points}
+        found[frozenset(keeps)] += ways / 6**dice
+    return found
+
+
+@cache
+def brute_force(rounds, needed, stake=0, dice=6):
+    if needed <= 0 or not rounds:
+        return float(needed <= 0)
+    chance = 0
+    for keeps, likelihood in throws(dice).items():
+        outcomes = [brute_force(rounds - 1, needed - stake - points) for points, _ in keeps]
+        outcomes += [
+            brute_force(rounds, needed, stake + points, dice - kept or 6)
+            for points, kept in keeps
+            if stake + points < needed
+        ]
+        chance += likelihood * max(outcomes or [brute_force(rounds - 1, needed)])
+    return chance
+
+
+@pytest.mark.parametrize("rounds", [1, 2, 3])
+def test_the_solver_agrees_with_brute_force(rounds):
+    needs = [Need(rounds, points) for points in (50, 350, 700)]
+    chase = Chase(needs)
+    for need in needs:
+        assert need.chance == pytest.approx(brute_force(*need))
+        for stake, dice in product(range(0, need.points + 200, 150), range(1, 7)):
+            assert chase.rolling(need, stake, dice) == pytest.approx(
+                brute_force(*need, stake, dice)
+            )
+
+
+def test_the_solver_wins_as_often_as_it_says():
+    source, total, games = random.Random(1), 2000, 3000
+    chase = Chase(Need(rounds, points) for rounds in (1, 2) for points in range(50, total + 1, 50))
+
+    def roller(round, number, dice):
+        return in_order(source.choices("123456", k=dice))
+
+    best = cache(lambda need, roll: chase.options(need, roll)[0].move)
+    wins = 0
+    for _ in range(games):
+        game = Game((Roll(8, 1, 0, "122334"),)).after(
+            best(Need(1, 50), Roll(8, 1, 0, "122334")), roller
+        )
+        while not game.over and game.score - 100 < total:
+            game = game.after(best(Need.at(game.roll, game.score - 100, total), game.roll), roller)
+        wins += game.score - 100 >= total
+    chance = Need(2, total).chance
+    assert wins / games == pytest.approx(chance, abs=3 * (chance * (1 - chance) / games) ** 0.5)
+    assert wins / games > Need(2, total).chance_on_average + 0.03
+
+
+def test_puzzles_never_change_and_the_tempting_move_is_clearly_wrong():
+    puzzles = [puzzle_of(date(2026, 12, 1) + timedelta(days)) for days in range(200)]
+    for puzzle in puzzles:
+        cost = puzzle.options[0].worth - dict(puzzle.options)[puzzle.tempting]
+        assert cost >= (0.03 if puzzle.need else 40)
+    assert sum(bool(puzzle.need) for puzzle in puzzles) == 100
+    positions = [
+        (p.roll.stake, p.roll.dice, p.need and tuple(p.need), str(p.best)) for p in puzzles
+    ]
+    assert hashlib.sha256(repr(positions).encode()).hexdigest()[:16] == "7c5565ebcc595a44"
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        *("3 2000", "3 2,000", "3 2 000", "3, 2.000", "3/2000", "3,2000", "３　２０００", "3 2k"),
+        *("2,000 in 3 rounds", "3\n2\u202f000\n", "3 rounds, 2'000 points", "2 000 3", "٣ ٢٠٠٠"),
+    ],
+)
+def test_two_numbers_typed_any_ordinary_way(typed):
+    assert numbers.rounds_and_points(typed) == (3, 2000)
+
+
+@pytest.mark.parametrize(
+    ("typed", "read"),
+    [("3 500", (3, 500)), ("10 10 000", (10, 10_000)), ("10 6000", (10, 6000)), ("4", (4, None))],
+)
+def test_numbers_that_could_be_misread(typed, read):
+    assert numbers.rounds_and_points(typed) == read
+
+
+@pytest.mark.parametrize(
+    "typed", ["", "many", "1,500", "0 500", "11 500", "3 -50", "3 2.5k", "1 2 3"]
+)
+def test_what_is_not_rounds_and_points(typed):
+    with pytest.raises(Refusal):
+        numbers.rounds_and_points(typed)
