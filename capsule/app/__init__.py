@@ -25,6 +25,8 @@ def create_app(
     public_port: int | None = None,
     log_addresses: bool = False,
     no_xarkle: bool = False,
+    title: str = Settings.title,
+    contact: str = Settings.contact,
 ) -> JetforceApplication:
     """The game kept in `data_dir`. The keywords are the options of `farkle serve`."""
     settings = Settings(
@@ -37,5 +39,7 @@ def create_app(
         public_port=public_port,
         log_addresses=log_addresses,
         no_xarkle=no_xarkle,
+        title=spelling.line(title) or Settings.title,
+        contact=spelling.line(contact),
     )
     return Application(DataFolder(Path(data_dir).expanduser()), settings)

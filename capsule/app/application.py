@@ -34,8 +34,9 @@ class Application(JetforceApplication):
             stack.enter_context(folder.in_use())
             store = _open(folder)
             stack.callback(store.close)
-            self.capsule = Capsule(store, settings, clock)
+            self.capsule = Capsule(store, folder.pages, settings, clock)
             self._timekeeper = stack.enter_context(Timekeeper(self.capsule, folder))
+            stack.enter_context(folder.serving())
             self.close = stack.pop_all().close
         store.db.wait_at_most(_LOCK_PATIENCE)
         self._requests = Allowance(settings.rate_limit, 60)

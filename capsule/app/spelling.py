@@ -6,6 +6,8 @@ from zoneinfo import available_timezones
 
 import idna
 
+_LONGEST_LINE = 200
+
 
 def hostname(text: str) -> str:
     """Lower-case ASCII, or an address without brackets."""
@@ -33,3 +35,11 @@ def base_path(text: str) -> str:
     if not re.fullmatch(r"(/[A-Za-z0-9~_-][A-Za-z0-9~_.-]*)*", path):
         raise ValueError(f"{text!r} is not a plain path such as /farkle.")
     return path
+
+
+def line(text: str) -> str:
+    """One line, short enough for a status line to quote."""
+    text = " ".join(text.split())
+    if len(text) > _LONGEST_LINE or re.search("[\x00-\x1f\x7f-\x9f]", text):
+        raise ValueError(f"{text!r} is not plain text of at most {_LONGEST_LINE} characters.")
+    return text

@@ -10,6 +10,7 @@ from twisted.internet.task import LoopingCall
 
 from capsule.app import log
 from capsule.pages.kit.capsule import Capsule
+from capsule.rules.days import Calendar
 from capsule.rules.xarkle import hosting
 from capsule.store import faults
 from capsule.store.folder import DataFolder
@@ -96,7 +97,7 @@ class Timekeeper:
         elif calendar.adrift(now) and not closing.games_contradict(now):
             log.say(f"The clock had run ahead. {closing.rewind(now)}")
         elif not self._complained:
-            log.warn(calendar_complaint(calendar.local_date(now), calendar.final_through))
+            log.warn(calendar_complaint(calendar, now))
             self._complained = True
 
     def _catch_up_tables(self, second: int) -> bool:
@@ -112,8 +113,9 @@ class Timekeeper:
         return False
 
 
-def calendar_complaint(clock_says: object, final_through: object) -> str:
+def calendar_complaint(calendar: Calendar, now: datetime) -> str:
     return (
-        f"The clock says {clock_says}, but every day through {final_through} is final. "
+        f"The clock says {calendar.local_date(now)}, "
+        f"but every day through {calendar.final_through} is final. "
         "If the clock is wrong, set it. If it is right, run `farkle rewind`."
     )

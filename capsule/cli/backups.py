@@ -18,8 +18,11 @@ from capsule.store.keys import KeyPair
 @options.data_dir
 @options.certfile
 @options.keyfile
-def backup(file: Path, folder: DataFolder, certfile: Path | None, keyfile: Path | None) -> None:
-    """Save the database and server key to FILE (a .tar.gz)."""
+@click.pass_obj
+def backup(
+    clock: Clock, file: Path, folder: DataFolder, certfile: Path | None, keyfile: Path | None
+) -> None:
+    """Save the database, server key and own pages to FILE (a .tar.gz)."""
     keys = options.key_pair(folder, certfile, keyfile)
     if not os.access(file.parent, os.W_OK):
         raise click.ClickException(
@@ -28,13 +31,14 @@ def backup(file: Path, folder: DataFolder, certfile: Path | None, keyfile: Path 
     folder.require_database()
     # Not opened as a store, which would migrate it: this may be the copy to roll back to.
     with folder.in_use():
-        if not keys.key.exists():
-            raise click.ClickException(
-                f"There is no {keys.key}. Give the --certfile and --keyfile that the server uses."
-            )
-        keys.check()
-        backups.back_up(folder.database, keys.certificate, keys.key, file)
-    click.echo(f"Wrote and verified {file}. It holds the server key and dice: keep it private.")
+        has_key = keys.key.exists()
+        if has_key:
+            keys.check()
+        backups.back_up(folder, keys if has_key else None, file, clock())
+    held = "server key and dice" if has_key else "dice"
+    click.echo(f"Wrote and verified {file}. It holds the {held}: keep it private.")
+    if not has_key:
+        click.echo(f"It holds no key, as there is no {keys.key}. To add yours, give --certfile.")
 
 
 @click.command()

@@ -8,8 +8,10 @@ from capsule.cli import environment, options
 from capsule.cli.backups import backup, prune, restore
 from capsule.cli.moderation import player
 from capsule.cli.serve import demo, serve
+from capsule.cli.status import status
 from capsule.cli.upkeep import check, renew, rewind
 from capsule.cli.verify import verify
+from capsule.cli.voiding import unvoid, void
 from capsule.pages.kit.capsule import system_clock
 from capsule.server.listeners import CannotListen
 from capsule.store.faults import StorageFault, UnusableData, advice
@@ -36,7 +38,21 @@ class _OneLineErrors(click.Group):
 
 @click.group(
     cls=_OneLineErrors,
-    commands=[serve, demo, backup, prune, restore, check, rewind, renew, player, verify],
+    commands=[
+        serve,
+        demo,
+        backup,
+        prune,
+        restore,
+        check,
+        rewind,
+        renew,
+        status,
+        player,
+        void,
+        unvoid,
+        verify,
+    ],
     context_settings={"obj": system_clock, "help_option_names": ["-h", "--help"]},
 )
 @options.option("--settings", type=options.FILE, help="A file of FARKLE_NAME=value lines.")

@@ -6,10 +6,10 @@ import click
 
 from capsule.cli import options
 from capsule.pages.kit.art import column, fenced
-from capsule.pages.kit.capsule import Settings
+from capsule.pages.kit.capsule import Clock, Settings
 from capsule.pages.kit.templates import Templates
 from capsule.rules.refusal import BadName
-from capsule.store import accounts
+from capsule.store import census, moderation
 from capsule.store.folder import DataFolder
 from capsule.store.players import Player
 from capsule.store.store import Store
@@ -20,7 +20,7 @@ def player() -> None:
     """List and moderate players. PLAYER is a name or a number."""
 
 
-def _find(store: Store, text: str) -> Player:
+def find_player(store: Store, text: str) -> Player:
     number = re.fullmatch(r"(id:)?([0-9]{1,9})", text.strip())
     by_number = store.players.numbered(int(number[2])) if number else None
     by_name = store.players.named(text)
@@ -35,7 +35,7 @@ def _find(store: Store, text: str) -> Player:
 
 
 def _living(store: Store, text: str) -> Player:
-    found = _find(store, text)
+    found = find_player(store, text)
     if found.name is None:
         raise click.ClickException(f"Player {found.id} has deleted their account.")
     return found
@@ -43,14 +43,19 @@ def _living(store: Store, text: str) -> Player:
 
 @player.command("list")
 @options.data_dir
-def list_players(folder: DataFolder) -> None:
+@click.option("--newest", is_flag=True, help="List the newest first.")
+def list_players(folder: DataFolder, newest: bool) -> None:
     """List every player."""
     with options.existing_store(folder) as store:
-        everyone = store.players.everyone()
-    click.echo(f"{'ID':>6}  {column('Name')}  Joined")
-    for each in everyone:
+        members = census.members(store.db, newest)
+    click.echo(f"{'ID':>6}  {column('Name')}  Joined      Games  Last played  Medals")
+    for each in members:
         name = column(fenced(each.name or "(deleted)"))
-        click.echo(f"{each.id:>6}  {name}  {each.joined}{'  banned' if each.banned else ''}")
+        flags = "  banned" * each.banned + "  name locked" * each.name_locked
+        click.echo(
+            f"{each.id:>6}  {name}  {each.joined}  {each.games:>5}  {each.last_played or '-':11}"
+            f"  {each.medals:>6}{flags}"
+        )
 
 
 @player.command()
@@ -58,38 +63,51 @@ def list_players(folder: DataFolder) -> None:
 @click.argument("name")
 @options.data_dir
 def rename(who: str, name: str, folder: DataFolder) -> None:
-    """Give a player another name."""
+    """Give a player another name, which they cannot change."""
     with options.existing_store(folder) as store:
         found = _living(store, who)
         try:
-            name = store.players.rename(found.id, name)
+            name = store.players.rename(found.id, name, lock=True)
         except BadName as refusal:
             reason = Templates(settings=Settings()).say(refusal.reason, **refusal.details)
             raise click.ClickException(reason) from None
-    click.echo(f"Player {found.id}, {found.name}, is now {name}.")
+    click.echo(f"Player {found.id}, {found.name}, is now {name}, until `farkle player unlock`.")
 
 
-def _set_banned(folder: DataFolder, who: str, banned: bool) -> str:
+@player.command()
+@click.argument("who", metavar="PLAYER")
+@options.data_dir
+def unlock(who: str, folder: DataFolder) -> None:
+    """Let a renamed player choose their own name again."""
     with options.existing_store(folder) as store:
-        found = _find(store, who)
-        accounts.set_banned(store, found.id, banned)
+        found = _living(store, who)
+        store.players.change(found.id, name_locked=False)
+    click.echo(f"Player {found.id}, {found.name}, may change their name.")
+
+
+def _set_banned(clock: Clock, folder: DataFolder, who: str, banned: bool) -> str:
+    with options.existing_store(folder) as store:
+        found = find_player(store, who)
+        moderation.set_banned(store, found.id, banned, int(clock().timestamp()))
     return f"Player {found.id}, {found.name or '(deleted)'},"
 
 
 @player.command()
 @click.argument("who", metavar="PLAYER")
 @options.data_dir
-def ban(who: str, folder: DataFolder) -> None:
+@click.pass_obj
+def ban(clock: Clock, who: str, folder: DataFolder) -> None:
     """Stop a player playing, and take them off the boards."""
-    click.echo(f"{_set_banned(folder, who, True)} is banned and off the boards.")
+    click.echo(f"{_set_banned(clock, folder, who, True)} is banned and off the boards.")
 
 
 @player.command()
 @click.argument("who", metavar="PLAYER")
 @options.data_dir
-def unban(who: str, folder: DataFolder) -> None:
+@click.pass_obj
+def unban(clock: Clock, who: str, folder: DataFolder) -> None:
     """Undo a ban, with every game and medal."""
-    click.echo(f"{_set_banned(folder, who, False)} is back on the boards.")
+    click.echo(f"{_set_banned(clock, folder, who, False)} is back on the boards.")
 
 
 @player.command()

@@ -1,6 +1,7 @@
 """`farkle serve` and `farkle demo`."""
 
 import os
+import re
 import tempfile
 from contextlib import closing
 from datetime import datetime
@@ -19,6 +20,8 @@ from capsule.cli.options import checked, option
 from capsule.cli.simulation import simulate
 from capsule.pages.kit.capsule import Clock, Settings
 from capsule.rules.days import DAY
+from capsule.server.door import Door
+from capsule.server.gateways import FastCgiDoor, ScgiDoor
 from capsule.server.listeners import listen
 from capsule.server.server import CapsuleServer
 from capsule.server.tls import server_context
@@ -29,6 +32,7 @@ from capsule.store.store import Store
 
 _DEMO_DAYS = 62
 _DEMO_PLAYERS = 24
+_SOCKET = click.Path(dir_okay=False, readable=False, path_type=Path)
 
 
 @click.command()
@@ -71,6 +75,17 @@ _DEMO_PLAYERS = 24
 @option("--public-port", type=click.IntRange(1, 65535), help="The port in URLs, behind a proxy.")
 @option("--log-addresses", is_flag=True, help="Put visitors' addresses in the log.")
 @option("--no-xarkle", is_flag=True, help="Turn the table game off.")
+@option(
+    "--title",
+    default=Settings.title,
+    callback=checked(lambda text: spelling.line(text) or Settings.title),
+    help="The capsule's name.",
+)
+@option("--contact", default="", callback=checked(spelling.line), help="How players can reach you.")
+@option("--scgi", metavar="SOCKET", type=_SOCKET, help="Serve SCGI on a Unix socket, not TLS.")
+@option(
+    "--fastcgi", metavar="SOCKET", type=_SOCKET, help="Serve FastCGI on a Unix socket, not TLS."
+)
 @click.pass_obj
 def serve(
     clock: Clock,
@@ -81,10 +96,17 @@ def serve(
     certfile: Path | None,
     keyfile: Path | None,
     proxy_protocol: bool,
+    scgi: Path | None,
+    fastcgi: Path | None,
     **chosen: Any,
 ) -> None:
     """Serve the capsule."""
     settings = Settings(**chosen)
+    if scgi and fastcgi:
+        raise click.ClickException("Give --scgi or --fastcgi, not both.")
+    if socket := scgi or fastcgi:
+        _serve_behind(folder, settings, clock, ScgiDoor if scgi else FastCgiDoor, socket)
+        return
     keys = options.key_pair(folder, certfile, keyfile)
     if settings.site and settings.base_path:
         refuse_to_publish(keys.key, settings.site)
@@ -93,6 +115,19 @@ def serve(
         with folder.in_use():
             keys.provide(settings.hostname, clock())
     _serve_gemini(folder, settings, clock, keys, host, port, proxy_protocol)
+
+
+def _serve_behind(
+    folder: DataFolder, settings: Settings, clock: Clock, door: type[Door], socket: Path
+) -> None:
+    if re.fullmatch(r"(.*:)?[0-9]+", str(socket)):
+        raise click.ClickException(f"{socket} is not a socket's path. There is no TCP form.")
+    if socket.exists() and not socket.is_socket():
+        raise click.ClickException(f"{socket} exists and is not a socket.")
+    with closing(Application(folder, settings, clock)) as app:
+        server = CapsuleServer(app)
+        server.stand_behind(door, socket, settings.base_path)
+        server.run(f"on {socket}, for {settings.base_path}/")
 
 
 def _serve_gemini(
@@ -112,9 +147,7 @@ def _serve_gemini(
         )
         server.speak_gemini(listeners, context)
         LoopingCall(_warn_of_expiry, keys.expires(), clock).start(DAY.total_seconds())
-        address = f"{origin(settings.hostname, port)}{settings.base_path}/"
-        server.reactor.callWhenRunning(log.say, f"Farkle is ready at {address} (Ctrl-C stops it)")
-        server.run()
+        server.run(f"at {origin(settings.hostname, port)}{settings.base_path}/")
 
 
 def _warn_of_expiry(expires: datetime, clock: Clock) -> None:

@@ -1,5 +1,6 @@
 """`farkle check`, `rewind` and `renew`."""
 
+import errno
 import sys
 from datetime import date
 from pathlib import Path
@@ -75,7 +76,16 @@ def renew(
 ) -> None:
     """Renew the server certificate with the same key."""
     keys = options.key_pair(folder, certfile, keyfile)
-    keys.renew(hostname, clock())
+    try:
+        keys.renew(hostname, clock())
+    except OSError as error:
+        if error.errno not in (errno.EACCES, errno.EPERM, errno.EROFS):
+            raise
+        raise click.ClickException(
+            f"Cannot renew in {keys.certificate.resolve().parent}: {error.strerror}. Run this as "
+            "the user who owns that folder, or copy the certificate and key into the data folder "
+            "and point --certfile and --keyfile there."
+        ) from None
     click.echo(
         f"{keys.certificate} is good for {', '.join(keys.names())} until "
         f"{keys.expires():%Y-%m-%d}. Restart the server to use it."

@@ -66,7 +66,6 @@ def _daily_game() -> dict[str, Handler]:
         "/play/leaderboard/{day}/final": result.once_final,
         "/play/tournament": tournament.with_me,
         "/play/tournament/{month}": tournament.with_me,
-        "/play/averages": averages.with_me,
         "/play/averages/{month}": averages.with_me,
         "/play/feed": feed.feed,
         "/play/drills": puzzles.drills,

@@ -4,7 +4,7 @@ import errno
 import os
 import socket
 
-_BACKLOG = 1024
+BACKLOG = 1024
 _UNSENT_BYTES = 32 * 1024
 _NO_SUCH_NETWORK = (errno.EADDRNOTAVAIL, errno.EAFNOSUPPORT)
 
@@ -27,7 +27,7 @@ def listen(host: str, port: int) -> list[socket.socket]:
         addresses = sorted({(family, address[0]) for family, _, _, _, address in found})
         for family, address in addresses:
             try:
-                listener = socket.create_server((address, port), family=family, backlog=_BACKLOG)
+                listener = socket.create_server((address, port), family=family, backlog=BACKLOG)
             except OSError as error:
                 # A name may have an IPv6 address on a machine that has no IPv6.
                 if listeners and error.errno in _NO_SUCH_NETWORK:

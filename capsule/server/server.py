@@ -2,17 +2,22 @@
 
 import socket
 import time
+from pathlib import Path
 from typing import Any
 
 from jetforce import GeminiServer
 from jetforce.app.base import ApplicationCallable
 from OpenSSL import SSL
 from twisted.internet.endpoints import AdoptedStreamServerEndpoint
+from twisted.internet.error import CannotListenError
 from twisted.protocols.haproxy import proxyEndpoint
 from twisted.protocols.tls import TLSMemoryBIOFactory, TLSMemoryBIOProtocol
 
+from capsule.app import log
 from capsule.server.connections import Connections
+from capsule.server.door import Door
 from capsule.server.gemini import GeminiDoor, Handshakes
+from capsule.server.listeners import BACKLOG, CannotListen
 
 
 class CapsuleServer(GeminiServer):
@@ -30,6 +35,16 @@ class CapsuleServer(GeminiServer):
             endpoint = AdoptedStreamServerEndpoint(self.reactor, listener.detach(), listener.family)
             (proxyEndpoint(endpoint) if self.proxy_protocol else endpoint).listen(factory)
 
-    def run(self) -> None:
+    def stand_behind(self, door: type[Door], path: Path, base_path: str) -> None:
+        """Whoever can open the socket can claim any identity, so only its owner and group may."""
+        self.protocol_class, self.base_path = door, base_path
+        try:
+            self.reactor.listenUNIX(str(path), self, backlog=BACKLOG, mode=0o660, wantPID=True)
+        except (CannotListenError, OSError) as error:
+            reason = getattr(error, "socketError", error)
+            raise CannotListen(f"Cannot listen on {path}: {reason}.") from None
+
+    def run(self, where: str = "") -> None:
         """Until interrupted or terminated."""
+        self.reactor.callWhenRunning(log.say, f"Farkle is ready {where} (Ctrl-C stops it)")
         self.reactor.run()

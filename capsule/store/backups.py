@@ -1,6 +1,7 @@
-"""A backup is a gzipped tar of a data folder's database, key and certificate."""
+"""A backup is a gzipped tar of a data folder's database, key, certificate and own pages."""
 
 import gzip
+import os
 import shutil
 import sqlite3
 import tarfile
@@ -15,6 +16,7 @@ from capsule.store.audit import damage
 from capsule.store.database import Database
 from capsule.store.faults import StorageFault, UnusableData
 from capsule.store.folder import DataFolder, replacing
+from capsule.store.keys import KeyPair
 
 _SQLITE_MAGIC = b"SQLite format 3\0"
 _UNREADABLE = (StorageFault, tarfile.TarError, gzip.BadGzipFile, zlib.error, EOFError)
@@ -55,21 +57,31 @@ def _snapshot(database: Path, copy: Path) -> None:
         source.backup(target)
 
 
-def back_up(database: Path, certificate: Path, key: Path, target: Path) -> None:
+def _own_pages(folder: DataFolder) -> list[Path]:
+    return [folder.pages / f"{name}.gmi" for name in ("welcome", "notice", "footer")]
+
+
+def back_up(folder: DataFolder, keys: KeyPair | None, target: Path, now: datetime) -> None:
     """Write `target`, which replaces an earlier backup only once it has been read back."""
     if target.exists() and target.stat().st_size:
-        _require_same_capsule(target, database)
+        _require_same_capsule(target, folder.database)
     with replacing(target) as draft:
         with (
             _scratch(target.parent) as copy,
             tarfile.open(draft, "w:gz", compresslevel=3, dereference=True) as archive,
         ):
-            _snapshot(database, copy.database)
-            members = {copy.database: copy.database, copy.certificate: certificate, copy.key: key}
-            for member, source in members.items():
-                archive.add(source, member.name)
-        with unpacked(draft, target.parent, name=database):
+            _snapshot(folder.database, copy.database)
+            archive.add(copy.database, copy.database.name)
+            if keys:
+                archive.add(keys.certificate, copy.certificate.name)
+                archive.add(keys.key, copy.key.name)
+            for page in filter(Path.exists, _own_pages(folder)):
+                archive.add(page, page.relative_to(folder.path))
+        with unpacked(draft, target.parent, name=folder.database):
             pass
+    with replacing(folder.backup_note) as note:
+        note.write_bytes(bytes(target.absolute()) + b"\n")
+        os.utime(note, (now.timestamp(), now.timestamp()))
 
 
 @contextmanager
@@ -93,7 +105,9 @@ def unpacked(backup: Path, parent: Path, name: Path | None = None) -> Iterator[D
 
 
 def _extract(backup: Path, folder: DataFolder) -> None:
-    wanted = {path.name: path for path in (folder.database, folder.key, folder.certificate)}
+    files = (folder.database, folder.key, folder.certificate, *_own_pages(folder))
+    wanted = {str(path.relative_to(folder.path)): path for path in files}
+    folder.pages.mkdir()
     with gzip.open(backup) as stream:
         with tarfile.open(fileobj=stream, mode="r|") as archive:
             for member in archive:
@@ -110,6 +124,12 @@ def put_back(backup: DataFolder, folder: DataFolder, now: datetime) -> Path | No
     files = {backup.database: folder.database}
     if backup.key.exists():
         files |= {backup.key: folder.key, backup.certificate: folder.certificate}
+    pages = zip(_own_pages(backup), _own_pages(folder), strict=True)
+    if own := {source: destination for source, destination in pages if source.exists()}:
+        folder.pages.mkdir(exist_ok=True)
+        if os.geteuid() == 0:
+            shutil.chown(folder.pages, folder.path.stat().st_uid, folder.path.stat().st_gid)
+        files |= own
     journals = [Path(f"{folder.database}-{suffix}") for suffix in ("wal", "shm")]
     replaced = [path for path in (*files.values(), *journals) if path.exists()]
     kept = None

@@ -54,14 +54,14 @@ class Closing:
                 old = self._days.calendar()
                 open_days = old.at(now).open_days
                 for day in open_days:
-                    self._note(day, promised=old.final_at(day).isoformat())
+                    self.note(day, promised=old.final_at(day).isoformat())
             self._db.table("capsule").update(1, {"timezone": zone})
             if old_zone:
                 for day in days_from(open_days[-1], self._days.calendar().today(now)):
-                    self._note(day, excused=True)
+                    self.note(day, excused=True)
         return old_zone
 
-    def _note(self, day: date, **columns: object) -> None:
+    def note(self, day: date, **columns: object) -> None:
         days = self._db.table("days").insert({"day": str(day)}, ignore=True)
         days.update(str(day), columns)
 
@@ -86,6 +86,12 @@ class Closing:
                 "UPDATE days SET promised = NULL, excused = 0 WHERE day >= ?", [str(today)]
             )
             self._excuse_lost_days(today)
+            for table, column in (
+                ("players", "sits_out"),
+                ("released_certificates", "last_played"),
+            ):
+                query = f"UPDATE {table} SET {column} = NULL WHERE {column} > ?"
+                self._db.execute(query, [str(today)])
             spoiled = "FROM games WHERE day > :today OR (day = :today AND NOT finished)"
             values = {"today": str(today)}
             games = list(self._db.query(f"SELECT player_id, day {spoiled}", values))
@@ -106,4 +112,4 @@ class Closing:
         if last := self._db.value("SELECT max(day) FROM games WHERE day <= ?", [str(today)]):
             first = max(date.fromisoformat(last) + DAY, today - _LONGEST_EXCUSE)
             for day in days_from(first, today - DAY):
-                self._note(day, excused=True)
+                self.note(day, excused=True)

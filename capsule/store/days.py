@@ -47,9 +47,13 @@ class Days:
     def is_void(self, day: date) -> bool:
         return bool(self._db.value("SELECT void FROM days WHERE day = ?", [str(day)]))
 
-    def excused(self) -> set[date]:
-        """Days that a streak may skip."""
-        days = self._db.column("SELECT day FROM days WHERE excused OR void")
+    def excused(self, player_id: int) -> set[date]:
+        """Days that a player's streak may skip."""
+        days = self._db.column(
+            """SELECT day FROM days WHERE excused OR void
+            UNION ALL SELECT day FROM games WHERE player_id = ? AND void""",
+            [player_id],
+        )
         return set(map(date.fromisoformat, days))
 
     def redraws(self) -> list[Redraw]:

@@ -14,6 +14,14 @@ class Device(NamedTuple):
     name: str | None = None
 
 
+class Past(NamedTuple):
+    """Kept under a keyed hash of the certificate."""
+
+    times: int = 0  # that it has left an account
+    banned_as: int | None = None
+    last_played: str | None = None
+
+
 class Devices:
     def __init__(self, db: Database, keyring: Keyring, players: Players) -> None:
         self._db = db
@@ -42,18 +50,25 @@ class Devices:
     def remove(self, player_id: int, fingerprint: str) -> None:
         with self._db.writing():
             self._db.table("certificates").delete(fingerprint)
-            row = {
-                "digest": self._digest(fingerprint),
-                "times": self.times_released(fingerprint) + 1,
-            }
-            self._db.table("released_certificates").insert(row, replace=True)
+            self._db.execute(
+                """REPLACE INTO released_certificates (digest, times, banned_as, last_played)
+                SELECT ?, ?, iif(banned, id, NULL), max(coalesce(sits_out, ''),
+                    (SELECT coalesce(max(day), '') FROM games WHERE player_id = id))
+                FROM players WHERE id = ?""",
+                [self._digest(fingerprint), self.past(fingerprint).times + 1, player_id],
+            )
             # Whoever holds a lost phone may have asked for a link code with it.
             self._db.table("codes").delete_where("player_id = ? AND kind = 'link'", [player_id])
             self._players.change(player_id)
 
-    def times_released(self, fingerprint: str) -> int:
-        query = "SELECT times FROM released_certificates WHERE digest = ?"
-        return int(self._db.value(query, [self._digest(fingerprint)]) or 0)
+    def past(self, fingerprint: str) -> Past:
+        query = "SELECT times, banned_as, last_played FROM released_certificates WHERE digest = ?"
+        return self._db.row(Past, query, [self._digest(fingerprint)]) or Past()
+
+    def pardon(self, player_id: int) -> None:
+        with self._db.writing():
+            query = "UPDATE released_certificates SET banned_as = NULL WHERE banned_as = ?"
+            self._db.execute(query, [player_id])
 
     def _digest(self, fingerprint: str) -> str:
         return self._keyring.token("released", fingerprint)

@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from pathlib import Path
 
 from capsule.store.faults import UnusableData
@@ -34,8 +35,36 @@ class DataFolder:
 
     @property
     def pulse(self) -> Path:
-        """Dated when a server last ran."""
+        """Dated when a server last ran, and locked while one does."""
         return self.path / "pulse"
+
+    @property
+    def pages(self) -> Path:
+        return self.path / "pages"
+
+    @property
+    def backup_note(self) -> Path:
+        """Names the newest backup."""
+        return self.path / "last-backup"
+
+    def last_backup(self) -> datetime | None:
+        """When it was made. It may have been moved off the machine since."""
+        note = self.backup_note
+        return datetime.fromtimestamp(note.stat().st_mtime, UTC) if note.exists() else None
+
+    @contextmanager
+    def serving(self) -> Iterator[None]:
+        with self.pulse.open("a") as file:
+            fcntl.flock(file, fcntl.LOCK_SH)
+            yield
+
+    def is_served(self) -> bool:
+        try:
+            with self.pulse.open() as file:
+                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except (BlockingIOError, FileNotFoundError) as error:
+            return isinstance(error, BlockingIOError)
+        return False
 
     def require_database(self) -> None:
         """Neither a mistyped folder nor a lost file may quietly become a new, empty capsule."""

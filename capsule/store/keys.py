@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from shlex import quote
 
 from cryptography import x509
 from cryptography.exceptions import UnsupportedAlgorithm
@@ -33,7 +34,15 @@ class KeyPair:
         return cls(folder.certificate, folder.key)
 
     def check(self) -> None:
-        if self._read_certificate().public_key() != self._read_key().public_key():
+        problems, public_keys = [], []
+        for read in (self._read_certificate, self._read_key):
+            try:
+                public_keys.append(read().public_key())
+            except UnusableData as problem:
+                problems.append(str(problem))
+        if problems:
+            raise UnusableData(" ; ".join(problems))
+        if public_keys[0] != public_keys[1]:
             raise UnusableData(f"The key {self.key} does not match {self.certificate}.")
 
     def provide(self, hostname: str, now: datetime) -> None:
@@ -101,14 +110,18 @@ class KeyPair:
         try:
             return x509.load_pem_x509_certificate(self.certificate.read_bytes())
         except (ValueError, x509.InvalidVersion):
-            raise UnusableData(f"{self.certificate} is not a PEM certificate.") from None
+            raise UnusableData(
+                f"{self.certificate} is not a PEM certificate. If it is DER, as Agate's is: "
+                f"openssl x509 -inform der -in {quote(str(self.certificate))} -out cert.pem"
+            ) from None
 
     def _read_key(self) -> PrivateKeyTypes:
         try:
             return serialization.load_pem_private_key(self.key.read_bytes(), password=None)
         except (ValueError, TypeError, UnsupportedAlgorithm):
             raise UnusableData(
-                f"{self.key} holds no PEM key without a password. Check --keyfile."
+                f"{self.key} holds no PEM key without a password. Check --keyfile. If it is DER: "
+                f"openssl pkey -inform der -in {quote(str(self.key))} -out key.pem"
             ) from None
 
 

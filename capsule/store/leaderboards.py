@@ -56,6 +56,11 @@ class Leaderboards:
         )
         return int(self._db.value(query, [str(day), len(PODIUM_POINTS) - 1]) or 0)
 
+    def voided(self, day: date) -> list[int]:
+        """The players whose games of the day the operator has voided."""
+        query = "SELECT player_id FROM games WHERE day = ? AND hidden = 1 AND void"
+        return self._db.column(query, [str(day)])
+
     def winners(self, day: date) -> list[Standing]:
         return [row for row in self.top(day) if row.place == 1 and row.points]
 

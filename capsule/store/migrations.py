@@ -290,3 +290,11 @@ def remembering(db: Database) -> None:
             count(*) >= 5, round(avg(score)), round(avg(decisions)), round(avg(decisions))
         FROM games, capsule WHERE NOT hidden AND day <= final_through GROUP BY 1, 2"""
     )
+
+
+@migrations()
+def moderation(db: Database) -> None:
+    db.table("games").add_column("void", int, not_null_default=0)
+    players = db.table("players")
+    players.add_column("name_locked", int, not_null_default=0).add_column("sits_out", str)
+    db.table("released_certificates").add_column("banned_as", int).add_column("last_played", str)

@@ -16,7 +16,12 @@ class Player(NamedTuple):
     banned: bool
     finished_games: int
     declined_recovery: bool
+    name_locked: bool  # by the operator
+    sits_out: str | None  # the last day on which their certificate played for another account
     revision: int  # counts changes to the account, so each link to one is good only once
+
+    def may_play(self, day: date) -> bool:
+        return str(day) > (self.sits_out or "")
 
 
 _PLAYERS = f"SELECT {', '.join(Player._fields)} FROM players"
@@ -36,18 +41,15 @@ class Players:
     def named(self, name: str) -> Player | None:
         return self._db.row(Player, f"{_PLAYERS} WHERE name_key = ?", [name_key(name)])
 
-    def everyone(self) -> list[Player]:
-        return self._db.rows(Player, f"{_PLAYERS} ORDER BY id")
-
-    def sign_up(self, typed_name: str, day: date) -> int:
+    def sign_up(self, typed_name: str, day: date, sits_out: str | None = None) -> int:
         with self._db.writing():
-            row = self._free_name(typed_name, None) | {"joined": str(day)}
+            row = self._free_name(typed_name, None) | {"joined": str(day), "sits_out": sits_out}
             return int(self._db.table("players").insert(row).last_pk or 0)
 
-    def rename(self, player_id: int, typed_name: str) -> str:
+    def rename(self, player_id: int, typed_name: str, lock: bool = False) -> str:
         with self._db.writing():
             columns = self._free_name(typed_name, player_id)
-            self.change(player_id, **columns)
+            self.change(player_id, name_locked=lock, **columns)
         return columns["name"]
 
     def _free_name(self, typed_name: str, player_id: int | None) -> dict[str, str]:

@@ -85,7 +85,7 @@ class Records:
     def streak_before(self, player_id: int, day: date) -> Streak:
         row = self._db.execute(
             """SELECT day, coalesce(streak, 0) FROM games WHERE player_id = ? AND day < ?
-            AND finished ORDER BY day DESC LIMIT 1""",
+            AND finished AND NOT void ORDER BY day DESC LIMIT 1""",
             [player_id, str(day)],
         ).fetchone()
         return Streak(date.fromisoformat(row[0]), row[1]) if row else NO_STREAK
@@ -93,7 +93,11 @@ class Records:
     def streak(self, player_id: int, moment: Moment) -> int:
         """A streak lasts until a day becomes final without a finished game."""
         latest = self.streak_before(player_id, moment.today + DAY)
-        return latest.length if latest.lasts_through(moment.last_final, self._days.excused()) else 0
+        return (
+            latest.length
+            if latest.lasts_through(moment.last_final, self._days.excused(player_id))
+            else 0
+        )
 
     def best_before(self, player_id: int, day: date) -> int | None:
         query = "SELECT max(score) FROM games WHERE player_id = ? AND day < ? AND NOT hidden"

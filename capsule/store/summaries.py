@@ -126,8 +126,8 @@ class Summaries:
     def visibility(self, player_id: int, first: date, last: date) -> Figures:
         where, values = "player_id = ? AND day BETWEEN ? AND ?", [player_id, str(first), str(last)]
         due = self._db.query(
-            f"""SELECT player_id, day, banned AS hidden FROM games JOIN players ON id = player_id
-            WHERE {where}""",
+            f"""SELECT player_id, day, banned OR void AS hidden FROM games
+            JOIN players ON id = player_id WHERE {where}""",
             values,
         )
         key = ("player_id", "day")
@@ -135,10 +135,12 @@ class Summaries:
 
     def streaks(self, player_id: int, since: date) -> Figures:
         where, values = "player_id = ? AND day >= ?", [player_id, str(since)]
-        query = f"SELECT day, finished FROM games WHERE {where} ORDER BY day"
+        query = (
+            f"SELECT day, finished AND NOT void AS finished FROM games WHERE {where} ORDER BY day"
+        )
         games = {date.fromisoformat(g["day"]): g["finished"] for g in self._db.query(query, values)}
         before = self._records.streak_before(player_id, since)
-        lengths = streaks(filter(games.get, games), self._days.excused(), before)
+        lengths = streaks(filter(games.get, games), self._days.excused(player_id), before)
         due = [
             {"player_id": player_id, "day": str(day), "streak": lengths.get(day)} for day in games
         ]
@@ -148,7 +150,7 @@ class Summaries:
         due = self._db.query(
             """SELECT :id AS id, count(*) AS finished_games,
                 coalesce(max(streak), 0) AS longest_streak
-            FROM games WHERE player_id = :id AND finished""",
+            FROM games WHERE player_id = :id AND finished AND NOT void""",
             {"id": player_id},
         )
         return Figures(f"player {player_id}", "players", ("id",), "id = ?", [player_id], list(due))

@@ -1,10 +1,10 @@
 <?xml version="1.0" encoding="utf-8"?>
 <feed xmlns="http://www.w3.org/2005/Atom">
-  <title>Daily Farkle results{{ " (simulated)" if settings.demo else "" }}</title>
+  <title>{{ settings.title }} results{{ " (simulated)" if settings.demo else "" }}</title>
   <id>{{ site }}/feed</id>
   <link href="{{ site }}/"/>
   <link rel="self" href="{{ site }}/atom.xml"/>
-  <author><name>Daily Farkle</name></author>
+  <author><name>{{ settings.title }}</name></author>
   <updated>{{ updated.isoformat() }}</updated>
 {% for entry in entries %}
   <entry>

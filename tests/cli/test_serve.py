@@ -1,3 +1,4 @@
+import errno
 import re
 import signal
 import socket
@@ -101,6 +102,8 @@ MISTAKES = {
     "file is not a database": lambda folder: write(folder / "farkle.db", "junk" * 100),
     "not a Farkle database": lambda folder: sql(folder, "CREATE TABLE recipes (name)"),
     "to start afresh": lambda folder: write(folder / "capsule-lives-here", ""),
+    "no TCP form": lambda _: ["--scgi", "127.0.0.1:4000"],
+    "Cannot listen on": lambda folder: ["--fastcgi", folder / "no/socket"],
     "newer version": newer,
     "needs --base-path": lambda folder: ["--site", folder],
     "would publish": lambda folder: ["--site", folder.parent, "--base-path", "/farkle"],
@@ -112,9 +115,11 @@ def fails_in_one_line(folder, *flags):
     result = subprocess.run(
         command, capture_output=True, text=True, timeout=60, env=clean_environment()
     )
-    assert (result.returncode, result.stdout, result.stderr.count("\n")) == (1, "", 1), (
-        result.stderr
-    )
+    assert (result.returncode, "ready" in result.stdout, result.stderr.count("\n")) == (
+        1,
+        False,
+        1,
+    ), result.stderr
     return result.stderr
 
 
@@ -142,3 +147,14 @@ def test_the_demo_is_full_says_so_and_leaves_real_data_alone(tmp_path, start):
     assert not [*(tmp_path / "tmp").iterdir(), *tmp_path.glob("real"), *tmp_path.glob("data")]
     demo.start()
     assert served_certificate(demo) == pinned
+
+
+def test_renewing_in_a_folder_that_cannot_be_written_says_what_to_do(tmp_path, farkle, monkeypatch):
+    own = Identity(tmp_path, name="localhost")
+
+    def refuse(**_):  # root, whom CI runs as, can write anywhere
+        raise PermissionError(errno.EACCES, "Permission denied")
+
+    monkeypatch.setattr("tempfile.mkstemp", refuse)
+    result = farkle("renew", "--certfile", own.certfile, "--keyfile", own.keyfile)
+    assert f"Cannot renew in {tmp_path}: Permission denied. Run this as" in result.stderr

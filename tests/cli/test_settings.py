@@ -67,3 +67,8 @@ def test_installing_again_with_another_hostname_changes_it_and_says_so(tmp_path)
     assert "FARKLE_HOSTNAME=new.example" in configure("new.example").stdout
     assert configure().returncode == 0
     assert dotenv_values(file) == {"FARKLE_PORT": "1", "FARKLE_HOSTNAME": "new.example"}
+    configure("--scgi"), configure("--fastcgi")
+    assert list(dotenv_values(file).items())[2:] == [
+        ("FARKLE_BASE_PATH", "/farkle"),
+        ("FARKLE_FASTCGI", "/run/farkle/socket"),
+    ]

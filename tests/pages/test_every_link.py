@@ -1,37 +1,13 @@
-"""Walks the whole capsule, holding each page to what all pages promise."""
+"""Walks the whole capsule."""
 
 import re
-from collections import Counter, deque
 from datetime import date
 
 import pytest
-from wcwidth import wcswidth
 
 from capsule.cli.simulation import simulate
-from capsule.pages import routes
 from capsule.store.devices import Device
-
-# Games go on for ever, so follow only so many links to each route.
-EACH_ROUTE = 12
-
-
-def check(page, base, plain):
-    assert page.status in (10, 20, 30), page
-    if not page.meta.startswith("text/gemini"):
-        return
-    assert page.text.startswith("# ")
-    assert "\n\n\n" not in page.text, page.text
-    assert "None" not in page.text.replace("None. Every", "")
-    assert all(url.startswith(f"{base}/") and label for url, label in page.links)
-    assert page.url.partition("?")[0] == f"{base}/" or "/live" in page.url or page.link("Home")
-    parts = page.text.split("```")
-    assert len(parts) % 2
-    for block in parts[1::2]:
-        alt, *lines = block.splitlines()
-        assert alt
-        assert max(map(wcswidth, lines)) <= 46, block
-    if plain:
-        assert not re.search("[\u2500-\u27bf\U0001f000-\U0001ffff]", page.text), page.text
+from tests.support.walk import ROUTES, walk
 
 
 @pytest.mark.parametrize(("base", "plain"), [("", False), ("/games/farkle", False), ("", True)])
@@ -49,30 +25,20 @@ def test_every_link_of_every_page(open_local, base, plain):
         local.score(filler, "2026-12-24", 1), local.score(filler, "2026-12-25", 1)
     invitation = re.search(r"gemini://localhost(\S+)", waiting.text)[1]
 
-    table = routes.table(local.capsule.settings)
     stranger = local.newcomer()
-    seen, reached = set(), Counter()
-    queue = deque((stranger, url) for url, _ in stranger.get(f"{base}/play").links[:2])
+    queue = [(stranger, url) for url, _ in stranger.get(f"{base}/play").links[:2]]
     regular = local.player("Regular")
     regular.play()
     local.score(regular, "2026-12-24", 1)
     queue += [(regular, f"{base}/play{path}") for path in ("", "/feed", "/account/recovery")]
     queue += [(ada, f"{base}/odds/3{path}") for path in ("", "/500")]
     queue += [(ada, url) for url in (f"{base}/", f"{base}/robots.txt", invitation)]
-    while queue:
-        browser, url = queue.popleft()
-        path = url.partition("?")[0].removeprefix(base).rstrip("/")
-        route = next(route for route in table if re.fullmatch(routes.pattern(route), path))
-        url = re.sub(r"\?\d+$", "", url)
-        if (browser, url) in seen or reached[route] >= EACH_ROUTE:
-            continue
-        seen.add((browser, url))
-        reached[route] += 1
+
+    def visit(browser, url):
         local.store.db.execute("UPDATE players SET plain = ?", [plain])
         page = browser.get(url)
-        check(page, base, plain and browser is ada and "/plain/" not in url)
-        if page.status == 30:
-            queue.append((browser, page.meta))
-        elif page.meta.startswith("text/gemini"):
-            queue += [(browser, link) for link, _ in page.links]
-    assert set(reached) == set(routes.table(local.capsule.settings))
+        if plain and browser is not stranger and "/plain/" not in url:
+            assert not re.search("[\u2500-\u27bf\U0001f000-\U0001ffff]", page.text), page.text
+        return page
+
+    assert walk(queue, base, each_route=12, visit=visit) == set(ROUTES)

@@ -174,7 +174,7 @@ def test_choosing_a_name(local):
     assert "Welcome, Ada" in newcomer.get(link, " Ada\n")
     assert "Hello, Ada" in newcomer.get(link, " Ada\n")
     assert "Nothing changed" in newcomer.get(link, "Eve")
-    assert [player.name for player in local.store.players.everyone()] == ["José", "Ada"]
+    assert local.store.db.column("SELECT name FROM players") == ["José", "Ada"]
 
 
 def test_a_trailing_slash_never_matters(local):

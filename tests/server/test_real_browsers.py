@@ -1,26 +1,13 @@
 """Whole games in Amfora and Offpunk. Skipped where they are absent, except in CI."""
 
-import os
 import re
 import shutil
 import sqlite3
 import subprocess
-import sys
 from contextlib import closing
-from pathlib import Path
-
-import pytest
 
 from tests.support.amfora import Amfora
-
-PATH = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-
-
-def needs(*programs):
-    missing = [name for name in programs if not shutil.which(name, path=PATH)]
-    return pytest.mark.skipif(
-        bool(missing) and not os.environ.get("CI"), reason=f"not installed: {', '.join(missing)}"
-    )
+from tests.support.programs import PATH, needs
 
 
 def query(live, sql):

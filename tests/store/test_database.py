@@ -27,7 +27,7 @@ def test_commits_are_durable_and_a_failed_write_leaves_nothing(local):
     with pytest.raises(sqlite3.IntegrityError), local.store.writing():
         local.store.players.sign_up("Ada", date(2026, 1, 1))
         local.store.devices.add(99, Device("ab", "2026-01-01", None))
-    assert local.store.players.everyone() == []
+    assert local.store.players.named("Ada") is None
 
 
 def test_a_write_inside_a_read_fails_loudly(local):

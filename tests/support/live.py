@@ -6,6 +6,7 @@ import signal
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 from copy import copy
 from datetime import UTC, datetime
@@ -99,13 +100,16 @@ class Live(Reachable):
 
         def ready():
             assert self.process.poll() is None, self.errors
-            return re.search(r"(gemini://[^/]+?(?::(\d+))?)(/\S*?)?/ ", log.read_text())
+            return self._greeted(log.read_text())
 
-        found = wait_for(ready)
-        self.origin, self.base = found[1], found[3] or ""
-        self.port = int(found[2] or 1965)
+        wait_for(ready)
         if not port:
             self.port = int(self._command[self._command.index("--port") + 1]) or self.port
+
+    def _greeted(self, log):
+        if found := re.search(r"(gemini://[^/]+?(?::(\d+))?)(/\S*?)?/ ", log):
+            self.origin, self.base, self.port = found[1], found[3] or "", int(found[2] or 1965)
+        return found
 
     def stop(self, how=signal.SIGTERM):
         self.process.send_signal(how)
@@ -130,6 +134,19 @@ class Live(Reachable):
     @property
     def errors(self):
         return (self.folder / "errors").read_text()
+
+
+class Behind(Live):
+    """`farkle serve` on a Unix socket."""
+
+    def __init__(self, folder, door, base, *flags, **options):
+        # Not under `folder`: a socket's path must be short.
+        self._sockets = tempfile.TemporaryDirectory()
+        self.socket = Path(self._sockets.name) / "socket"
+        super().__init__(folder, door, self.socket, "--base-path", base, *flags, **options)
+
+    def _greeted(self, log):
+        return "is ready" in log
 
 
 class Front(Reachable):

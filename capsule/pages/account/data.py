@@ -2,7 +2,8 @@
 
 from jetforce import Response
 
-from capsule.pages.account.settings import guarded
+from capsule.pages.account.settings import account
+from capsule.pages.kit.changes import guarded
 from capsule.pages.kit.formats import game_record, long_json_file
 from capsule.pages.kit.visit import Visit
 from capsule.rules.names import name_key
@@ -28,7 +29,7 @@ def download(visit: Visit) -> Response:
     )
 
 
-@guarded("delete")
+@guarded("delete", account, even_banned=True)
 def delete(visit: Visit, player: Player) -> Response:
     if not visit.typed or name_key(visit.typed) != name_key(player.name or ""):
         refusal = Refusal("not_your_name") if visit.typed else None

@@ -2,14 +2,15 @@
 
 from jetforce import Response
 
-from capsule.pages.account.settings import account, devices, guarded, token_to
+from capsule.pages.account.settings import account, devices
+from capsule.pages.kit.changes import guarded, token_to
 from capsule.pages.kit.visit import Visit
 from capsule.store.codes import LINK_LIFETIME
 from capsule.store.devices import Device
 from capsule.store.players import Player
 
 
-@guarded("link")
+@guarded("link", account, even_banned=True)
 def link_code(visit: Visit, player: Player) -> Response:
     visit.store.players.change(player.id)
     code = visit.store.codes.new_link_code(player.id, visit.now)
@@ -37,13 +38,13 @@ def should_offer_recovery(visit: Visit, player: Player) -> bool:
     )
 
 
-@guarded("decline")
+@guarded("decline", account, even_banned=True)
 def decline_recovery(visit: Visit, player: Player) -> Response:
     visit.store.players.change(player.id, declined_recovery=True)
     return visit.notice("recovery_declined", "/play")
 
 
-@guarded("recovery")
+@guarded("recovery", account, even_banned=True)
 def recovery_code(visit: Visit, player: Player) -> Response:
     codes = visit.store.codes
     if codes.has_recovery_code(player.id) and (prompt := visit.unconfirmed("confirm_new_code")):
@@ -66,7 +67,7 @@ def about_removal(visit: Visit, fingerprint: str) -> Response:
     return visit.page("account/remove.gmi", device=device, current=visit.certificate, token=token)
 
 
-@guarded("remove")
+@guarded("remove", account, even_banned=True)
 def remove(visit: Visit, player: Player, fingerprint: str) -> Response:
     if _removable(visit, player, fingerprint) is None:
         return visit.notice("not_removable", "/play/account")

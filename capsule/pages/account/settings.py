@@ -1,17 +1,12 @@
 """The account page, and the settings on it."""
 
-from collections.abc import Callable
-from functools import wraps
-
 from jetforce import Response
 
-from capsule.pages.kit import tokens
+from capsule.pages.kit.changes import guarded, token_to
 from capsule.pages.kit.visit import Visit
 from capsule.rules.refusal import BadName
 from capsule.store.devices import Device
 from capsule.store.players import Player
-
-Handler = Callable[..., Response]
 
 
 def account(visit: Visit, done: str = "") -> Response:
@@ -40,35 +35,10 @@ def devices(visit: Visit, player: Player) -> list[Device]:
     ]
 
 
-def token_to(visit: Visit, player: Player, *action: object) -> str:
-    return tokens.make(visit, tokens.to_change_account(player, *action))
-
-
-def guarded(action: str, otherwise: Handler = account) -> Callable[[Handler], Handler]:
-    """Run a handler in a transaction, and only for a token made for that very change."""
-
-    def guard(handler: Handler) -> Handler:
-        @wraps(handler)
-        def change(visit: Visit, token: str, **parts: object) -> Response:
-            player = visit.require_player(even_banned=True)
-            link = tokens.Link(visit, token, visit.typed)
-            if not link.is_good(tokens.to_change_account(player, action, *parts.values())):
-                link.turn_away()
-                return otherwise(visit)
-            with visit.store.writing():
-                response = handler(visit, player, **parts)
-                if visit.player and visit.player != player:
-                    link.spend(visit.player.id, "account")
-            return response
-
-        return change
-
-    return guard
-
-
-@guarded("name")
+@guarded("name", account)
 def rename(visit: Visit, player: Player) -> Response:
-    visit.require_player()
+    if player.name_locked:
+        return visit.notice("name_locked", "/play/account")
     if not visit.typed:
         return visit.prompt("ask_name")
     try:
@@ -78,7 +48,7 @@ def rename(visit: Visit, player: Player) -> Response:
     return account(visit, "renamed")
 
 
-@guarded("plain")
+@guarded("plain", account, even_banned=True)
 def switch_plain(visit: Visit, player: Player) -> Response:
     visit.store.players.change(player.id, plain=not player.plain)
     return account(visit, "plain")

@@ -23,7 +23,7 @@ def averages(visit: Visit, month: Month | None = None, page: int = 1) -> Respons
     )
 
 
-def with_me(visit: Visit, month: Month | None = None) -> Response:
+def with_me(visit: Visit, month: Month) -> Response:
     """Under /play, which is as far as most browsers send a certificate."""
     visit.require_player()
     return averages(visit, month)

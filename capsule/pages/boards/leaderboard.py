@@ -20,6 +20,8 @@ def standings(visit: Visit, day: date, page: int) -> dict[str, object]:
         "paging": paging,
         "standings": leaderboards.standings(day, paging.skip, paging.rows),
         "mine": visit.player and leaderboards.standing(day, visit.player.id),
+        "void": visit.store.days.is_void(day),
+        "voided": leaderboards.voided(day),
         "sharpest": leaderboards.sharpest(day),
         "wildest": leaderboards.wildest_luck(day),
         "earlier": day > visit.first_day and day - DAY,

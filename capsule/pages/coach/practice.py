@@ -63,7 +63,7 @@ def carry_on(visit: Visit, state: str, move: str = "") -> Response:
         hint = chase.options(need, game.roll) if need else average
     played = [str(roll.move) for roll in game.rolls if roll.move is not None]
     link = "/practice/" + ".".join([seed, *played])
-    return visit.page("coach/practice.gmi", link=link, hint=hint, need=need, **shown)
+    return visit.bare_page("coach/practice.gmi", link=link, hint=hint, need=need, **shown)
 
 
 def _need(game: Game, roll: Roll | None, target: int) -> Need | None:

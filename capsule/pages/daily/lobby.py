@@ -22,6 +22,8 @@ def lobby(visit: Visit, greeting: str = "") -> Response:
     if certificate is None:
         return Response(Status.CLIENT_CERTIFICATE_REQUIRED, visit.say("certificate_required"))
     if player is None:
+        if store.devices.past(certificate.fingerprint).banned_as:
+            return visit.page("daily/banned.gmi", has_account=False)
         if fault := out_of_date(visit, certificate):
             return Response(Status.CERTIFICATE_NOT_VALID, visit.say(fault))
         token = tokens.make(visit, newcomer_state(visit, certificate))
@@ -29,7 +31,7 @@ def lobby(visit: Visit, greeting: str = "") -> Response:
             "daily/newcomer.gmi", token=token, expires_in=_expires_in(visit, certificate, None)
         )
     if player.banned:
-        return visit.page("daily/banned.gmi")
+        return visit.page("daily/banned.gmi", has_account=True)
     moment, leaderboards = visit.moment, store.leaderboards
     tables = [] if visit.settings.no_xarkle else store.rooms.seating(player.id)
     winners = leaderboards.winners(moment.yesterday) if moment.is_final(moment.yesterday) else []
@@ -41,6 +43,7 @@ def lobby(visit: Visit, greeting: str = "") -> Response:
         morning=morning(visit, player),
         leftover=leftover(visit),
         mine=leaderboards.standing(moment.today, player.id),
+        voided=player.id in leaderboards.voided(moment.today),
         players=leaderboards.players(moment.today),
         winner=next(iter(winners), None),
         streak=store.records.streak(player.id, moment),
@@ -68,5 +71,5 @@ def out_of_date(visit: Visit, certificate: Certificate) -> str | None:
 
 
 def newcomer_state(visit: Visit, certificate: Certificate) -> tokens.State:
-    times = visit.store.devices.times_released(certificate.fingerprint)
+    times = visit.store.devices.past(certificate.fingerprint).times
     return tokens.to_sign_up(certificate.fingerprint, times)

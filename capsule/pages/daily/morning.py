@@ -15,6 +15,7 @@ _DAYS_OF_ACCLAIM = 2
 class Morning(NamedTuple):
     mine: Standing | None
     players: int
+    void: bool  # the day, or the player's own game
     winners: list[Standing]
     champions: list[Champion]
     contender: Contender | None
@@ -37,6 +38,8 @@ def morning(visit: Visit, player: Player) -> Morning | None:
     return Morning(
         mine=store.leaderboards.standing(moment.yesterday, player.id),
         players=store.leaderboards.players(moment.yesterday),
+        void=store.days.is_void(moment.yesterday)
+        or player.id in store.leaderboards.voided(moment.yesterday),
         winners=store.leaderboards.winners(moment.yesterday),
         champions=champions,
         contender=next((row for row in scorers if row.player_id == player.id), None),

@@ -4,7 +4,7 @@ from jetforce import Response
 
 from capsule.pages.kit import tokens
 from capsule.pages.kit.moves import attempt, spelling
-from capsule.pages.kit.visit import Visit
+from capsule.pages.kit.visit import ToLobby, Visit
 from capsule.rules.goals import Field, goal, leads
 from capsule.store.games import DailyGame
 
@@ -17,7 +17,9 @@ def make_move(visit: Visit, token: str, move: str) -> Response:
     player, games = visit.require_player(), visit.store.games
     link = tokens.Link(visit, token, spelling(visit, move))
     with visit.store.writing():
-        offered = (games.offered(player.id, day) for day in visit.moment.open_days)
+        offered = (
+            games.offered(player.id, day) for day in visit.moment.open_days if player.may_play(day)
+        )
         in_play = (daily for daily in offered if not daily.game.over)
         daily = next((each for each in in_play if link.is_good(tokens.to_move(each))), None)
         if daily is None:
@@ -54,6 +56,8 @@ def leftover(visit: Visit) -> DailyGame | None:
 
 def _current(visit: Visit) -> DailyGame:
     player = visit.require_player()
+    if not player.may_play(visit.moment.today):
+        raise ToLobby
     return leftover(visit) or visit.store.games.offered(player.id, visit.moment.today)
 
 
@@ -61,7 +65,7 @@ def _play_page(visit: Visit, daily: DailyGame, field: Field | None = None) -> Re
     if daily.game.over:
         return visit.redirect(f"/play/leaderboard/{daily.day}")
     field = field or visit.store.leaderboards.field(daily.day, daily.player_id, daily.game.score)
-    return visit.page(
+    return visit.bare_page(
         "daily/play.gmi",
         game=daily.game,
         day=daily.day,

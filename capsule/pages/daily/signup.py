@@ -5,9 +5,10 @@ from datetime import timedelta
 
 from jetforce import Response
 
-from capsule.pages.account.settings import guarded
+from capsule.pages.account.settings import account
 from capsule.pages.daily.lobby import lobby, newcomer_state, out_of_date
 from capsule.pages.kit.certificates import Certificate
+from capsule.pages.kit.changes import guarded
 from capsule.pages.kit.tokens import Link
 from capsule.pages.kit.visit import ToLobby, Visit
 from capsule.rules.names import name_key
@@ -28,7 +29,8 @@ def choose_name(visit: Visit, token: str) -> Response:
         return visit.prompt("ask_name")
     try:
         with visit.store.writing():
-            player_id = visit.store.players.sign_up(visit.typed, visit.moment.today)
+            last_played = visit.store.devices.past(certificate.fingerprint).last_played
+            player_id = visit.store.players.sign_up(visit.typed, visit.moment.today, last_played)
             _admit(visit, link, certificate, player_id)
     except BadName as refusal:
         return visit.prompt("ask_name", refusal)
@@ -46,10 +48,9 @@ def enter_code(visit: Visit, token: str) -> Response:
     return _redeem(visit, "ask_code", lambda player_id: _admit(visit, link, certificate, player_id))
 
 
-@guarded("code")
+@guarded("code", account)
 def change_account(visit: Visit, player: Player) -> Response:
     """For someone who signed up again on a second device, where a code was what they needed."""
-    visit.require_player()
     certificate, store = visit.certificate, visit.store
     assert certificate is not None
     only_one = len(store.devices.of(player.id)) == 1
@@ -90,6 +91,8 @@ def _newcomer(visit: Visit, link: Link) -> Certificate | None:
     """The certificate, if it has no player yet and the link is its own."""
     certificate = visit.certificate
     if certificate is None or (visit.player is None and out_of_date(visit, certificate)):
+        raise ToLobby
+    if visit.store.devices.past(certificate.fingerprint).banned_as:
         raise ToLobby
     if visit.player is None and link.is_good(newcomer_state(visit, certificate)):
         return certificate

@@ -4,9 +4,11 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 
 from capsule.pages.kit.allowance import Allowance
+from capsule.pages.kit.own_pages import own_page
 from capsule.pages.kit.templates import Templates
 from capsule.rules.days import DAY
 from capsule.store.codes import LINK_LIFETIME
@@ -34,15 +36,17 @@ class Settings:
     public_port: int | None = None
     log_addresses: bool = False
     no_xarkle: bool = False
+    title: str = "Daily Farkle"
+    contact: str = ""
     demo: bool = False
 
 
 class Capsule:
-    def __init__(self, store: Store, settings: Settings, clock: Clock) -> None:
+    def __init__(self, store: Store, own_pages: Path, settings: Settings, clock: Clock) -> None:
         self.store = store
         self.settings = settings
         self.clock = clock
-        self.templates = Templates(settings=settings)
+        self.templates = Templates(settings=settings, own_page=partial(own_page, own_pages))
         self.signups = Allowance(settings.signup_limit, DAY.total_seconds())
         self.wrong_codes = Allowance(WRONG_CODES, LINK_LIFETIME.total_seconds())
         # Live Xarkle streams: a seated player's by their number, a spectator's by their network.

@@ -12,16 +12,18 @@ _CHANGING = re.compile(
                     |leagues|drills|xarkle|xarkle/new) (/[\d-]+)*
     ) (?=\ )"""
 )
+_HANDS_OFF = "\0"
 
 
-def without_emoji(page: str) -> str:
-    return _EMOJI.sub(r"\1", page)
+def verbatim(lines: list[str]) -> str:
+    """Lines that `fitted` leaves as they are."""
+    return "".join(f"{_HANDS_OFF}{line}\n" for line in lines)
 
 
-def stamped(page: str, stamp: str) -> str:
-    """Offpunk shows a URL that it has seen from its cache, so each state needs its own."""
-    return _CHANGING.sub(lambda link: f"{link[0]}?{stamp}", page)
-
-
-def mounted(page: str, base_path: str) -> str:
-    return page.replace("\n=> /", f"\n=> {base_path}/")
+def fitted(page: str, plain: bool, stamp: str | None, base_path: str) -> str:
+    if plain:
+        page = _EMOJI.sub(r"\1", page)
+    if stamp:
+        # Offpunk shows a URL that it has seen from its cache, so each state needs its own.
+        page = _CHANGING.sub(lambda link: f"{link[0]}?{stamp}", page)
+    return page.replace("\n=> /", f"\n=> {base_path}/").replace(_HANDS_OFF, "")

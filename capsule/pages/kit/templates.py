@@ -1,6 +1,5 @@
 """Turns templates/ into text."""
 
-from functools import cached_property
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
@@ -50,10 +49,6 @@ class Templates:
             spaced=" ".join,
             sparkline=art.sparkline,
         )
-
-    @cached_property
-    def footer(self) -> str:
-        return self.render("parts/footer.gmi")
 
     def render(self, name: str, /, **context: object) -> str:
         return self._environment.get_template(name).render(context)

@@ -63,21 +63,21 @@ class Visit:
         """Differs for every state of the capsule."""
         return f"{self.store.changes()}{self.moment.today.day:02}"
 
-    def render(self, template: str, /, footer: str = "", **context: object) -> str:
+    def render(self, *templates: str, **context: object) -> str:
         plain = bool(self.player and self.player.plain)
         context.update(
             plain=plain, moment=self.moment, calendar=self.calendar, site=self.site, note=self.note
         )
-        text = self.capsule.templates.render(template, **context) + footer
-        if plain:
-            text = fitting.without_emoji(text)
-        if self.certificate:
-            text = fitting.stamped(text, self.stamp())
-        return fitting.mounted(text, self.settings.base_path)
+        text = "".join(self.capsule.templates.render(name, **context) for name in templates)
+        stamp = self.stamp() if self.certificate else None
+        return fitting.fitted(text, plain, stamp, self.settings.base_path)
 
     def page(self, template: str, /, **context: object) -> Response:
-        footer = self.capsule.templates.footer
-        return Response(Status.SUCCESS, GEMTEXT, self.render(template, footer, **context))
+        return self.bare_page(template, "parts/footer.gmi", **context)
+
+    def bare_page(self, *templates: str, **context: object) -> Response:
+        """With no footer, as the play page is."""
+        return Response(Status.SUCCESS, GEMTEXT, self.render(*templates, **context))
 
     def say(self, message: str, /, **details: object) -> str:
         return self.capsule.templates.say(message, **details)

@@ -49,6 +49,13 @@ def leave(room: Room, player_id: int, dealer: Dealer, now: int) -> Room:
     return room if room.people else _close(room, now)
 
 
+def expel(room: Room, player_id: int, dealer: Dealer, now: int) -> Room:
+    """A banned player leaves, and a table that they were still filling closes."""
+    if room.table is None and room.host == player_id:
+        return _close(room, now)
+    return leave(room, player_id, dealer, now)
+
+
 def leaving_is_final(room: Room) -> bool:
     """Whether someone who leaves may well be unable to come back."""
     return room.table is not None or not room.terms.listed or len(room.people) == 1

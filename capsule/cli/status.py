@@ -1,0 +1,101 @@
+"""`farkle status`."""
+
+import json
+import shutil
+from datetime import datetime, timedelta
+from pathlib import Path
+from typing import Any
+
+import click
+
+from capsule.app.timekeeper import calendar_complaint
+from capsule.cli import options
+from capsule.pages.kit.capsule import Clock
+from capsule.rules.days import DAY
+from capsule.store import census
+from capsule.store.faults import StorageFault, UnusableData, advice
+from capsule.store.folder import DataFolder
+from capsule.store.keys import KeyPair, expiry_warning
+
+_WEEK = 7
+_OLDEST_BACKUP = 2 * DAY
+_LEAST_ROOM = 50_000_000
+
+Report = dict[str, Any]
+
+
+@click.command()
+@options.data_dir
+@options.certfile
+@options.keyfile
+@click.option("--json", "as_json", is_flag=True, help="Print it as JSON.")
+@click.pass_obj
+def status(
+    clock: Clock, folder: DataFolder, certfile: Path | None, keyfile: Path | None, as_json: bool
+) -> None:
+    """Show how the capsule is doing. Exits 1 if it needs you."""
+    report: Report = {"serving": folder.is_served(), "problems": []}
+    if not report["serving"]:
+        report["problems"].append("No server is running.")
+    try:
+        _add_certificate(report, options.key_pair(folder, certfile, keyfile), clock())
+        _add_database(report, folder, clock())
+    except (UnusableData, StorageFault) as error:
+        report["problems"].append(advice(error) if isinstance(error, StorageFault) else str(error))
+    click.echo(json.dumps(report, indent=1) if as_json else "\n".join(_lines(report)))
+    raise SystemExit(1 if report["problems"] else 0)
+
+
+def _add_certificate(report: Report, keys: KeyPair, now: datetime) -> None:
+    """Behind another server there is none."""
+    expires = keys.expires() if keys.certificate.exists() else None
+    report["certificate_expires"] = expires and str(expires.date())
+    if warning := expires and expiry_warning(expires, now):
+        report["problems"].append(warning)
+
+
+def _add_database(report: Report, folder: DataFolder, now: datetime) -> None:
+    with options.existing_store(folder) as store, store.reading():
+        calendar = store.days.calendar()
+        today = calendar.today(now)
+        opened = store.days.opened(today)
+        report["today"] = census.activity(store.db, today, 1)
+        report["weeks"] = [
+            census.activity(store.db, today - week * _WEEK * DAY, _WEEK)
+            for week in range(census.WEEKS)
+        ]
+        report["accounts"] = census.accounts(store.db)
+        report["tables"] = census.tables(store.db)
+    report["database_bytes"] = sum(file.stat().st_size for file in folder.path.glob("farkle.db*"))
+    backed_up = folder.last_backup()
+    report["backup_age_seconds"] = backed_up and max(0, round((now - backed_up).total_seconds()))
+    if now - (backed_up or calendar.start(opened)) > _OLDEST_BACKUP:
+        report["problems"].append(
+            "There is no backup from the last two days. Run `farkle backup FILE`."
+        )
+    if calendar.lag(now):
+        report["problems"].append(calendar_complaint(calendar, now))
+    if shutil.disk_usage(folder.path).free < _LEAST_ROOM:
+        report["problems"].append("The disk is nearly full.")
+
+
+def _lines(report: Report) -> list[str]:
+    rows = {"Serving": "yes" if report["serving"] else "no"}
+    if "today" in report:
+        spans = ["Today", "Last 7 days", "The 7 before", "And before", "And before that"]
+        for span, counts in zip(spans, [report["today"], *report["weeks"]], strict=True):
+            rows[span] = "{players:,} players, {games:,} games, {signups:,} sign-ups".format(
+                **counts
+            )
+        age = report["backup_age_seconds"]
+        rows |= {
+            "Accounts": f"{report['accounts']:,}",
+            "Xarkle tables": "{playing:,} playing, {waiting:,} waiting".format(**report["tables"]),
+            "Database": f"{report['database_bytes'] / 1e6:,.1f} MB",
+            "Newest backup": "none" if age is None else f"{timedelta(seconds=age)} old",
+            "Certificate": f"expires {expires}"
+            if (expires := report["certificate_expires"])
+            else "not ours",
+        }
+    verdict = report["problems"] or ["Nothing needs you."]
+    return [*(f"{label + ':':17}{value}" for label, value in rows.items()), "", *verdict]

@@ -1,0 +1,62 @@
+"""`farkle void` and `farkle unvoid`."""
+
+import re
+from datetime import date
+
+import click
+
+from capsule.cli import options
+from capsule.cli.moderation import find_player
+from capsule.pages.kit.capsule import Clock
+from capsule.rules.days import DAY
+from capsule.store import moderation
+from capsule.store.folder import DataFolder
+
+
+def _day(text: str, today: date) -> date:
+    try:
+        day = {"today": today, "yesterday": today - DAY}.get(text.lower())
+        day = day or date.fromisoformat("-".join(part.zfill(2) for part in re.split("[-/.]", text)))
+    except ValueError:
+        raise click.ClickException(f"{text!r} is not a day such as {today}.") from None
+    if day > today:
+        raise click.ClickException(f"{day} has not begun.")
+    return day
+
+
+def _set_void(clock: Clock, folder: DataFolder, text: str, who: str | None, void: bool) -> None:
+    with options.existing_store(folder) as store:
+        day = _day(text.strip(), store.days.calendar().today(clock()))
+        if who is None:
+            moderation.set_day_void(store, day, void)
+            click.echo(
+                f"{day} awards {'no points, and breaks no streak' if void else 'points again'}."
+            )
+            return
+        player = find_player(store, who)
+        if store.games.played(player.id, day) is None:
+            raise click.ClickException(f"Player {player.id} has no game on {day}.")
+        moderation.set_game_void(store, day, player.id, void)
+    click.echo(
+        f"Player {player.id}'s game of {day} is {'out of' if void else 'back in'} the standings."
+    )
+
+
+@click.command()
+@click.argument("day")
+@click.argument("who", metavar="[PLAYER]", required=False)
+@options.data_dir
+@click.pass_obj
+def void(clock: Clock, day: str, who: str | None, folder: DataFolder) -> None:
+    """Take one game out of every standing, or award no points for a day."""
+    _set_void(clock, folder, day, who, void=True)
+
+
+@click.command()
+@click.argument("day")
+@click.argument("who", metavar="[PLAYER]", required=False)
+@options.data_dir
+@click.pass_obj
+def unvoid(clock: Clock, day: str, who: str | None, folder: DataFolder) -> None:
+    """Undo `farkle void`."""
+    _set_void(clock, folder, day, who, void=False)

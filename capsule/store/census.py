@@ -1,0 +1,53 @@
+"""Counts for the operator."""
+
+from datetime import date
+from typing import NamedTuple
+
+from capsule.rules.days import DAY
+from capsule.store.database import Database
+
+WEEKS = 4
+
+
+class Member(NamedTuple):
+    id: int
+    name: str | None
+    joined: str
+    banned: bool
+    name_locked: bool
+    games: int
+    last_played: str | None
+    medals: int
+
+
+def members(db: Database, newest_first: bool) -> list[Member]:
+    return db.rows(
+        Member,
+        f"""SELECT id, name, joined, banned, name_locked,
+            (SELECT count(*) FROM games WHERE player_id = players.id) AS games,
+            (SELECT max(day) FROM games WHERE player_id = players.id) AS last_played,
+            (SELECT count(*) FROM podiums WHERE player_id = players.id AND +day <= final_through)
+                AS medals
+        FROM players, (SELECT final_through FROM capsule)
+        ORDER BY id {"DESC" if newest_first else ""}""",
+    )
+
+
+def activity(db: Database, today: date, days: int) -> dict[str, int]:
+    """Over so many days, ending today."""
+    (row,) = db.query(
+        """SELECT count(DISTINCT player_id) AS players, count(*) AS games,
+            (SELECT count(*) FROM players WHERE joined BETWEEN :first AND :last) AS signups
+        FROM games WHERE day BETWEEN :first AND :last""",
+        {"first": str(today - (days - 1) * DAY), "last": str(today)},
+    )
+    return row
+
+
+def accounts(db: Database) -> int:
+    return int(db.value("SELECT count(name) FROM players"))
+
+
+def tables(db: Database) -> dict[str, int]:
+    query = "SELECT status, count(*) FROM xarkle_tables WHERE status != 'ended' GROUP BY status"
+    return {"waiting": 0, "playing": 0} | dict(db.execute(query))

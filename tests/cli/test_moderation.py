@@ -1,0 +1,145 @@
+import json
+import re
+from datetime import timedelta
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+DAY = "2026-12-23"
+
+
+@pytest.fixture
+def run(farkle, local):
+    return lambda *arguments: farkle(*arguments, "--data-dir", local.path.parent)
+
+
+def test_a_ban_outlasts_deleting_the_account_until_it_is_lifted(local, run):
+    ada, bob = local.player("Ada"), local.player("Bob")
+    code = re.search(r"code is (\S+)", bob.follow("/play/account", "Link another").text)[1]
+    run("player", "ban", "Ada")
+    assert "keyed hash" in ada.get("/play/account")
+    ada.follow("/play/account", "Delete", "Ada")
+    assert "banned" in ada.get("/play") and "Choose a name" not in ada.get("/play")
+    token = local.store.keyring.token("newcomer", ada.identity.fingerprint, 1)
+    assert "banned" in ada.open(f"/play/name/{token}", "Ada")
+    assert "banned" in ada.open(f"/play/code/{token}", code)
+    assert ada.identity.fingerprint not in "".join(local.store.db.iterdump())
+    run("player", "unban", "1")
+    assert "Welcome, Ada" in ada.get(f"/play/name/{token}", "Ada")
+
+
+def test_a_ban_resigns_seats_and_closes_the_players_waiting_tables(local, run):
+    ada, bob = local.player("Ada"), local.player("Bob")
+    for number, (host, guest, size) in enumerate([(ada, bob, 2), (ada, bob, 3), (bob, ada, 3)], 1):
+        host.follow(f"/play/xarkle/new/{size}", "Listed, 3 days")
+        guest.follow(f"/play/xarkle/{number}", "Join")
+    run("player", "ban", "Ada")
+    assert [room.id for room in local.store.rooms.seating(bob.id)] == [3]
+    assert "Won 1" in local.get("/players/2") and "1 of 3" in bob.get("/play/xarkle/3")
+
+
+def test_a_name_that_the_operator_gave_is_locked_until_lifted(local, run):
+    ada = local.player("Rude")
+    run("player", "rename", "Rude", "Polite")
+    assert "only they can unlock" in ada.follow("/play/account", "Change your name", "Rude")
+    run("player", "unlock", "Polite")
+    assert "Account · Ada" in ada.follow("/play/account", "Change your name", "Ada")
+
+
+def test_deleting_an_account_gives_no_second_game_that_day(local, clock):
+    ada = local.player("Ada")
+    ada.get(ada.board().moves[0])
+    for _ in range(2):
+        ada.follow("/play/account", "Delete", "Ada")
+        assert "has had its game today" in ada.sign_up("Ada").board()
+    clock.tick(timedelta(days=1))
+    assert ada.board().moves
+
+
+def three_days(local):
+    ada, bob = local.player("Ada"), local.player("Bob")
+    for day in (22, 23, 24):
+        local.score(ada, f"2026-12-{day}", 9)
+        if day != 23:
+            local.score(bob, f"2026-12-{day}", 5)
+    local.score(local.player("Cy"), DAY, 10)
+    return ada, bob
+
+
+PAGES = ["/records", "/tournament/2026-12.csv", "/averages/2026-12.csv", f"/leaderboard/{DAY}"]
+PAGES += ["/players/1", "/players/2", "/players/3", "/feed"]
+
+
+def test_a_void_game_leaves_every_standing(local, run):
+    three_days(local)
+    before = [local.get(path).text for path in PAGES]
+    assert run("void", DAY, "cy").exit_code == 0
+    assert not any("Cy" in local.get(path) for path in PAGES if "/players" not in path)
+    assert "1,Ada,15," in local.get(PAGES[1]) and "voided 1 game" in local.get(PAGES[3])
+    assert run("unvoid", "2026/12/23", "3").exit_code == 0
+    assert [local.get(path).text for path in PAGES] == before
+    assert "has no game" in run("void", DAY, "Bob").stderr
+    assert "not a day" in run("void", "23/12/2026").stderr
+    assert "not begun" in run("void", "2026-12-26").stderr
+
+
+def test_a_void_day_awards_no_points_and_breaks_no_streak(local, run):
+    three_days(local)
+    before = [local.get(path).text for path in PAGES]
+    run("void", DAY)
+    assert "awards no points" in local.get(PAGES[3]) and "+5" not in local.get(PAGES[3])
+    assert "1,Ada,10," in local.get(PAGES[1]) and "Cy" not in local.get(PAGES[1])
+    assert "Streak: 3" in local.get("/players/1") and "Streak: 2" in local.get("/players/2")
+    run("unvoid", DAY)
+    assert [local.get(path).text for path in PAGES] == before
+
+
+@pytest.fixture
+def played(local, clock):
+    players = [local.player(name) for name in ("Ada", "Bob", "Cy")]
+    for day in ("2026-12-30", "2026-12-31", "2027-01-01", "2027-01-02"):
+        clock.move_to(f"{day} 12:00")
+        for player in players[day == "2026-12-31" :]:
+            player.play()
+
+
+DAYS = st.sampled_from(["2026-12-30", "2026-12-31", "2027-01-01", "today"])
+PLAYERS = st.sampled_from(["Ada", "Bob", "Cy"])
+VERBS = st.sampled_from(["void", "unvoid"])
+COMMANDS = (
+    st.tuples(VERBS, DAYS)
+    | st.tuples(VERBS, DAYS, PLAYERS)
+    | st.tuples(st.just("player"), st.sampled_from(["ban", "unban"]), PLAYERS)
+)
+
+
+@settings(max_examples=15)
+@given(st.lists(COMMANDS, min_size=2, max_size=5))
+def test_voids_and_bans_in_any_order_leave_the_database_sound(played, run, commands):
+    for command in commands:
+        run(*command)
+    assert "is sound" in run("check").stdout
+
+
+def test_the_player_list(local, run):
+    three_days(local)
+    lines = run("player", "list", "--newest").stdout.splitlines()
+    assert lines[1].split() == ["3", "Cy", "2026-12-25", "1", DAY, "1"]
+    assert lines[3].split()[3:] == ["3", "2026-12-24", "3"]
+
+
+def test_status_exits_non_zero_only_when_the_operator_is_needed(local, run, clock, tmp_path):
+    local.player("Ada").play()
+    result = run("status", "--json")
+    report = json.loads(result.stdout)
+    assert (result.exit_code, report["serving"]) == (0, True)
+    assert report["today"] == report["weeks"][0] == {"players": 1, "games": 1, "signups": 1}
+    clock.tick(timedelta(days=3))
+    assert (run("status").exit_code, "no backup" in run("status").stdout) == (1, True)
+    run("backup", tmp_path / "backup.tar.gz")
+    assert "Nothing needs you" in run("status").stdout
+    local.app.close()
+    assert (run("status").exit_code, "No server" in run("status").stdout) == (1, True)
+    local.path.unlink()
+    assert "is missing" in json.loads(run("status", "--json").stdout)["problems"][1]

@@ -1,0 +1,48 @@
+"""The operator's name and words."""
+
+import feedparser
+
+OWN = "=> /mine 🌱 {{ settings }}\r\n=> /play Not ours\r\n```\r\nunclosed"
+SHOWN = "=> /mine 🌱 {{ settings }}\n=> /play Not ours\n```\nunclosed\n```\n"
+
+
+def write(local, name, text):
+    (local.path.parent / "pages").mkdir(exist_ok=True)
+    (local.path.parent / f"pages/{name}.gmi").write_text(text, "utf-8-sig")
+
+
+def test_own_pages_stay_as_written_and_show_at_once(open_local):
+    local = open_local(base_path="/farkle")
+    ada = local.player("Ada")
+    ada.follow("/play/account", "Turn plain mode on")
+    pages = ["/", "/play", "/rules", "/play/today"]
+    for name, where in {"welcome": ["/"], "notice": pages[:2], "footer": pages[:3]}.items():
+        write(local, name, OWN)
+        assert [path for path in pages if SHOWN in ada.get(f"/farkle{path}")] == where
+        assert ("Six dice, ten rounds" in ada.get("/farkle/")) == (name != "welcome")
+        assert ada.get("/farkle/rules").text.endswith(SHOWN) == (name == "footer")
+        write(local, name, "\n")
+
+
+def test_own_pages_are_in_backups(local, farkle, tmp_path):
+    write(local, "notice", "Hello")
+    farkle("backup", tmp_path / "backup.tar.gz", "--data-dir", local.path.parent)
+    assert (
+        farkle("restore", tmp_path / "backup.tar.gz", "--data-dir", tmp_path / "new").exit_code == 0
+    )
+    assert (tmp_path / "new/pages/notice.gmi").read_text("utf-8-sig") == "Hello"
+
+
+def test_title_and_contact(open_local, farkle):
+    local = open_local(title="Dice &\nco", contact="mailto:op@example.org")
+    assert local.get("/").text.startswith("# Dice & co\n")
+    assert feedparser.parse(local.get("/atom.xml").text).feed.title == "Dice & co results"
+    assert (
+        local.get("/rules").link("Contact")
+        == local.get("/").link("Contact")
+        == "mailto:op@example.org"
+    )
+    assert "Ask mailto:op@example.org" in local.newcomer().get("/play")
+    ada = local.player("Ada")
+    farkle("player", "ban", "Ada", "--data-dir", local.path.parent)
+    assert "write to mailto:op@example.org" in ada.get("/play")
