@@ -25,6 +25,7 @@ def create_app(
     public_port: int | None = None,
     log_addresses: bool = False,
     no_xarkle: bool = False,
+    no_remarks: bool = False,
     title: str = Settings.title,
     contact: str = Settings.contact,
 ) -> JetforceApplication:
@@ -39,6 +40,7 @@ def create_app(
         public_port=public_port,
         log_addresses=log_addresses,
         no_xarkle=no_xarkle,
+        no_remarks=no_remarks,
         title=spelling.line(title) or Settings.title,
         contact=spelling.line(contact),
     )

@@ -10,7 +10,7 @@ from twisted.internet.task import LoopingCall
 
 from capsule.app import log
 from capsule.pages.kit.capsule import Capsule
-from capsule.rules.days import Calendar
+from capsule.rules.days import DAY, Calendar
 from capsule.rules.xarkle import hosting
 from capsule.store import faults
 from capsule.store.folder import DataFolder
@@ -78,8 +78,8 @@ class Timekeeper:
         if not 0 <= second - self._pulsed < _PULSE_SECONDS:
             self._folder.beat(second)
             self._pulsed = second
-        self._settle_calendar(now)
         self._backlog = self._catch_up_tables(second)
+        self._settle_calendar(now)
 
     def _give_back(self, lost: int, second: int) -> None:
         rooms = self._store.rooms
@@ -92,6 +92,7 @@ class Timekeeper:
         calendar, closing = self._store.days.calendar(), self._store.closing
         if calendar.due_final(now) > calendar.final_through:
             closing.close_days(now)
+            self._store.rooms.prune(closed_before=int((now - DAY).timestamp()))
         elif not calendar.lag(now):
             self._complained = False
         elif calendar.adrift(now) and not closing.games_contradict(now):

@@ -120,3 +120,19 @@ def recover(who: str, folder: DataFolder) -> None:
         code = store.codes.new_recovery_code(found.id)
     click.echo(f"Recovery code for {found.name}: {code}")
     click.echo('They open /play with a new certificate and choose "Enter a code". It works once.')
+
+
+@player.command()
+@click.argument("who", metavar="PLAYER")
+@click.argument("day", required=False)
+@options.data_dir
+@click.pass_obj
+def hush(clock: Clock, who: str, day: str | None, folder: DataFolder) -> None:
+    """Remove a player's remark of one day, or all their remarks and their link."""
+    with options.existing_store(folder) as store, store.writing():
+        found = _living(store, who)
+        when = options.day(day, store.days.calendar().today(clock())) if day else None
+        erased = store.remarks.erase(found.id, when)
+        store.players.change(found.id, link=found.link if when else None)
+    link = ", and their link" if found.link and not when else ""
+    click.echo(f"Remarks of {found.name} removed: {erased:,}{link}.")

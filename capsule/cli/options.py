@@ -1,13 +1,16 @@
 """Options that several commands share. Each also reads FARKLE_ and its name."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from datetime import date
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
 from capsule.app import spelling
+from capsule.rules.days import DAY
 from capsule.store.folder import DataFolder
 from capsule.store.keys import KeyPair
 from capsule.store.store import Store
@@ -69,3 +72,16 @@ def existing_store(folder: DataFolder) -> Iterator[Store]:
     folder.require_database()
     with folder.in_use(), closing(Store(folder.database, may_be_new=False)) as store:
         yield store
+
+
+def day(text: str, today: date) -> date:
+    try:
+        text = text.strip().lower()
+        day = {"today": today, "yesterday": today - DAY}.get(text) or date.fromisoformat(
+            "-".join(part.zfill(2) for part in re.split("[-/.]", text))
+        )
+    except ValueError:
+        raise click.ClickException(f"{text!r} is not a day such as {today}.") from None
+    if day > today:
+        raise click.ClickException(f"{day} has not begun.")
+    return day

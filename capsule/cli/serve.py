@@ -17,7 +17,7 @@ from capsule.app.site import refuse_to_publish
 from capsule.app.url import DEFAULT_PORT, origin
 from capsule.cli import options
 from capsule.cli.options import checked, option
-from capsule.cli.simulation import simulate
+from capsule.cli.simulation import simulate, socialise
 from capsule.pages.kit.capsule import Clock, Settings
 from capsule.rules.days import DAY
 from capsule.server.door import Door
@@ -75,6 +75,7 @@ _SOCKET = click.Path(dir_okay=False, readable=False, path_type=Path)
 @option("--public-port", type=click.IntRange(1, 65535), help="The port in URLs, behind a proxy.")
 @option("--log-addresses", is_flag=True, help="Put visitors' addresses in the log.")
 @option("--no-xarkle", is_flag=True, help="Turn the table game off.")
+@option("--no-remarks", is_flag=True, help="Turn players' remarks and links off.")
 @option(
     "--title",
     default=Settings.title,
@@ -166,6 +167,7 @@ def demo(clock: Clock, host: str, port: int, hostname: str) -> None:
         folder = DataFolder(Path(scratch))
         with closing(Store(folder.database)) as store:
             simulate(store, clock().date(), _DEMO_DAYS, _DEMO_PLAYERS)
+            socialise(store, clock().date(), int(clock().timestamp()))
         keys = KeyPair.of(_demo_key_folder() or folder)
         keys.provide(hostname, clock())
         _serve_gemini(folder, Settings(hostname, demo=True), clock, keys, host, port)

@@ -7,6 +7,8 @@ from capsule.rules.coach import coach_for
 from capsule.rules.days import DAY, Month, days_from
 from capsule.rules.game import Game, Roller
 from capsule.rules.scoring import FARKLE
+from capsule.rules.xarkle import hosting
+from capsule.rules.xarkle.room import PACES, Terms
 from capsule.store.store import Store
 
 _NAMES = (
@@ -14,6 +16,8 @@ _NAMES = (
     "Étoile", "Komeet", "Звезда", "Cometa", "Meteor", "Nova", "Parsec", "Rocket",
     "Solstice", "Umbra", "Vega", "Halo", "Equinox", "Lyra", "Ion", "Perigee",
 )  # fmt: skip
+_REMARKS = ("The dice loved me today.", "One roll too many in round nine.", "Tomorrow, surely.")
+_LEAGUE_MATES = 5
 _TURNOUT = 0.8
 _WALKS_AWAY = 0.002
 
@@ -43,6 +47,23 @@ def simulate(store: Store, today: date, days: int, players: int, turnout: float 
     store.summaries.mend(
         map(store.summaries.averages, set(map(Month.of, days_from(first_day, today))))
     )
+
+
+def socialise(store: Store, today: date, now: int) -> None:
+    """Give the simulated players a league, a few remarks and an open table."""
+    with store.writing():
+        league_id = store.leagues.start(1, "Stargazers", store.days.first_played(today))
+        league = store.leagues.numbered(league_id)
+        assert league is not None
+        for player_id in range(2, 2 + _LEAGUE_MATES):
+            store.leagues.join(league, player_id, store.days.first_played(today))
+        for day in (today - DAY, today):
+            for row, remark in zip(store.leaderboards.standings(day)[::4], _REMARKS, strict=False):
+                store.remarks.say(row.player_id, day, remark)
+        rooms = store.rooms
+        room = hosting.empty_room(rooms.next_number(), Terms(3, PACES["1d"], listed=True), now)
+        room = hosting.join(room, 1, 0, rooms.dealer(room.id), now)
+        rooms.save(hosting.add_computer(room, 1, rooms.dealer(room.id), now))
 
 
 def _name(number: int) -> str:

@@ -1,32 +1,17 @@
 """`farkle void` and `farkle unvoid`."""
 
-import re
-from datetime import date
-
 import click
 
 from capsule.cli import options
 from capsule.cli.moderation import find_player
 from capsule.pages.kit.capsule import Clock
-from capsule.rules.days import DAY
 from capsule.store import moderation
 from capsule.store.folder import DataFolder
 
 
-def _day(text: str, today: date) -> date:
-    try:
-        day = {"today": today, "yesterday": today - DAY}.get(text.lower())
-        day = day or date.fromisoformat("-".join(part.zfill(2) for part in re.split("[-/.]", text)))
-    except ValueError:
-        raise click.ClickException(f"{text!r} is not a day such as {today}.") from None
-    if day > today:
-        raise click.ClickException(f"{day} has not begun.")
-    return day
-
-
 def _set_void(clock: Clock, folder: DataFolder, text: str, who: str | None, void: bool) -> None:
     with options.existing_store(folder) as store:
-        day = _day(text.strip(), store.days.calendar().today(clock()))
+        day = options.day(text, store.days.calendar().today(clock()))
         if who is None:
             moderation.set_day_void(store, day, void)
             click.echo(

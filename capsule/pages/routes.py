@@ -9,9 +9,11 @@ from jetforce import Response
 from capsule.pages.account import data, devices, settings
 from capsule.pages.boards import averages, fair, feeds, home, leaderboard, records, tournament
 from capsule.pages.coach import guide, odds, practice, puzzles, reviews
-from capsule.pages.daily import feed, lobby, play, result, signup
+from capsule.pages.daily import feed, lobby, play, remarks, result, signup
 from capsule.pages.kit.capsule import Settings
 from capsule.pages.kit.visit import NotFound
+from capsule.pages.leagues import membership
+from capsule.pages.leagues import view as leagues
 from capsule.pages.xarkle import hall, live, moves, view
 from capsule.rules.days import Month
 
@@ -28,13 +30,15 @@ _PARTS: Mapping[str, tuple[str, Callable[[str], object]]] = {
     "round": _NUMBER,
     "number": _NUMBER,
     "player_id": _NUMBER,
+    "league_id": _NUMBER,
     "table_id": _NUMBER,
 }
 
 
 def table(chosen: Settings) -> dict[str, Handler]:
     """Tried in this order, so the busiest come first."""
-    return _daily_game() | ({} if chosen.no_xarkle else _xarkle())
+    optional = ({} if chosen.no_xarkle else _xarkle()) | ({} if chosen.no_remarks else _remarks())
+    return _daily_game() | _leagues() | optional
 
 
 def pattern(path: str) -> str:
@@ -123,6 +127,26 @@ def _daily_game() -> dict[str, Handler]:
     }
 
 
+def _leagues() -> dict[str, Handler]:
+    return {
+        "/play/leagues": leagues.my_leagues,
+        "/play/leagues/new/{token}": membership.start,
+        "/play/leagues/{league_id}": leagues.show,
+        "/play/leagues/{league_id}/{day}": leagues.show,
+        "/play/leagues/{league_id}/{month}": leagues.show,
+        "/play/leagues/{league_id}/members": membership.members,
+        "/play/leagues/{league_id}/invitation/{key}": membership.invitation,
+        "/play/leagues/{league_id}/invitation/{key}/{token}": membership.join,
+        "/play/leagues/{league_id}/leave/{token}": membership.leave,
+        "/play/leagues/{league_id}/remove/{player_id}/{token}": membership.remove,
+        "/play/leagues/{league_id}/replace/{token}": membership.replace_link,
+    }
+
+
+def _remarks() -> dict[str, Handler]:
+    return {"/play/say/{day}/{token}": remarks.say, "/play/account/url/{token}": remarks.set_link}
+
+
 def _xarkle() -> dict[str, Handler]:
     return {
         "/xarkle": hall.rules,
@@ -136,6 +160,7 @@ def _xarkle() -> dict[str, Handler]:
         "/play/xarkle/{table_id}": view.show,
         "/play/xarkle/{table_id}/invitation/{key}": view.invited,
         "/play/xarkle/{table_id}/m/{token}/{move}": moves.make_move,
+        "/play/xarkle/{table_id}/rematch/{token}": hall.rematch,
         "/play/xarkle/{table_id}/resign": moves.about_resigning,
         "/play/xarkle/{table_id}/live": live.follow,
     }

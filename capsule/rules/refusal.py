@@ -26,3 +26,7 @@ class BadCode(Refusal):
 
 class NotAllowed(Refusal):
     """Something that this player may not do, or not now."""
+
+
+class BadText(Refusal):
+    """A remark, a league's name or a link that cannot be shown."""

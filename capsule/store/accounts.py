@@ -10,4 +10,6 @@ def delete(store: Store, player_id: int, now: int) -> None:
             store.rooms.save(hosting.leave(room, player_id, store.rooms.dealer(room.id), now))
         for device in store.devices.of(player_id):
             store.devices.remove(player_id, device.fingerprint)
+        for league in store.leagues.of(player_id):
+            store.leagues.remove(league, player_id)
         store.players.forget(player_id)

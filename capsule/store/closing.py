@@ -95,10 +95,13 @@ class Closing:
             spoiled = "FROM games WHERE day > :today OR (day = :today AND NOT finished)"
             values = {"today": str(today)}
             games = list(self._db.query(f"SELECT player_id, day {spoiled}", values))
-            self._db.execute(
-                f"DELETE FROM rolls WHERE (day, player_id) IN (SELECT day, player_id {spoiled})",
-                values,
-            )
+            for table in ("rolls", "remarks"):
+                theirs = f"(day, player_id) IN (SELECT day, player_id {spoiled})"
+                self._db.execute(f"DELETE FROM {table} WHERE {theirs}", values)
+            for table in ("players", "members"):
+                self._db.execute(
+                    f"UPDATE {table} SET joined = :today WHERE joined > :today", values
+                )
             self._db.execute(f"DELETE {spoiled}", values)
             self._summaries.mend(
                 self._summaries.of_days({today, *(date.fromisoformat(g["day"]) for g in games)})

@@ -298,3 +298,26 @@ def moderation(db: Database) -> None:
     players = db.table("players")
     players.add_column("name_locked", int, not_null_default=0).add_column("sits_out", str)
     db.table("released_certificates").add_column("banned_as", int).add_column("last_played", str)
+
+
+@migrations()
+def other_people(db: Database) -> None:
+    player = ("player_id", "players", "id")
+    db.table("leagues").create({"id": int, "name": str, "key": str}, pk="id")
+    members = db.table("members").create(
+        {"id": int, "league_id": int, "player_id": int, "joined": str},
+        pk="id",
+        foreign_keys=[player, ("league_id", "leagues", "id")],
+    )
+    members.create_index(["league_id", "player_id"], unique=True).create_index(["player_id"])
+    db.table("remarks").create(
+        {"player_id": int, "day": str, "text": str}, pk=("player_id", "day"), foreign_keys=[player]
+    )
+    db.table("players").add_column("link", str)
+    db.table("xarkle_tables").add_column("rematch_of", int).create_index(["rematch_of"])
+    db.execute(
+        """UPDATE xarkle_tables SET state = json_set(state, '$.pacesetter', (
+            SELECT seat FROM xarkle_events WHERE table_id = xarkle_tables.id
+            AND kind = 'last_turns' ORDER BY number DESC LIMIT 1
+        )) WHERE json_extract(state, '$.phase') IN ('last_turns', 'closing')"""
+    )

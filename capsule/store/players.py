@@ -16,6 +16,7 @@ class Player(NamedTuple):
     banned: bool
     finished_games: int
     declined_recovery: bool
+    link: str | None
     name_locked: bool  # by the operator
     sits_out: str | None  # the last day on which their certificate played for another account
     revision: int  # counts changes to the account, so each link to one is good only once
@@ -73,6 +74,6 @@ class Players:
     def forget(self, player_id: int) -> None:
         """Erase who it was. The games stay, since other players' places rest on them."""
         with self._db.writing():
-            for table in ("codes", "last_links"):
+            for table in ("codes", "last_links", "remarks"):
                 self._db.table(table).delete_where("player_id = ?", [player_id])
-            self.change(player_id, name=None, name_key=None, look=None, plain=False)
+            self.change(player_id, name=None, name_key=None, look=None, link=None, plain=False)

@@ -45,6 +45,17 @@ class Rooms:
         condition = "listed AND status = ? AND deadline > ? ORDER BY id DESC LIMIT ?"
         return list(self._where(condition, status, now, most))
 
+    def rematch_of(self, table_id: int) -> Room | None:
+        """One that closed unplayed does not count."""
+        condition = "rematch_of = ? AND (status != 'ended' OR state IS NOT NULL)"
+        return next(self._where(condition, table_id), None)
+
+    def rematches_for(self, player_id: int) -> list[Room]:
+        """Those that are waiting for the player."""
+        condition = """status != 'ended' AND state IS NULL AND EXISTS
+            (SELECT 1 FROM xarkle_seats WHERE table_id = rematch_of AND player_id = ?)"""
+        return [room for room in self._where(condition, player_id) if player_id not in room.people]
+
     def running(self) -> list[Room]:
         return list(self._where("status != 'ended' ORDER BY deadline"))
 
@@ -68,6 +79,7 @@ class Rooms:
             table=snapshots.load(row["state"]) if row["state"] else None,
             closed=row["status"] == "ended" and not row["state"],
             events=row["events"],
+            rematch_of=row["rematch_of"],
         )
 
     def events(self, table_id: int, since: int, viewer: int | None) -> list[Event]:
@@ -89,6 +101,18 @@ class Rooms:
     def next_number(self) -> int:
         return int(self._db.value("SELECT coalesce(max(id), 0) + 1 FROM xarkle_tables"))
 
+    def prune(self, closed_before: int) -> None:
+        """Forget tables that closed without a game.
+
+        The newest stays, or its number would be used again, and with it its invitation.
+        """
+        old = """SELECT id FROM xarkle_tables WHERE status = 'ended' AND state IS NULL
+            AND deadline < ? AND id < (SELECT max(id) FROM xarkle_tables)"""
+        with self._db.writing():
+            for table_id in self._db.column(old, [closed_before]):
+                self._db.table("xarkle_seats").delete_where("table_id = ?", [table_id])
+                self._db.table("xarkle_tables").delete(table_id)
+
     def save(self, room: Room) -> None:
         """Store a room that was read in this same transaction, and has changed since."""
         with self._db.writing():
@@ -108,7 +132,7 @@ class Rooms:
                 {"table_id": room.id, "number": number, **event._asdict()}
                 for number, event in enumerate(room.news, room.events - len(room.news))
             )
-            if room.table:
+            if room.table and room.news:
                 self._db.table("xarkle_tables").update(
                     room.id, {"state": snapshots.dump(room.table)}
                 )
@@ -120,6 +144,7 @@ class Rooms:
             "status": room.status,
             "deadline": room.deadline,
             "events": room.events,
+            "rematch_of": room.rematch_of,
         }
         seats = [
             {

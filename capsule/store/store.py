@@ -11,9 +11,11 @@ from capsule.store.devices import Devices
 from capsule.store.games import Games
 from capsule.store.keyring import Keyring
 from capsule.store.leaderboards import Leaderboards
+from capsule.store.leagues import Leagues
 from capsule.store.links import Links
 from capsule.store.players import Players
 from capsule.store.records import Records
+from capsule.store.remarks import Remarks
 from capsule.store.rooms import Rooms
 from capsule.store.summaries import Summaries
 from capsule.store.tournaments import Tournaments
@@ -36,6 +38,8 @@ class Store:
         self.summaries = Summaries(db, self.days, self.leaderboards, self.records)
         self.games = Games(db, self.keyring, self.days, self.leaderboards, self.summaries)
         self.closing = Closing(db, self.days, self.summaries)
+        self.leagues = Leagues(db, self.days)
+        self.remarks = Remarks(db)
         self.rooms = Rooms(db, self.keyring)
 
     def changes(self) -> int:

@@ -143,6 +143,9 @@ def test_the_demo_is_full_says_so_and_leaves_real_data_alone(tmp_path, start):
     assert "Past champions" in demo.get("/tournament")
     assert re.search(r"\b\d\d players", demo.get("/leaderboard").text)
     assert all("simulated" in demo.get(path) for path in ("/", "/leaderboard", "/players/1"))
+    guest = demo.player("Guest")
+    assert "open seat" in guest.get("/play") and "dice loved me" in demo.get("/leaderboard")
+    assert "Comet" in guest.get(guest.follow("/play/leagues", "Stargazers").link("Join"))
     assert demo.stop(signal.SIGINT) == 0
     assert not [*(tmp_path / "tmp").iterdir(), *tmp_path.glob("real"), *tmp_path.glob("data")]
     demo.start()

@@ -25,6 +25,13 @@ def test_every_link_of_every_page(open_local, base, plain):
         local.score(filler, "2026-12-24", 1), local.score(filler, "2026-12-25", 1)
     invitation = re.search(r"gemini://localhost(\S+)", waiting.text)[1]
 
+    league = local.store.leagues.numbered(
+        local.store.leagues.start(ada.id, "Us", date(2026, 11, 1))
+    )
+    local.store.leagues.join(league, bob.id, date(2026, 11, 1))
+    bob.follow("/play/xarkle/1/resign", "Yes", "yes")
+    cy.follow("/play/xarkle/new/2", "Listed, 1 day")
+    bob.follow("/play/xarkle/4", "Join")
     stranger = local.newcomer()
     queue = [(stranger, url) for url, _ in stranger.get(f"{base}/play").links[:2]]
     regular = local.player("Regular")
@@ -32,6 +39,7 @@ def test_every_link_of_every_page(open_local, base, plain):
     local.score(regular, "2026-12-24", 1)
     queue += [(regular, f"{base}/play{path}") for path in ("", "/feed", "/account/recovery")]
     queue += [(ada, f"{base}/odds/3{path}") for path in ("", "/500")]
+    queue += [(cy, f"{base}/play/xarkle/1"), (cy, f"{base}/play/leagues/1/invitation/{league.key}")]
     queue += [(ada, url) for url in (f"{base}/", f"{base}/robots.txt", invitation)]
 
     def visit(browser, url):

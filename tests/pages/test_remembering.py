@@ -106,7 +106,7 @@ def test_averages_count_final_days_and_abandoned_games(local, clock):
     assert "Cy" in local.get("/averages").text.partition("Still qualifying")[2]
     clock.tick(timedelta(days=1))
     assert "sharpest player is Ada, with nothing given away" in local.get("/averages")
-    assert re.search(r"2 Di +400 +6 +\S+ you", di.get("/play/averages").text)
+    assert re.search(r"2 Di +400 +6 +\S+ you", di.get("/play/averages/2026-12").text)
 
 
 @pytest.mark.parametrize(

@@ -36,7 +36,7 @@ def test_a_whole_game_a_live_table_and_every_link(tmp_path, name):
         with front.connect() as spectator:
             spectator.sendall(f"{front.origin}{front.base}/xarkle/1/live\r\n".encode())
             lines = spectator.makefile(encoding="utf-8")
-            assert any(line.startswith("# Xarkle") for line in lines)
+            assert any(line.startswith("# Table") for line in lines)
             bob.follow("/play/xarkle/1", "Join")
             assert any("Seats taken: 2 of 2" in line for line in lines)
             bob.follow("/play/xarkle/1/resign", "Yes", "yes")

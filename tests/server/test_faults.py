@@ -48,7 +48,7 @@ def test_a_disk_that_takes_no_more_gives_41_and_heals(start, farkle):
 
 def test_a_bug_is_logged_without_what_the_player_typed(local, capfd, monkeypatch):
     newcomer = local.newcomer()
-    monkeypatch.setattr(local.store.players, "sign_up", lambda name, day: int(name))
+    monkeypatch.setattr(local.store.players, "sign_up", lambda name, *_: int(name))
     assert newcomer.follow("/play", "Choose a name", "private").status == 42
     errors = capfd.readouterr().err
     assert "ValueError" in errors and "private" not in errors

@@ -116,8 +116,8 @@ def test_three_people_play_xarkle_with_a_theft_a_shield_a_time_out_and_a_restart
             live.stop(signal.SIGKILL)
             live.start()
         pages = [player.get(table) for player in players]
-        assert not re.search(r"(?m)^\* (?!You ).*drew (?!a card)", "".join(p.text for p in pages))
-        if " wins" in pages[0]:
+        assert not re.search(r"(?:Ada|Bob|Cy) [^.\n]*drew", "".join(p.text for p in pages))
+        if "Rematch" in pages[0]:
             break
         if lap % 15 == 0:
             nothing_hidden_shows()
@@ -130,7 +130,7 @@ def test_three_people_play_xarkle_with_a_theft_a_shield_a_time_out_and_a_restart
         moves = [(p, page.moves[0]) for p, page in zip(players, pages, strict=True) if page.moves]
         player, url = (beams or moves)[0]
         assert "Nothing changed" not in player.get(url)
-    assert all(" wins" in page for page in pages)
+    assert all("Rematch" in page for page in pages)
     happened = {(event.kind, event.card) for event in store.rooms.events(1, 0, None)}
     assert {("stole", ""), ("played", "shield"), ("timed_out", "")} <= happened
     store.close()
@@ -143,7 +143,7 @@ def test_a_live_stream_arrives_as_it_happens(live):
         spectator.sendall(f"{live.origin}/xarkle/1/live\r\n".encode())
         lines = spectator.makefile(encoding="utf-8")
         first_write = spectator.recv(16384)
-        assert first_write.startswith(b"20 ") and b"\n# Xarkle" in first_write
+        assert first_write.startswith(b"20 ") and b"\n# Table 1, live" in first_write
         live.skip(-3600)
         bob.follow("/play/xarkle/1", "Join")
         assert any("Seats taken: 2 of 2 (Ada, Bob)" in line for line in lines)

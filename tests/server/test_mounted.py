@@ -38,7 +38,7 @@ def test_a_whole_game_and_a_live_table_by_hostname_and_under_a_path(stock, start
     ada.follow("/play/xarkle/new/2", "Listed, 1 day")
     with by_path.connect() as spectator:
         spectator.sendall(f"{by_path.origin}/farkle/xarkle/1/live\r\n".encode())
-        assert b"\n# Xarkle" in spectator.recv(16384)
+        assert b"\n# Table" in spectator.recv(16384)
         bob.follow("/play/xarkle/1", "Join")
         bob.follow("/play/xarkle/1/resign", "Yes", "yes")
         assert "The game is over" in spectator.makefile(encoding="utf-8").read()

@@ -46,12 +46,14 @@ def test_no_page_scans_the_games_or_rolls(local):
     local.store.db.conn.set_trace_callback(statements.add)
     ada = local.player("Ada")
     ada.play()
+    ada.follow("/play/leagues", "Start", "Friends")
     ada.follow("/play/xarkle", "Play the computer")
     parts = {"day": "2026-12-24", "month": "2026-11", "page": 2, "player_id": 1, "table_id": 1}
     parts |= {
         "state": "2026-12-24-1",
         "move": "bank",
         "size": 2,
+        "league_id": 1,
         "rounds": 2,
         "round": 1,
         "number": 1,
@@ -65,7 +67,8 @@ def test_no_page_scans_the_games_or_rolls(local):
         for statement in statements
         if re.match("SELECT|UPDATE|INSERT|DELETE", statement)
         for *_, step in local.store.db.execute(f"EXPLAIN QUERY PLAN {statement}")
-        if re.search(r"\b(games|rolls|players|xarkle_\w+)\b", step)
+        if re.search(r"\b(games|rolls|players|members|remarks|averages|xarkle_\w+)\b", step)
     }
+    steps.remove("SCAN xarkle_tables USING INDEX xarkle_due")  # only those still running
     assert any("games_board" in step for step in steps) and any("rolls" in step for step in steps)
     assert [step for step in steps if step.startswith("SCAN") or "AUTOMATIC" in step] == []

@@ -72,3 +72,10 @@ def test_the_other_links_and_codes_still_work(local):
     assert "too much like" in follow(local, "sign_up", "B0b").meta
     assert "Welcome, Cy" in follow(local, "sign_up", "Cy")
     assert "Hello, Bob" in local.newcomer().follow("/play", "Enter a code", THEN["recovery_code"])
+
+
+def test_a_table_in_its_last_turns_learns_who_set_them_off(tmp_path, open_local):
+    with closing(load(sqlite3.connect(tmp_path / "farkle.db"))) as old, old:
+        old.execute("UPDATE xarkle_tables SET state = json_set(state, '$.phase', 'last_turns')")
+        old.execute("UPDATE xarkle_events SET kind = 'last_turns', seat = 1 WHERE number = 3")
+    assert open_local().store.rooms.numbered(1).table.pacesetter == 1

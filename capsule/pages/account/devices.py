@@ -40,7 +40,7 @@ def should_offer_recovery(visit: Visit, player: Player) -> bool:
 
 @guarded("decline", account, even_banned=True)
 def decline_recovery(visit: Visit, player: Player) -> Response:
-    visit.store.players.change(player.id, declined_recovery=True)
+    visit.change_player(declined_recovery=True)
     return visit.notice("recovery_declined", "/play")
 
 

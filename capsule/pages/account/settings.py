@@ -13,7 +13,7 @@ def account(visit: Visit, done: str = "") -> Response:
     if done:
         visit.reread_player()
     player, store = visit.require_player(even_banned=True), visit.store
-    actions = ("name", "plain", "link", "code", "delete")
+    actions = ("name", "plain", "link", "code", "url", "delete")
     return visit.page(
         "account/account.gmi",
         player=player,
@@ -50,5 +50,5 @@ def rename(visit: Visit, player: Player) -> Response:
 
 @guarded("plain", account, even_banned=True)
 def switch_plain(visit: Visit, player: Player) -> Response:
-    visit.store.players.change(player.id, plain=not player.plain)
+    visit.change_player(plain=not player.plain)
     return account(visit, "plain")

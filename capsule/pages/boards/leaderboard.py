@@ -8,6 +8,7 @@ from capsule.pages.kit.formats import csv_file
 from capsule.pages.kit.paging import Paging
 from capsule.pages.kit.visit import NotFound, Visit
 from capsule.rules.days import DAY
+from capsule.rules.standings import Standing
 
 
 def standings(visit: Visit, day: date, page: int) -> dict[str, object]:
@@ -15,11 +16,14 @@ def standings(visit: Visit, day: date, page: int) -> dict[str, object]:
     visit.require_day(day)
     leaderboards = visit.store.leaderboards
     paging = Paging.of(page, leaderboards.players(day))
+    rows = leaderboards.standings(day, paging.skip, paging.rows)
+    mine = visit.player and leaderboards.standing(day, visit.player.id)
     return {
         "day": day,
         "paging": paging,
-        "standings": leaderboards.standings(day, paging.skip, paging.rows),
-        "mine": visit.player and leaderboards.standing(day, visit.player.id),
+        "standings": rows,
+        "mine": mine,
+        "remarks": remarks_under(visit, day, [*rows, mine] if mine and mine not in rows else rows),
         "void": visit.store.days.is_void(day),
         "voided": leaderboards.voided(day),
         "sharpest": leaderboards.sharpest(day),
@@ -27,6 +31,14 @@ def standings(visit: Visit, day: date, page: int) -> dict[str, object]:
         "earlier": day > visit.first_day and day - DAY,
         "later": day < visit.moment.today and day + DAY,
     }
+
+
+def remarks_under(visit: Visit, day: date, rows: list[Standing]) -> list[tuple[str | None, str]]:
+    """Names and lines, of those who are shown. So a ban takes a player's away."""
+    if visit.settings.no_remarks:
+        return []
+    said = visit.store.remarks.on(day, [row.player_id for row in rows])
+    return [(row.name, said[row.player_id]) for row in rows if row.player_id in said]
 
 
 def leaderboard(visit: Visit, day: date | None = None, page: int = 1) -> Response:

@@ -10,10 +10,13 @@ from capsule.pages.daily.play import leftover
 from capsule.pages.kit import tokens
 from capsule.pages.kit.certificates import Certificate
 from capsule.pages.kit.visit import Visit
+from capsule.pages.leagues.view import places
+from capsule.pages.xarkle.hall import listed
 from capsule.store.players import Player
 
 # A phone whose clock runs ahead makes certificates that start a little in the future.
 _CLOCK_SLACK = timedelta(days=1)
+_OPEN_SEATS = 2
 _SOON = timedelta(days=7)
 
 
@@ -33,7 +36,8 @@ def lobby(visit: Visit, greeting: str = "") -> Response:
     if player.banned:
         return visit.page("daily/banned.gmi", has_account=True)
     moment, leaderboards = visit.moment, store.leaderboards
-    tables = [] if visit.settings.no_xarkle else store.rooms.seating(player.id)
+    mine, xarkle = leaderboards.standing(moment.today, player.id), not visit.settings.no_xarkle
+    tables = store.rooms.seating(player.id) if xarkle else []
     winners = leaderboards.winners(moment.yesterday) if moment.is_final(moment.yesterday) else []
     return visit.page(
         "daily/lobby.gmi",
@@ -42,13 +46,16 @@ def lobby(visit: Visit, greeting: str = "") -> Response:
         expires_in=_expires_in(visit, certificate, player),
         morning=morning(visit, player),
         leftover=leftover(visit),
-        mine=leaderboards.standing(moment.today, player.id),
+        mine=mine,
+        leagues=places(visit, player.id, moment.today if mine else moment.yesterday),
         voided=player.id in leaderboards.voided(moment.today),
         players=leaderboards.players(moment.today),
         winner=next(iter(winners), None),
         streak=store.records.streak(player.id, moment),
         offer_recovery=should_offer_recovery(visit, player),
         your_move=[room.id for room in tables if room.needs(player.id)],
+        rematches=store.rooms.rematches_for(player.id) if xarkle else [],
+        open_seats=listed(visit, "waiting", _OPEN_SEATS) if xarkle else [],
     )
 
 

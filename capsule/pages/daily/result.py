@@ -6,7 +6,9 @@ from jetforce import Response
 
 from capsule.pages.account.devices import should_offer_recovery
 from capsule.pages.boards.leaderboard import standings
+from capsule.pages.kit.changes import token_to
 from capsule.pages.kit.visit import NotFound, Visit
+from capsule.pages.leagues.view import places
 
 
 def result(visit: Visit, day: date) -> Response:
@@ -15,12 +17,15 @@ def result(visit: Visit, day: date) -> Response:
     daily = store.games.played(player.id, day)
     if daily is None or not shown["mine"]:
         return visit.page("boards/leaderboard.gmi", **shown)
+    may_say = daily.game.over and day in visit.moment.open_days and not visit.settings.no_remarks
     return visit.page(
         "daily/result.gmi",
         game=daily.game,
         outcome=store.games.outcome(player.id, day),
         best_before=store.records.best_before(player.id, day),
         offer_recovery=should_offer_recovery(visit, player),
+        leagues=places(visit, player.id, day),
+        say=may_say and token_to(visit, player, "say", day),
         **shown,
     )
 

@@ -57,8 +57,8 @@ def fenced(text: str) -> str:
     return f"\u200e{text}\u200e"
 
 
-def column(name: str) -> str:
-    return name + " " * (WIDEST - width(name))
+def column(name: str, wide: int = WIDEST) -> str:
+    return name + " " * (wide - width(name))
 
 
 def shown(typed: str) -> str:

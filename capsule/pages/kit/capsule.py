@@ -36,6 +36,7 @@ class Settings:
     public_port: int | None = None
     log_addresses: bool = False
     no_xarkle: bool = False
+    no_remarks: bool = False
     title: str = "Daily Farkle"
     contact: str = ""
     demo: bool = False

@@ -21,7 +21,7 @@ def guarded(
 ) -> Callable[[Handler], Handler]:
     """Run a handler in a transaction, and only for a token made for that very change.
 
-    The handler spends the token by calling `Players.change`. A spent one leads to `otherwise`.
+    The handler spends the token by calling `Visit.change_player`. A spent one leads to `otherwise`.
     """
 
     def guard(handler: Handler) -> Handler:

@@ -9,7 +9,7 @@ _CHANGING = re.compile(
     r"""(?mx) ^=>\ / (
         | play | practice | puzzle | records | rules | strategy | fair
         | (play/)? (today|account|account/recovery|leaderboard|tournament|averages
-                    |leagues|drills|xarkle|xarkle/new) (/[\d-]+)*
+                    |leagues|drills|xarkle|xarkle/new) (/[\d-]+)* (/members)?
     ) (?=\ )"""
 )
 _HANDS_OFF = "\0"

@@ -45,6 +45,11 @@ class Visit:
         """Call after changing the account, so that the page shows the change."""
         self.player = self.certificate and self.store.players.holding(self.certificate.fingerprint)
 
+    def change_player(self, **columns: object) -> None:
+        """Change the account, which spends its links, and have the page show the change."""
+        self.store.players.change(self.require_player(even_banned=True).id, **columns)
+        self.reread_player()
+
     def require_player(self, even_banned: bool = False) -> Player:
         if self.player is None or (self.player.banned and not even_banned):
             raise ToLobby

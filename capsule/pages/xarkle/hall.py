@@ -5,11 +5,13 @@ from typing import Final
 from jetforce import Response
 
 from capsule.pages.kit import tokens
+from capsule.pages.kit.changes import guarded
 from capsule.pages.kit.visit import NotFound, Visit
-from capsule.pages.xarkle.view import show
+from capsule.pages.xarkle.view import find, show
 from capsule.rules.refusal import IllegalMove
 from capsule.rules.xarkle import hosting, pace
 from capsule.rules.xarkle.room import AGAINST_THE_COMPUTER, PACES, SIZES, TABLES_EACH, Room, Terms
+from capsule.store.players import Player
 
 # By the last part of the link that opens such a table.
 _TERMS: Final = {
@@ -22,10 +24,10 @@ _SHOWN = 15
 _RECENT = 3
 
 
-def listed(visit: Visit, status: str) -> list[Room]:
+def listed(visit: Visit, status: str, most: int = _SHOWN) -> list[Room]:
     """Other people's tables."""
-    rooms = visit.store.rooms.listed(status, visit.seconds, _SHOWN)
-    return [room for room in rooms if not visit.player or visit.player.id not in room.people]
+    rooms = visit.store.rooms.listed(status, visit.seconds, most + TABLES_EACH)
+    return [room for room in rooms if not visit.player or visit.player.id not in room.people][:most]
 
 
 def rules(visit: Visit) -> Response:
@@ -41,6 +43,7 @@ def hall(visit: Visit) -> Response:
         token=tokens.make(visit, tokens.to_open_table(player)),
         full=len(mine) >= TABLES_EACH,
         mine=mine,
+        rematches=rooms.rematches_for(player.id),
         waiting=listed(visit, "waiting"),
         playing=listed(visit, "playing"),
         recent=rooms.finished(player.id, _RECENT),
@@ -68,10 +71,28 @@ def open_table(visit: Visit, token: str, move: str) -> Response:
             if move == "computer":
                 room = hosting.add_computer(room, player.id, dealer, now)
             rooms.save(room)
-            visit.store.players.change(player.id)
+            visit.change_player()
             link.spend(player.id, f"table {room.id}")
     except IllegalMove as refusal:
         visit.note = visit.explain(refusal)
         return hall(visit)
-    visit.reread_player()
+    return show(visit, room.id)
+
+
+@guarded("rematch", hall)
+def rematch(visit: Visit, player: Player, table_id: int) -> Response:
+    """The first to ask opens it, and the others join."""
+    rooms, old, now = visit.store.rooms, find(visit, table_id), visit.seconds
+    room, tables = rooms.rematch_of(table_id), len(rooms.seating(player.id))
+    try:
+        if room is None:
+            number = rooms.next_number()
+            room = hosting.rematch(old, number, player.id, tables, rooms.dealer(number), now)
+        else:
+            room = hosting.join(room, player.id, tables, rooms.dealer(room.id), now)
+    except IllegalMove as refusal:
+        visit.note = visit.explain(refusal)
+        return hall(visit)
+    rooms.save(room)
+    visit.change_player()
     return show(visit, room.id)

@@ -11,6 +11,7 @@ from twisted.internet.task import deferLater
 
 from capsule.pages.kit.visit import GEMTEXT, Visit
 from capsule.pages.xarkle.view import admit, path
+from capsule.rules.xarkle import news
 from capsule.rules.xarkle.room import Room
 from capsule.store.faults import StorageFault
 
@@ -43,7 +44,12 @@ def _stream(visit: Visit, room: Room, seated: bool, watching: bool) -> Stream:
         events = visit.store.rooms.events(room.id, since, me) if since is not None else []
         shown = room.seen_by(me)
         return visit.render(
-            "xarkle/live.gmi", part=part, room=shown, me=me, events=events, **context
+            "xarkle/live.gmi",
+            part=part,
+            room=shown,
+            me=me,
+            events=news.bulletin(events, me),
+            **context,
         )
 
     yield piece("start")

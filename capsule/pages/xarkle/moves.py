@@ -30,8 +30,7 @@ def make_move(visit: Visit, table_id: int, token: str, move: str) -> Response:
                 if isinstance(changed, Response):
                     return changed
                 if room.table is None:
-                    store.players.change(player.id)
-                    visit.reread_player()
+                    visit.change_player()
                 store.rooms.save(room := changed)
                 link.spend(player.id, f"table {table_id}")
     if player.id in room.people or (room.terms.listed and move != "leave"):

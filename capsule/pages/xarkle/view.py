@@ -1,17 +1,15 @@
 """A table as one player, or a spectator, may see it."""
 
 from datetime import timedelta
-from itertools import groupby
 
 from jetforce import Response
 
 from capsule.pages.kit import tokens
+from capsule.pages.kit.changes import token_to
 from capsule.pages.kit.visit import NotFound, Visit
-from capsule.rules.xarkle import actions
+from capsule.rules.xarkle import actions, news
 from capsule.rules.xarkle.room import Room
-from capsule.rules.xarkle.table import Event
 
-_SPECTATOR_LINES = 4
 _EVENTS_TO_READ = 120
 
 
@@ -81,19 +79,13 @@ def _page(visit: Visit, room: Room, seat: int | None, watching: bool) -> Respons
             hosting=seat is not None and room.host == visit.require_player().id,
             **shown,
         )
-    table = room.table.seen_by(seat)
     since = max(room.events - _EVENTS_TO_READ, 0 if seat is None else room.sitters[seat].seen)
-    lines = _SPECTATOR_LINES if seat is None else _EVENTS_TO_READ
+    replayable = seat is not None and room.status == "ended"
     return visit.page(
         "xarkle/table.gmi",
-        table=table,
-        news=_by_seat(visit.store.rooms.events(room.id, since, seat))[-lines:],
-        menu=actions.menu(table, seat),
+        news=news.digest(visit.store.rooms.events(room.id, since, seat), seat),
+        menu=actions.menu(room.table.seen_by(seat), seat),
+        rematch=replayable and visit.store.rooms.rematch_of(room.id),
+        rematch_token=replayable and token_to(visit, visit.require_player(), "rematch", room.id),
         **shown,
     )
-
-
-def _by_seat(events: list[Event]) -> list[tuple[int | None, list[Event]]]:
-    """Runs of one player's doings, to tell in a line each. What was kept stands for the roll."""
-    told = (event for event in events if event.kind not in ("rolled", "roll_off"))
-    return [(seat, list(run)) for seat, run in groupby(told, lambda event: event.seat)]

@@ -41,6 +41,10 @@ class Outlook(NamedTuple):
     xarkle_die: bool
     on_fire: bool
 
+    @classmethod
+    def all_six(cls, stake: int) -> "Outlook":
+        return cls(stake, ALL_DICE - 1, xarkle_die=True, on_fire=True)
+
     @property
     def to_roll(self) -> int:
         return self.plain_dice + self.xarkle_die
@@ -54,7 +58,7 @@ def outlook(turn: Turn, keep: Action) -> Outlook:
     stake = turn.stake_after(XARKLE.points[keep.dice])
     left = len(turn.dice) - len(keep.dice)
     if not left:
-        return Outlook(stake, ALL_DICE - 1, xarkle_die=True, on_fire=True)
+        return Outlook.all_six(stake)
     xarkle_die = bool(turn.xarkle_die) and not keep.takes_xarkle_die
     if Card.SALVAGE in turn.boosts:
         # The die that comes back is the Xarkle Die, if that is among those set aside.
@@ -122,6 +126,7 @@ class Menu(NamedTuple):
 
     cash: int | None
     keeps: list[tuple[Action, Outlook]]
+    costly_keeps: list[tuple[Action, Outlook]]  # those that set the Xarkle Die aside
     others: list[Action]
     aside: list[Action]  # Gravity Well has one for each rival, which would crowd the keeps
 
@@ -131,10 +136,15 @@ def menu(table: Table, seat: int | None) -> Menu:
     others = [action for action in actions if action.verb not in ("cash", "keep")]
     others.sort(key=lambda action: action.verb == "discard")
     if CASH not in actions:
-        return Menu(None, [], others, [])
+        return Menu(None, [], [], others, [])
+    outlooks = [(keep, outlook(table.turn, keep)) for keep in best_keeps(table.turn)]
+    costly = [
+        (keep, left) for keep, left in outlooks if keep.takes_xarkle_die and not left.xarkle_die
+    ]
     return Menu(
         cash_value(table.turn),
-        [(keep, outlook(table.turn, keep)) for keep in best_keeps(table.turn)],
+        [each for each in outlooks if each not in costly],
+        costly,
         [action for action in others if action.card != Card.GRAVITY],
         [action for action in others if action.card == Card.GRAVITY],
     )

@@ -22,8 +22,8 @@ from capsule.rules.xarkle.table import PENALTY, TARGET, Table, Turn
 _ASKING_PRICE = {
     Card.GRAVITY: 0,
     Card.SALVAGE: 110,
-    Card.WARP: 130,
     Card.STARDUST: 250,
+    Card.WARP: 280,
     Card.SHIELD: 300,
     Card.OVERDRIVE: 600,
     Card.BEAM: 800,
@@ -96,21 +96,24 @@ class Computer:
         me = view.seats[seat]
         gap = view.gap(seat)
         last = view.phase == "last_turns"
+
+        def rolling(left: Outlook) -> float:
+            if last:
+                return TARGET * self._chance(left, gap) + self._average(left)
+            worth = self._average(left) * (1 + _NERVE * max(-1, min(1, gap / _WIDE_GAP)))
+            worth += left.xarkle_die * _NEW_CARD / len(FACES)
+            return worth - left.risk * PENALTY * me.on_the_brink
+
         cash = cash_value(turn)
         options: list[tuple[float, Action]] = []
         if not last or cash >= gap:
             options.append((TARGET + cash if last else cash, CASH))
         for keep in best_keeps(turn):
             left = outlook(turn, keep)
-            risk = left.risk
-            second_try = 1 + risk if Card.WARP in turn.boosts else 1
-            if last:
-                worth = TARGET * self._chance(left, gap) + self._average(left)
-            else:
-                worth = self._average(left) * (1 + _NERVE * max(-1, min(1, gap / _WIDE_GAP)))
-                worth += left.xarkle_die * _NEW_CARD / len(FACES)
-                worth -= risk * PENALTY * (me.on_the_brink)
-            options.append((worth * second_try, keep))
+            worth = rolling(left)
+            if Card.WARP in turn.boosts:
+                worth += left.risk * rolling(Outlook.all_six(left.stake))
+            options.append((worth, keep))
         return max(options, key=lambda option: option[0])
 
     def _average(self, left: Outlook) -> float:

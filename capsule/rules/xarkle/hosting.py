@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from capsule.rules.refusal import IllegalMove
 from capsule.rules.xarkle.actions import RESIGN, Action
 from capsule.rules.xarkle.pace import Dealer, Step
-from capsule.rules.xarkle.room import TABLES_EACH, Room, Sitter, Terms
+from capsule.rules.xarkle.room import SIZES, TABLES_EACH, Room, Sitter, Terms
 from capsule.rules.xarkle.turns import deal
 
 
@@ -25,6 +25,22 @@ def add_computer(room: Room, player_id: int, dealer: Dealer, now: int) -> Room:
     if player_id != room.host:
         raise IllegalMove("not_the_host")
     return _seat(room, Sitter(None), dealer, now)
+
+
+def rematch(
+    old: Room, table_id: int, player_id: int, other_tables: int, dealer: Dealer, now: int
+) -> Room:
+    """A private table for the same people, less any who are gone, and as many computers."""
+    if old.status != "ended" or old.table is None or player_id not in old.people:
+        raise IllegalMove("table_moved_on")
+    size = sum(bool(sitter.name or not sitter.player_id) for sitter in old.sitters)
+    if size not in SIZES:
+        raise IllegalMove("nobody_to_play")
+    room = empty_room(table_id, Terms(size, old.terms.pace, listed=False), now)
+    room = join(room._replace(rematch_of=old.id), player_id, other_tables, dealer, now)
+    for _ in range(len(old.sitters) - len(old.people)):
+        room = add_computer(room, player_id, dealer, now)
+    return room
 
 
 def _seat(room: Room, sitter: Sitter, dealer: Dealer, now: int) -> Room:

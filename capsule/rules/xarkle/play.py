@@ -1,11 +1,18 @@
 """What each action does."""
 
 from capsule.rules.refusal import IllegalMove
-from capsule.rules.scoring import XARKLE, in_order
+from capsule.rules.scoring import ALL_DICE, XARKLE, in_order
 from capsule.rules.xarkle.actions import RESIGN, Action, cash_value, legal, outlook
 from capsule.rules.xarkle.cards import HAND_LIMIT, STARDUST_POINTS, Card
 from capsule.rules.xarkle.table import FLAME_OUTS_IN_A_ROW, PENALTY, Chance, Entry, Event, Table
-from capsule.rules.xarkle.turns import close_if_done, end_turn, excuse, finish, note_total
+from capsule.rules.xarkle.turns import (
+    close_if_done,
+    end_turn,
+    excuse,
+    finish,
+    note_theft,
+    note_total,
+)
 
 _DRAWS_A_CARD = "6"
 
@@ -57,7 +64,7 @@ def _settle(table: Table, chance: Chance) -> Table:
     if Card.WARP not in turn.boosts:
         return _flame_out(table)
     table = _use_up(table, Card.WARP).telling(Event("warped", turn.seat, dice=turn.dice))
-    return _roll(table, len(turn.plain_dice), bool(turn.xarkle_die), chance)
+    return _roll(table, ALL_DICE - 1, True, chance)
 
 
 def _draw(table: Table, chance: Chance) -> Table:
@@ -116,7 +123,7 @@ def _give_up_points(table: Table, number: int) -> Table:
     assert thief is not None
     table = table.with_seat(number, victim._replace(exposed=0, beamed_by=None))
     table = _write(_write(table, number, Entry("robbed", -points)), thief, Entry("stole", points))
-    return note_total(table.telling(Event("stole", thief, number, points)), thief)
+    return note_theft(table.telling(Event("stole", thief, number, points)), thief, number)
 
 
 def _call_off_beam(table: Table, number: int) -> Table:

@@ -40,6 +40,7 @@ class Room(NamedTuple):
     table: Table | None = None  # None until the cards are dealt
     closed: bool = False  # before the deal
     events: int = 0
+    rematch_of: int | None = None
     # What has happened since the room was last stored.
     steps: tuple[Step, ...] = ()
     news: tuple[Event, ...] = ()

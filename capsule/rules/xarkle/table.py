@@ -93,6 +93,7 @@ class Table(NamedTuple):
     phase: Literal["turns", "last_turns", "closing", "over"] = "turns"
     owed: tuple[int, ...] = ()  # seats yet to finish their last turn, or to play or pass
     winners: tuple[int, ...] = ()
+    pacesetter: int | None = None  # who set off the last turns
     turns: int = 0
     serial: int = 0
     news: tuple[Event, ...] = ()  # what the latest action caused
@@ -100,6 +101,11 @@ class Table(NamedTuple):
     @property
     def present(self) -> list[int]:
         return [number for number, seat in enumerate(self.seats) if not seat.gone]
+
+    @property
+    def ranking(self) -> list[int]:
+        seats = self.seats
+        return sorted(range(len(seats)), key=lambda seat: (seats[seat].gone, -seats[seat].total))
 
     def rivals(self, seat: int) -> list[int]:
         return [number for number in self.present if number != seat]

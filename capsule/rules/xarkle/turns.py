@@ -41,10 +41,27 @@ def _next_seat(table: Table, among: Sequence[int]) -> int:
 
 
 def note_total(table: Table, seat: int) -> Table:
-    """Call after a seat gains points. A turn under way counts as its player's last."""
+    """Call after a seat cashes out."""
     if table.phase != "turns" or table.seats[seat].total < TARGET:
         return table
-    table = table._replace(phase="last_turns", owed=tuple(table.rivals(seat)))
+    return _set_off_last_turns(table, seat)
+
+
+def note_theft(table: Table, thief: int, victim: int) -> Table:
+    """A stolen turn never counted, so its victim has not reached the goal after all."""
+    leader = max(table.present, key=lambda seat: (table.seats[seat].total, seat == thief))
+    deposed = victim == table.pacesetter and table.seats[victim].total < TARGET
+    if table.seats[leader].total < TARGET or not (table.phase == "turns" or deposed):
+        return table
+    was_closing, table = table.phase == "closing", _set_off_last_turns(table, leader)
+    # A turn under way is its player's last, but the leader does not begin another.
+    if was_closing or (table.turn.seat == leader and not table.turn.dice):
+        return _begin_turn(table, _next_seat(table, table.owed))
+    return table
+
+
+def _set_off_last_turns(table: Table, seat: int) -> Table:
+    table = table._replace(phase="last_turns", pacesetter=seat, owed=tuple(table.rivals(seat)))
     return table.telling(Event("last_turns", seat, points=table.seats[seat].total))
 
 

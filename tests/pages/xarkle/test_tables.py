@@ -30,7 +30,7 @@ def deal_hand(local, player, *cards):
 
 def take_turn(player):
     page = player.get(TABLE)
-    while page.text.startswith("# Your"):
+    while page.moves and "Waiting for" not in page:
         page = player.get(page.moves[0])
 
 
@@ -47,8 +47,8 @@ def test_one_tap_starts_a_game_against_the_computer_and_it_ends(local):
         assert ada.get(last).text == page.text
         assert "\n\n\n" not in page.text
         assert "🎲 Roll" not in page or "Tractor Beam: steal" in page
-    assert re.match(r"# 🏆 (Ada|Vega \(computer\)) wins", page.text)
-    assert "F.O." in page
+    assert re.match(r"# (🏆 You win!|Vega wins)\n", page.text)
+    assert "F.O." in page and "passed" not in page
     assert re.search("Won (1, lost 0|0, lost 1)", local.get("/players/1").text)
     assert "Ada" not in local.get("/leaderboard")
 
@@ -138,10 +138,10 @@ def test_a_rivals_move_neither_spoils_a_tap_nor_changes_its_meaning(local):
 def test_a_typed_keep(local):
     first, _ = in_turn_order(local, seat_players(local, 2))
     page = first.follow(TABLE, "Roll 6")
-    link, dice = page.link("Choose dice"), re.search(r"Keep (\d+)", page.text)[1]
+    link, dice = page.link("Choose dice"), re.search(r"Keep (?:XD)?(\d)", page.text)[1]
     assert first.get(link).status == first.get(link, "9").status == 10
     kept = first.get(link, " ".join(dice))
-    assert f"You kept {dice}" in kept
+    assert kept.moves != page.moves and "Nothing changed" not in kept
     assert first.get(link, " ".join(dice)).text == kept.text
 
 
@@ -211,3 +211,53 @@ def test_a_card_played_out_of_turn_gives_the_awaited_player_no_more_time(local, 
     assert "Gravity Well on" in second.follow(TABLE, "Gravity Well")
     clock.tick(1)
     assert "ran out of time" in second.get(TABLE)
+
+
+def test_six_seats_lead_with_my_own_news_then_sorted_scores_and_a_line_for_each_rival(local):
+    ada = local.player("Ada")
+    ada.follow("/play/xarkle/new/6", "Listed, 1 day")
+    for _ in range(5):
+        page = ada.follow(TABLE, "Add a computer")
+    flame_outs = 0
+    while page.moves:
+        rolling_on = [url for url, label in page.links if label.startswith("🎲 Keep")]
+        page = ada.get(rolling_on[0] if rolling_on and flame_outs < 2 else page.moves[0])
+        flame_outs += page.text.startswith("# 💥 You flamed out\nYou ")
+        table, rest = page.text.partition("```Scores")[2].split("```")
+        totals = [
+            int(n.replace(",", "").replace("−", "-"))
+            for n in re.findall(r"  (−?[\d,]+)(?:  |\n)", table)
+        ]
+        assert len(totals) == 6 and totals == sorted(totals, reverse=True)
+        lines = rest.partition("\n\n")[0].split("\n* ")[1:]
+        assert len(lines) == len({line.split()[0] for line in lines}) <= 5
+        assert "kept" not in page
+        labels = [label for url, label in page.links if "Keep" in label]
+        assert all(("XD" in label) <= ("give up the XD" in page) for label in labels)
+    assert flame_outs >= 2
+
+
+def test_the_lobby_shows_open_seats_and_a_rematch_seats_the_same_people(local):
+    ada, bob, eve = map(local.player, ["Ada", "Bob", "Eve"])
+    ada.follow("/play/xarkle/new/3", "Listed, 1 day")
+    assert "open seat" not in ada.get("/play")
+    bob.get(bob.follow("/play", "an open seat with Ada").link("Join"))
+    ada.follow(TABLE, "Add a computer")
+    for player in (ada, bob):
+        player.follow(f"{TABLE}/resign", "Yes", "yes")
+    assert "Rematch" not in eve.get(TABLE)
+    assert "2 of 3" in bob.follow(TABLE, "Rematch")
+    assert eve.get("/play/xarkle/2").status == 51 and "rematch" not in eve.get("/play")
+    ada.get(ada.follow("/play", "Bob wants a rematch").link("Join the rematch"))
+    room = local.store.rooms.numbered(2)
+    assert (room.status, room.people, room.terms.pace) == ("playing", [2, 1], 86400)
+    assert bob.get(TABLE).path("Go to the rematch") == "/play/xarkle/2"
+
+
+def test_tables_that_closed_without_a_game_are_pruned_and_their_numbers_not_reused(local, clock):
+    ada = local.player("Ada")
+    for _ in range(3):
+        ada.follow("/play/xarkle/new/2", "By invitation, 5 minutes")
+    clock.tick(timedelta(days=2))
+    assert "table 4" in ada.follow("/play/xarkle/new/2", "Listed, 5 minutes")
+    assert local.store.db.column("SELECT id FROM xarkle_tables") == [3, 4]

@@ -130,7 +130,8 @@ def test_house_cards():
     assert game.do(0, "1x", "122334").do(0, "1", "12334").table.turn.stake == 200
 
     game = Script("warp", "").do(0, "roll", HUNDRED).do(0, "play-warp")
-    assert game.do(0, "1", "22334", "12334").do(0, "1", "2334").table.turn.seat == 1
+    assert game.do(0, "1", "22334", HUNDRED).table.turn.stake == 100
+    assert game.do(0, "1", "22334").table.turn.seat == 1
 
     game = Script("gravity", "").do(0, "play-gravity-1").turn(0, HUNDRED)
     game.do(1, "roll", "11155").do(1, "11155x", BUST).turn(0, HUNDRED)
@@ -157,6 +158,41 @@ def test_a_theft_can_start_the_last_turns():
     game = Script("", "", "beam", totals=[0, 0, 9000]).turn(0, THOUSAND)
     game.do(2, "play-beam-0-1").do(0, "accept-2").turn(1, BUST).turn(0, BUST)
     assert game.table.phase == "closing"
+
+
+def last_turns(game):
+    """Bust through the last turns. Gives who had one."""
+    order = []
+    while game.table.phase == "last_turns":
+        order.append(game.table.turn.seat)
+        game.turn(order[-1], BUST)
+    return order
+
+
+@pytest.mark.parametrize("seats", range(2, 7))
+@pytest.mark.parametrize("answered", ["at once", "after the thief's turn", "in the closing round"])
+def test_a_theft_that_deposes_the_leader_starts_the_last_turns_afresh(seats, answered):
+    game = Script("", "beam", *[""] * (seats - 2), totals=[9000, 9200, *[0] * (seats - 2)])
+    game.turn(0, THOUSAND).do(1, "play-beam-0-1")
+    if answered == "after the thief's turn":
+        game.turn(1, BUST)
+    elif answered == "in the closing round":
+        last_turns(game)
+    game.do(0, "accept-1")
+    assert game.totals[:2] == [9000, 10_200]
+    assert sorted(last_turns(game)) == [0, *range(2, seats)]
+    assert game.table.phase == "closing"
+
+
+def test_a_turn_under_way_at_such_a_theft_is_its_players_last():
+    game = Script("", "beam", "", totals=[9000, 9200, 0]).turn(0, THOUSAND)
+    game.do(1, "play-beam-0-1").do(1, "roll", HUNDRED).do(0, "accept-1").do(1, "cash")
+    assert (game.totals[1], last_turns(game)) == (10_300, [2, 0])
+
+
+def test_robbing_anyone_but_the_leader_restarts_nothing():
+    game = Script("", "", "beam", totals=[9000, 9000, 9500]).turn(0, THOUSAND).turn(1, THOUSAND)
+    assert last_turns(game.do(2, "play-beam-1-1").do(1, "accept-2")) == [2]
 
 
 def test_resigning_passes_the_turn_and_the_last_one_left_wins():

@@ -1,0 +1,41 @@
+"""A word after the game, and a link of one's own."""
+
+from datetime import date
+
+from jetforce import Response
+
+from capsule.pages.account.settings import account
+from capsule.pages.daily.lobby import lobby
+from capsule.pages.daily.result import result
+from capsule.pages.kit.changes import guarded
+from capsule.pages.kit.visit import Visit
+from capsule.rules.refusal import BadText
+from capsule.rules.remarks import LONGEST_REMARK, clean_link
+from capsule.store.players import Player
+
+_ERASE = "-"
+
+
+@guarded("say", lobby)
+def say(visit: Visit, player: Player, day: date) -> Response:
+    if day not in visit.moment.open_days:
+        return visit.notice("too_late_to_say", f"/play/leaderboard/{day}")
+    try:
+        if visit.typed.strip() == _ERASE:
+            visit.store.remarks.erase(player.id, day)
+        else:
+            visit.store.remarks.say(player.id, day, visit.typed)
+    except BadText as refusal:
+        return visit.prompt("ask_remark", refusal if visit.typed else None, most=LONGEST_REMARK)
+    visit.change_player()
+    return result(visit, day)
+
+
+@guarded("url", account)
+def set_link(visit: Visit, _player: Player) -> Response:
+    try:
+        link = None if visit.typed.strip() == _ERASE else clean_link(visit.typed)
+    except BadText as refusal:
+        return visit.prompt("ask_link", refusal if visit.typed else None)
+    visit.change_player(link=link)
+    return account(visit, "link")

@@ -1,0 +1,72 @@
+"""A player's leagues, and one league's standings. Only members see them."""
+
+from datetime import date
+from typing import NamedTuple
+
+from jetforce import Response
+
+from capsule.pages.boards.leaderboard import remarks_under
+from capsule.pages.kit.changes import token_to
+from capsule.pages.kit.visit import NotFound, Visit
+from capsule.rules import standings
+from capsule.rules.days import DAY, Month
+from capsule.rules.leagues import League
+
+
+class Place(NamedTuple):
+    league: str
+    place: int
+    players: int
+
+
+def places(visit: Visit, player_id: int, day: date) -> list[Place]:
+    leagues, found = visit.store.leagues, []
+    for league in leagues.of(player_id):
+        rows = leagues.standings(league.id, day, day).get(day, [])
+        found += [Place(league.name, r.place, len(rows)) for r in rows if r.player_id == player_id]
+    return found
+
+
+def my_league(visit: Visit, league_id: int) -> League:
+    player, league = visit.require_player(), visit.store.leagues.numbered(league_id)
+    if league is None or not league.member(player.id):
+        raise NotFound
+    return league
+
+
+def my_leagues(visit: Visit) -> Response:
+    player = visit.require_player()
+    leagues = visit.store.leagues.of(player.id)
+    sample = visit.settings.demo and visit.store.leagues.numbered(1)
+    return visit.page(
+        "leagues/mine.gmi", leagues=leagues, sample=sample, token=token_to(visit, player, "league")
+    )
+
+
+def show(
+    visit: Visit, league_id: int, day: date | None = None, month: Month | None = None
+) -> Response:
+    """A day's leaderboard, and the table of the month that it falls in."""
+    league, player, moment = my_league(visit, league_id), visit.require_player(), visit.moment
+    began = min(date.fromisoformat(league.roster[0].joined), moment.today)
+    day = day or (min(month.last, moment.today) if month else moment.today)
+    if not began <= day <= moment.today or (month and month > moment.month):
+        raise NotFound
+    month = Month.of(day)
+    days = visit.store.leagues.standings(league.id, month.first, month.last)
+    medals = (medal for each, rows in days.items() for medal in standings.podium(each, rows))
+    table, rows = standings.tournament(medals, moment.last_final), days.get(day, [])
+    return visit.page(
+        "leagues/league.gmi",
+        league=league,
+        player=player,
+        day=day,
+        month=month,
+        standings=rows,
+        remarks=remarks_under(visit, day, rows),
+        contenders=table,
+        leaders=standings.leaders(table),
+        earlier=day > began and day - DAY,
+        later=day < moment.today and day + DAY,
+        earlier_month=month.first > began and month.previous,
+    )

@@ -1,0 +1,32 @@
+"""Each player's line of the day."""
+
+import json
+from datetime import date
+
+from capsule.rules.remarks import LONGEST_REMARK, clean_line
+from capsule.store.database import Database
+
+
+class Remarks:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def on(self, day: date, player_ids: list[int]) -> dict[int, str]:
+        query = """SELECT player_id, text FROM remarks
+            WHERE player_id IN (SELECT value FROM json_each(?)) AND day = ?"""
+        return dict(self._db.execute(query, [json.dumps(player_ids), str(day)]))
+
+    def by(self, player_id: int) -> list[dict[str, object]]:
+        query = "SELECT day, text FROM remarks WHERE player_id = ? ORDER BY day"
+        return list(self._db.query(query, [player_id]))
+
+    def say(self, player_id: int, day: date, typed: str) -> None:
+        row = {"player_id": player_id, "day": str(day), "text": clean_line(typed, LONGEST_REMARK)}
+        with self._db.writing():
+            self._db.table("remarks").insert(row, replace=True)
+
+    def erase(self, player_id: int, day: date | None = None) -> int:
+        """One day's, or all. Gives how many there were."""
+        with self._db.writing():
+            query = "DELETE FROM remarks WHERE player_id = ? AND day = coalesce(?, day)"
+            return self._db.execute(query, [player_id, day and str(day)]).rowcount

@@ -1,0 +1,143 @@
+import json
+import re
+import unicodedata
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from capsule.rules.refusal import BadText
+from capsule.rules.remarks import clean_link
+
+RESULT = "/play/leaderboard/2026-12-25"
+
+
+@pytest.fixture
+def ada(local):
+    player = local.player("Ada")
+    local.score(player, "2026-12-25", 3)
+    return player
+
+
+def say(player, typed):
+    return player.follow(RESULT, "Say something", typed)
+
+
+def link(player, typed):
+    return player.follow("/play/account", "link on your page", typed)
+
+
+def test_one_line_a_day_that_can_change_until_the_day_is_final(local, ada, clock):
+    say(ada, "First")
+    assert "141 characters" in say(ada, "é" * 141).meta
+    assert "* Ada: Two words\n" in say(ada, " Two\r\nwords ")
+    assert "Two" not in say(ada, "-")
+    say(ada, "Last")
+    too_late = ada.get(RESULT).link("Say something")
+    clock.move_to("2026-12-26 00:30")
+    assert "is final" in ada.get(too_late, "Later") and "Say something" not in ada.get(RESULT)
+    assert re.findall(r"\* Ada: (.*)", local.get("/leaderboard/2026-12-25").text) == ["Last"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "url"),
+    [
+        ("gemini://example.org/~a/?b=1", "gemini://example.org/~a/?b=1"),
+        (" GEMINI://Example.ORG:1966/a b\n", "gemini://example.org:1966/a%20b"),
+        ("straße.example/é#top", "gemini://xn--strae-oqa.example/%C3%A9"),
+    ],
+)
+def test_links(typed, url):
+    assert clean_link(typed) == url
+
+
+@pytest.mark.parametrize(
+    "typed",
+    ["https://example.org", "mailto:a@example.org", "hello", "/play", "gemini://", "a b.org"],
+)
+def test_what_is_no_gemini_link(typed):
+    with pytest.raises(BadText):
+        clean_link(typed)
+
+
+PAGES = ["/leaderboard", "/players/1", "/play/leagues", "/play/leagues/1", "/play"]
+PIECES = [
+    "\n",
+    "\r",
+    "=> ",
+    "=>",
+    "# ",
+    "* ",
+    "> ",
+    "```",
+    "\u2028",
+    "\x85",
+    "\x0b",
+    "\0",
+    "🎲 ",
+    "/",
+]
+PIECES += ["\u202e", "\u2067", "שלום", "{{ 1 }}", " ", "a"]
+TEXT = st.lists(st.sampled_from(PIECES) | st.text(max_size=2), max_size=6).map("".join)
+
+
+def line_types(player):
+    pages = [player.get(path).text for path in PAGES]
+    for line in "".join(pages).splitlines():
+        loose = re.sub("\u200e[^\u200e]+\u200e", "", line)
+        assert not any(unicodedata.bidirectional(each) in ("R", "AL") for each in loose)
+        assert not re.search("[\u202a-\u202e\u2066-\u2069\x00-\x1f]", line)
+    return [re.match("=>|```|#+ |\\* |>|", line)[0] for page in pages for line in page.splitlines()]
+
+
+@pytest.fixture
+def usual(local, ada):
+    say(ada, "Hello"), link(ada, "example.org")
+    ada.follow("/play/leagues", "Start", "Us")
+    ada.follow("/play/account", "Turn plain mode on")
+    return line_types(ada)
+
+
+@settings(max_examples=60)
+@given(TEXT, TEXT)
+def test_no_remark_link_or_league_name_changes_a_lines_type(local, ada, usual, remark, path):
+    if remark.strip() != "-":
+        say(ada, remark)
+    link(ada, f"gemini://example.org/{path}")
+    local.store.db.execute("UPDATE leagues SET name = (SELECT text FROM remarks)")
+    assert line_types(ada) == usual
+
+
+def shown(local):
+    pages = local.get("/leaderboard").text + local.get("/players/1").text
+    return "Hello" in pages, "example.org" in pages
+
+
+@pytest.mark.parametrize(
+    ("command", "left"),
+    [
+        (["ban", "Ada"], (False, False)),
+        (["hush", "Ada"], (False, False)),
+        (["hush", "Ada", "today"], (False, True)),
+    ],
+)
+def test_the_operator_can_take_them_away(local, usual, farkle, command, left):
+    assert shown(local) == (True, True)
+    assert farkle("player", *command, "--data-dir", local.path.parent).exit_code == 0
+    assert shown(local) == left
+
+
+def test_they_are_in_the_download_and_go_with_the_account(local, ada, usual):
+    data = json.loads(ada.get("/play/account/data.json").text)
+    assert data["remarks"] == [{"day": "2026-12-25", "text": "Hello"}]
+    assert (data["link"], data["leagues"]) == ("gemini://example.org", ["Us"])
+    ada.follow("/play/account", "Delete", "Ada")
+    assert not re.search("Hello|example.org", "".join(local.store.db.iterdump()))
+
+
+def test_they_can_be_turned_off(ada, usual, open_local):
+    old_link = ada.get(RESULT).link("Say something")
+    ada.capsule = open_local(no_remarks=True)
+    assert shown(ada.capsule) == (False, False)
+    assert "Say something" not in ada.get(RESULT) and "your page" not in ada.get("/play/account")
+    assert ada.get(old_link, "Hi").status == 51
