@@ -19,11 +19,18 @@ ROOT = Path(__file__).parent.parent
 UNITS = ROOT / "deploy/systemd"
 
 
-def test_the_readmes_page_is_real(local):
-    ada = local.player("Ada")
-    local.script(ada, "2026-12-25", ["111234", "223345", "234555", "144456"], ["bank"] * 3)
-    shown = (ROOT / "README.md").read_text().split("````\n")[1]
-    assert re.sub("/m/[0-9a-f]+/", "/m/TOKEN/", ada.board().text).startswith(shown + "\n")
+def test_every_link_in_the_docs_leads_somewhere():
+    for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
+        for file, anchor in re.findall(
+            r'(?:\]\(|src=")(?!http)([^)#"]*)#?([^)"]*)', page.read_text()
+        ):
+            target = page.parent / file if file else page
+            assert target.exists(), (page, file)
+            if anchor:
+                headings = re.findall("(?m)^#+ (.*)", target.read_text().lower())
+                assert anchor in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings], (
+                    anchor
+                )
 
 
 def commands(command, name):

@@ -34,7 +34,9 @@ def test_a_gamble_is_sound_only_when_it_is_needed(local, marks, sound):
     page = local.get(f"/games/{TODAY}/1")
     costliest = page.text.partition("## Costliest")[2].partition("\n\n")[0]
     assert ("Round 10" not in costliest) == sound
-    gamble = r"A sound gamble, with a \d+\.\d\d% chance of first place. Banking 1,000 gave 0.00%"
+    gamble = (
+        r"A sound gamble: it put the chance of first place at \d+\.\d\d%. Banking 1,000 gave 0.00%"
+    )
     assert bool(re.search(gamble, page.text)) == sound
     assert re.search(r"\* Decisions −1\d\d", page.text)
     assert ("Sharp play" in ada.get(f"/play/leaderboard/{TODAY}")) == sound
@@ -48,7 +50,9 @@ def test_the_turning_point_and_the_move_that_was_too_safe(local):
     assert re.search(
         r"turning point\nRound \d+, with 1 1 1 2 3 4: that roll took the chance", page.text
     )
-    assert "Round 10, with 1 1 1 2 3 4: banked 1,000, for a 0.00% chance of a medal. Keep" in page
+    assert (
+        "Round 10, with 1 1 1 2 3 4: banked 1,000, leaving the chance of a medal at 0.00%" in page
+    )
 
 
 def test_each_move_keeps_the_rivals_scores_of_its_moment(local):

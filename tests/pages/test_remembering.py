@@ -42,7 +42,7 @@ def test_one_player_through_a_months_end(local, clock):
     assert (
         "You are 4th with 1 point: 2 behind the place above and 19 behind the lead." in tournament
     )
-    assert "3 days left, and the title is out of reach" in tournament
+    assert "With 3 days left, the title is out of reach" in tournament
     day(29, 1), day(30, 1)
     assert opening(ada).endswith("with 1 day left.")
     day(31, 10)
@@ -73,7 +73,7 @@ def test_someone_without_points_has_a_row_and_a_reason_to_return(local, clock):
         for hundreds, player in enumerate(players, 1):
             local.score(player, f"2026-12-{number}", hundreds)
         if number == 23:
-            assert "1 more game will rank your average" in players[0].get("/play")
+            assert "Your average is ranked after 1 more game" in players[0].get("/play")
     assert "Your average of 100 is 4th this month, with 7 days left." in players[0].get("/play")
     page = players[0].get("/play/tournament")
     assert re.search(r"- Ada +0 +0 +0 +0 you", page.text)

@@ -18,8 +18,7 @@ _XARKLE_DIE = {
     face: ("╔═XD══╗", *(f"║{row}║" for row in rows), "╚═════╝") for face, rows in _PIPS.items()
 }
 _BUSTED_DIE = {
-    face: ("╳╌╌╌╌╌╳", *(f"╎{row.replace('●', '○')}╎" for row in rows), "╳╌╌╌╌╌╳")
-    for face, rows in _PIPS.items()
+    face: ("╭╌╌╌╌╌╮", *(f"╎{row}╎" for row in rows), "╰╌╌╌╌╌╯") for face, rows in _PIPS.items()
 }
 _BARS = "▁▂▃▄▅▆▇█"
 # The empty class is for characters newer than this Python.
