@@ -7,16 +7,20 @@ from functools import partial
 from typing import Any
 
 from jetforce import JetforceApplication, Request, Response, Status
+from twisted.internet import reactor
+from twisted.internet.task import cooperate
 
 from capsule.app import log, url
 from capsule.app.site import Site
 from capsule.app.timekeeper import Timekeeper
 from capsule.pages import routes
+from capsule.pages.kit import templates
 from capsule.pages.kit.allowance import Allowance
 from capsule.pages.kit.capsule import Capsule, Clock, Settings, system_clock
 from capsule.pages.kit.visit import PLAIN_TEXT, NotFound, ToLobby, Visit
 from capsule.rules.coach import coach_for
 from capsule.rules.scoring import FARKLE
+from capsule.rules.xarkle.computer import the_computer
 from capsule.store import faults
 from capsule.store.folder import DataFolder
 from capsule.store.store import Store
@@ -40,7 +44,7 @@ class Application(JetforceApplication):
             self.close = stack.pop_all().close
         store.db.wait_at_most(_LOCK_PATIENCE)
         self._requests = Allowance(settings.rate_limit, 60)
-        coach_for(FARKLE)  # now, so that no player waits for it
+        _warm_up(settings)
         # Hosts and ports are checked in `_answer`, which can say what is wrong.
         route = partial(self.route, strict_hostname=False, strict_port=False)
         base = re.escape(settings.base_path)
@@ -127,17 +131,25 @@ class Application(JetforceApplication):
         return self._failure(Status.SERVER_UNAVAILABLE, f"records_{kind}")
 
     def _failure(self, status: int, message: str) -> Response:
-        return Response(status, self.capsule.templates.say(message))
+        return Response(status, templates.say(message))
 
 
 def _open(folder: DataFolder) -> Store:
-    if folder.marker.exists():
+    if folder.has_held_a_database():
         folder.require_database()
     elif not folder.database.exists():
         log.say(f"Starting a new capsule in {folder.database}.")
     store = Store(folder.database, may_be_new=not folder.marker.exists())
     folder.mark()
     return store
+
+
+def _warm_up(settings: Settings) -> None:
+    """So that no player waits for it. Templates take longest, and are done between requests."""
+    reactor.callWhenRunning(cooperate, templates.compile_each())
+    coach_for(FARKLE)
+    if not settings.no_xarkle:
+        the_computer()
 
 
 def _not_found(_visit: Visit) -> Response:

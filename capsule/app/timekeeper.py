@@ -3,6 +3,7 @@
 They run each second on the reactor, and before a request in case it is not running.
 """
 
+import time
 from datetime import datetime
 
 from twisted.internet import reactor
@@ -16,6 +17,7 @@ from capsule.store import faults
 from capsule.store.folder import DataFolder
 
 _PULSE_SECONDS = 10
+_LEAP_SECONDS = 60
 
 
 class Timekeeper:
@@ -26,6 +28,7 @@ class Timekeeper:
         self._timer = LoopingCall(self._tick)
         self._second = self._pulsed = 0
         self._backlog = self._complained = False
+        self._system_time = time.time()
         # Since when nobody has been able to move, if that is yet to be made up for.
         self._stopped: int | None = (
             int(folder.pulse.stat().st_mtime) if folder.pulse.exists() else 0
@@ -70,8 +73,12 @@ class Timekeeper:
     def _keep(self, now: datetime) -> None:
         second, before = int(now.timestamp()), self._second
         self._second, self._backlog = second, False
-        if second < before:
-            self.stop_the_clocks(now)
+        # The timer misses a whole minute only if the machine slept or its clock leapt.
+        system_time, self._system_time = self._system_time, time.time()
+        leapt = self._timer.running and self._system_time - system_time > _LEAP_SECONDS
+        if self._stopped is None and (leapt or second < before):
+            self._stopped = before
+        self._store.db.watch.check()
         if self._stopped is not None:
             self._give_back(second - self._stopped, second)
             self._stopped = None
@@ -95,7 +102,7 @@ class Timekeeper:
             self._store.rooms.prune(closed_before=int((now - DAY).timestamp()))
         elif not calendar.lag(now):
             self._complained = False
-        elif calendar.adrift(now) and not closing.games_contradict(now):
+        elif calendar.adrift(now) and not closing.days_at_stake(now):
             log.say(f"The clock had run ahead. {closing.rewind(now)}")
         elif not self._complained:
             log.warn(calendar_complaint(calendar, now))

@@ -7,7 +7,6 @@ import click
 
 from capsule.cli import options
 from capsule.pages.kit.capsule import Clock
-from capsule.rules.days import DAY
 from capsule.store import backups
 from capsule.store.folder import DataFolder
 from capsule.store.keys import KeyPair
@@ -54,8 +53,8 @@ def backup(
 )
 @click.pass_obj
 def prune(clock: Clock, folder: Path, days: int) -> None:
-    """Delete the old farkle-*.tar.gz in FOLDER, but not the newest of each kind."""
-    for path in backups.prune(folder, before=clock() - (days + 1) * DAY):
+    """Delete the old farkle-*.tar.gz in FOLDER."""
+    for path in backups.prune(folder, days, clock()):
         click.echo(f"Deleted {path}.")
 
 

@@ -6,15 +6,26 @@ from difflib import get_close_matches
 from pathlib import Path
 
 import click
-from dotenv import load_dotenv
+from dotenv.parser import parse_stream
 
 
 def load(path: Path) -> None:
     """The file is data: nothing in it is run or expanded."""
     try:
-        load_dotenv(path, override=True, interpolate=False, encoding="utf-8-sig")
-    except ValueError:
+        with path.open(encoding="utf-8-sig") as file:
+            bindings = list(parse_stream(file))
+    except UnicodeError:
         raise click.ClickException(f"{path} is not UTF-8 text. Save it as that.") from None
+    for binding in bindings:
+        text = binding.original.string.strip()
+        if text.startswith(("#", ";")) or not text:  # systemd's comments, both kinds
+            continue
+        if not binding.key or binding.value is None or "\n" in text or "\0" in text:
+            line = text.splitlines()[0]
+            raise click.ClickException(
+                f"{path}: {line!r} is not NAME=value, with any quotes closed."
+            )
+        os.environ[binding.key] = binding.value
 
 
 def unknown_names(command: click.Command) -> Iterator[str]:

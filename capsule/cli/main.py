@@ -29,6 +29,8 @@ class _OneLineErrors(click.Group):
             raise click.ClickException(str(error)) from None
         except StorageFault as error:
             raise click.ClickException(advice(error)) from None
+        except UnicodeError:
+            raise click.ClickException("An argument is not UTF-8 text.") from None
         except BrokenPipeError:
             raise
         except OSError as error:

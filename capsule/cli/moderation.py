@@ -6,8 +6,8 @@ import click
 
 from capsule.cli import options
 from capsule.pages.kit.art import column, fenced
-from capsule.pages.kit.capsule import Clock, Settings
-from capsule.pages.kit.templates import Templates
+from capsule.pages.kit.capsule import Clock
+from capsule.pages.kit.templates import explain
 from capsule.rules.refusal import BadName
 from capsule.store import census, moderation
 from capsule.store.folder import DataFolder
@@ -69,8 +69,7 @@ def rename(who: str, name: str, folder: DataFolder) -> None:
         try:
             name = store.players.rename(found.id, name, lock=True)
         except BadName as refusal:
-            reason = Templates(settings=Settings()).say(refusal.reason, **refusal.details)
-            raise click.ClickException(reason) from None
+            raise click.ClickException(explain(refusal)) from None
     click.echo(f"Player {found.id}, {found.name}, is now {name}, until `farkle player unlock`.")
 
 

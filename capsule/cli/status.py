@@ -12,8 +12,8 @@ from capsule.app.timekeeper import calendar_complaint
 from capsule.cli import options
 from capsule.pages.kit.capsule import Clock
 from capsule.rules.days import DAY
-from capsule.store import census
-from capsule.store.faults import StorageFault, UnusableData, advice
+from capsule.store import audit, census
+from capsule.store.faults import StorageFault, UnusableData, advice, reading_values
 from capsule.store.folder import DataFolder
 from capsule.store.keys import KeyPair, expiry_warning
 
@@ -55,7 +55,9 @@ def _add_certificate(report: Report, keys: KeyPair, now: datetime) -> None:
 
 
 def _add_database(report: Report, folder: DataFolder, now: datetime) -> None:
-    with options.existing_store(folder) as store, store.reading():
+    with options.existing_store(folder) as store, store.reading(), reading_values():
+        if audit.looks_damaged(store.db):
+            raise StorageFault("it is damaged")
         calendar = store.days.calendar()
         today = calendar.today(now)
         opened = store.days.opened(today)

@@ -10,9 +10,11 @@ import click
 from capsule.app import spelling
 from capsule.cli import options
 from capsule.pages.kit.capsule import Clock
-from capsule.store import audit, backups
+from capsule.store import audit, backups, faults
 from capsule.store.folder import DataFolder
 from capsule.store.store import Store
+
+_FEW_DAYS = 5
 
 
 @click.command()
@@ -20,7 +22,7 @@ from capsule.store.store import Store
 @click.option("--repair", is_flag=True, help="Rebuild the figures that are wrong.")
 def check(folder: DataFolder, repair: bool) -> None:
     """Check the database, replay every game, and recompute every figure."""
-    with options.existing_store(folder) as store:
+    with options.existing_store(folder) as store, faults.reading_values():
         if damage := audit.damage(store.db):
             click.echo("\n".join(damage))
             raise click.ClickException(f"{folder.database} is damaged. Run `farkle restore FILE`.")
@@ -49,14 +51,20 @@ def _replay(store: Store, games: list[tuple[int, date]]) -> dict[tuple[int, date
 
 @click.command()
 @options.data_dir
+@click.option("--yes", is_flag=True, help="Even if many days of games would go.")
 @click.pass_obj
-def rewind(clock: Clock, folder: DataFolder) -> None:
+def rewind(clock: Clock, folder: DataFolder, yes: bool) -> None:
     """Play today again, after a clock that ran ahead has been corrected."""
     now = clock()
     with options.existing_store(folder) as store:
         if not store.days.calendar().lag(now):
             click.echo("The calendar agrees with the clock. Nothing changed.")
             return
+        if (days := store.closing.days_at_stake(now)) > _FEW_DAYS and not yes:
+            raise click.ClickException(
+                f"By the clock it is {now:%Y-%m-%d}, so the games of {days:,} days would go. "
+                "If the clock is really right, add --yes."
+            )
         copy = backups.keep_a_copy(folder, now)
         click.echo(f"{store.closing.rewind(now)}\nThe database as it was is in {copy}.")
 

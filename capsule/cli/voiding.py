@@ -1,5 +1,7 @@
 """`farkle void` and `farkle unvoid`."""
 
+from datetime import date
+
 import click
 
 from capsule.cli import options
@@ -12,6 +14,8 @@ from capsule.store.folder import DataFolder
 def _set_void(clock: Clock, folder: DataFolder, text: str, who: str | None, void: bool) -> None:
     with options.existing_store(folder) as store:
         day = options.day(text, store.days.calendar().today(clock()))
+        if day < (opened := store.days.opened(date.max)):
+            raise click.ClickException(f"{day} is before the capsule's first day, {opened}.")
         if who is None:
             moderation.set_day_void(store, day, void)
             click.echo(

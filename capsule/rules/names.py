@@ -91,8 +91,8 @@ def _without_idle_joiners(name: str) -> str:
 
 def _first_refused(name: str) -> int | None:
     try:
-        # RFC 8266 allows the middle dot only in Catalan.
-        _FREEFORM.enforce(name.replace("·", "-"))
+        # RFC 8266 allows the middle dot only in Catalan, and no joiner before Bengali's virama.
+        _FREEFORM.enforce(name.replace("·", "-").replace("\u200d\u09cd", "\u09cd\u09cd"))
     except UnicodeEncodeError as refusal:
         return refusal.start
     return None
@@ -108,7 +108,10 @@ def _check_characters(name: str) -> None:
             raise BadName("name_direction", character=character)
         if at == refused and width(character) < 1:
             raise BadName("name_invisible", character=character)
-        of_a_script = category.startswith("P") and script_of(character) != "COMMON"
+        of_a_script = category.startswith(("P", "Nl")) and script_of(character) not in (
+            "COMMON",
+            "LATIN",
+        )
         allowed = category.startswith(("L", "Mn", "Mc", "Nd")) or of_a_script
         if at == refused or not (allowed or character in _PUNCTUATION + _JOINERS):
             raise BadName("name_character", character=character)

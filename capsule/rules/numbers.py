@@ -7,11 +7,18 @@ from capsule.rules.game import ROUNDS
 from capsule.rules.refusal import Refusal
 
 _NUMBER = re.compile(r"(?<![\d.,])\d{1,3}(?:[\s,.'’_٬]\d{3})(?!\d|[.,]\d)|\d+")
+_THOUSANDS = re.compile(r"(?i)(\d+)(?:\.(\d{1,3}))?k\b")
+# "3 500" is two numbers where two were asked for, but "2 000" is one.
+_ROUNDS_THEN_HUNDREDS = re.compile(r"\D*(\d{1,2})\s+([1-9]\d\d)\D*")
+
+
+def _spelled_out(thousands: re.Match[str]) -> str:
+    return thousands[1] + (thousands[2] or "").ljust(3, "0")
 
 
 def numbers(typed: str) -> list[int]:
     """Thousands may be set apart in any usual way, or written 2k."""
-    text = re.sub(r"(?i)(?<=\d)k\b", "000", unicodedata.normalize("NFKC", typed))
+    text = _THOUSANDS.sub(_spelled_out, unicodedata.normalize("NFKC", typed))
     if re.search(r"(?<!\d)[-−]\d|\d\.\d{1,2}(?!\d)", text):
         raise Refusal("not_whole_numbers")
     return [int(re.sub(r"\D", "", number)) for number in _NUMBER.findall(text)]
@@ -26,10 +33,9 @@ def points(typed: str) -> int:
 
 def rounds_and_points(typed: str) -> tuple[int, int | None]:
     """In either order. The points are None if only the rounds are given."""
-    found = numbers(typed)
-    if len(found) == 1 and len(typed.split()) == 2:  # "3 500" is two numbers here, not 3,500
-        found = [number for word in typed.split() for number in numbers(word)]
-    if not 1 <= len(found) <= 2:
+    both = _ROUNDS_THEN_HUNDREDS.fullmatch(typed)
+    found = list(map(int, both.groups())) if both else numbers(typed)
+    if len(found) != 2 and not (len(found) == 1 and found[0] <= ROUNDS):
         raise Refusal("not_two_numbers")
     rounds, *rest = found if found[0] <= ROUNDS else found[::-1]
     if not 1 <= rounds <= ROUNDS:

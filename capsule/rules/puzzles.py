@@ -34,12 +34,12 @@ class Puzzle(NamedTuple):
     def is_best(self, move: Move) -> bool:
         return any(o.move == move and o.worth > self.options[0].worth - 1e-9 for o in self.options)
 
-    @property
-    def lesson(self) -> Literal["bank", "roll", "fewer", "more"]:
-        """How the best move differs from the tempting one."""
-        if BANK in (self.best, self.tempting):
+    def lesson(self, answer: Move) -> Literal["bank", "roll", "fewer", "more"]:
+        """How the best move differs from a wrong answer, or else from the tempting one."""
+        wrong = self.tempting if self.is_best(answer) else answer
+        if BANK in (self.best, wrong):
             return "bank" if self.best == BANK else "roll"
-        return "fewer" if len(self.best.kept) < len(self.tempting.kept) else "more"
+        return "fewer" if len(self.best.kept) < len(wrong.kept) else "more"
 
 
 def drill(played: Roll) -> Puzzle:

@@ -1,5 +1,6 @@
 """The Jetforce server, put together."""
 
+import errno
 import socket
 import time
 from pathlib import Path
@@ -39,7 +40,10 @@ class CapsuleServer(GeminiServer):
         """Whoever can open the socket can claim any identity, so only its owner and group may."""
         self.protocol_class, self.base_path = door, base_path
         try:
-            self.reactor.listenUNIX(str(path), self, backlog=BACKLOG, mode=0o660, wantPID=True)
+            with socket.socket(socket.AF_UNIX) as probe:
+                if probe.connect_ex(str(path)) == errno.ECONNREFUSED:  # left by a crash
+                    path.unlink()
+            self.reactor.listenUNIX(str(path), self, backlog=BACKLOG, mode=0o660)
         except (CannotListenError, OSError) as error:
             reason = getattr(error, "socketError", error)
             raise CannotListen(f"Cannot listen on {path}: {reason}.") from None

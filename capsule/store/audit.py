@@ -15,7 +15,16 @@ def damage(db: Database) -> list[str]:
         f"a row of {row['table']} refers to a missing row of {row['parent']}"
         for row in db.query("PRAGMA foreign_key_check")
     ]
+    found += db.column(
+        """SELECT 'table ' || id || ' has lost a seat' FROM xarkle_tables WHERE state IS NOT NULL
+        AND size != (SELECT count(*) FROM xarkle_seats WHERE table_id = id)"""
+    )
     return [" ".join(problem.split()) for problem in found]
+
+
+def looks_damaged(db: Database) -> bool:
+    """Quicker than `damage`, and less thorough."""
+    return bool(db.value("PRAGMA quick_check(1)") != "ok")
 
 
 def every_game(store: Store) -> list[tuple[int, date]]:
@@ -51,6 +60,7 @@ def repair(store: Store, games: list[tuple[int, date]]) -> None:
 
 
 def _summaries(store: Store) -> Iterator[Figures]:
+    store.days.calendar()
     yield from store.summaries.everything()
     events = "SELECT count(*) FROM xarkle_events WHERE table_id = ?"
     for table_id in store.db.column("SELECT id FROM xarkle_tables"):

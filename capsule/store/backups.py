@@ -8,8 +8,8 @@ import tarfile
 import tempfile
 import zlib
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
-from datetime import datetime
+from contextlib import closing, contextmanager, suppress
+from datetime import datetime, timedelta
 from pathlib import Path
 
 from capsule.store.audit import damage
@@ -17,6 +17,7 @@ from capsule.store.database import Database
 from capsule.store.faults import StorageFault, UnusableData
 from capsule.store.folder import DataFolder, replacing
 from capsule.store.keys import KeyPair
+from capsule.store.store import Store
 
 _SQLITE_MAGIC = b"SQLite format 3\0"
 _UNREADABLE = (StorageFault, tarfile.TarError, gzip.BadGzipFile, zlib.error, EOFError)
@@ -32,17 +33,19 @@ def _master_secret(database: Path) -> object:
         return connection.execute("SELECT master_secret FROM capsule").fetchone()
 
 
+def _secret_in(backup: Path) -> object:
+    """What tells one capsule's backups from another's. None for a file that cannot be read."""
+    with _scratch(backup.parent) as folder, suppress(*_UNREADABLE):
+        _extract(backup, folder)
+        return _master_secret(folder.database)
+    return None
+
+
 def _require_same_capsule(backup: Path, database: Path) -> None:
-    with _scratch(backup.parent) as folder:
-        try:
-            _extract(backup, folder)
-            theirs = _master_secret(folder.database)
-        except _UNREADABLE:
-            raise UnusableData(
-                f"{backup} exists and is not a backup that can be read. Choose another name."
-            ) from None
+    theirs = _secret_in(backup)
     if theirs != _master_secret(database):
-        raise UnusableData(f"{backup} is a backup of another capsule. Choose another name.")
+        what = "a backup of another capsule" if theirs else "not a backup that can be read"
+        raise UnusableData(f"{backup} exists and is {what}. Choose another name.")
 
 
 @contextmanager
@@ -121,6 +124,7 @@ def _extract(backup: Path, folder: DataFolder) -> None:
 
 def put_back(backup: DataFolder, folder: DataFolder, now: datetime) -> Path | None:
     """Copy a checked backup into place. Gives the folder that now holds what it replaced."""
+    _carry_over_finality(folder, backup)
     files = {backup.database: folder.database}
     if backup.key.exists():
         files |= {backup.key: folder.key, backup.certificate: folder.certificate}
@@ -145,9 +149,21 @@ def put_back(backup: DataFolder, folder: DataFolder, now: datetime) -> Path | No
             for journal in journals:
                 journal.unlink(missing_ok=True)
     folder.mark()
+    folder.swap_note.unlink(missing_ok=True)
     # It is unknown when this copy was last served, so every Xarkle clock starts afresh.
     folder.pulse.unlink(missing_ok=True)
     return kept
+
+
+def _carry_over_finality(replaced: DataFolder, backup: DataFolder) -> None:
+    """If what is being replaced can still be read, it knows which secrets have been shown."""
+    if not replaced.database.exists():
+        return
+    with suppress(StorageFault, UnusableData), _scratch(replaced.path) as copy:
+        _snapshot(replaced.database, copy.database)
+        with closing(Store(copy.database, False)) as old, closing(Store(backup.database)) as new:
+            if old.db.master_secret == new.db.master_secret:
+                new.closing.carry_over(old.days.calendar().final_through, old.days.redraws())
 
 
 def keep_a_copy(folder: DataFolder, now: datetime) -> Path:
@@ -162,15 +178,18 @@ def _keepsake_folder(folder: DataFolder, now: datetime) -> Path:
     return Path(tempfile.mkdtemp(dir=folder.path, prefix=f"replaced-{now:%Y%m%d-%H%M%S}-"))
 
 
-def prune(folder: Path, before: datetime) -> list[Path]:
-    """Delete old backups, but never the newest of each kind."""
-    backups = sorted(folder.glob("farkle-*.tar.gz"), key=lambda path: path.stat().st_mtime)
-    newest = {path.name.startswith("farkle-before-upgrade"): path for path in backups}
-    old = [
-        path
-        for path in backups
-        if path.stat().st_mtime < before.timestamp() and path not in newest.values()
-    ]
+def prune(folder: Path, days: int, now: datetime) -> list[Path]:
+    """Delete backups older than `days`, but for those that may be the only good ones.
+
+    A daily one goes only if as many newer ones remain, since the clock may be wrong.
+    """
+    backups = sorted(folder.glob("farkle-*.tar.gz"), key=lambda path: -path.stat().st_mtime)
+    upgrades = [path for path in backups if path.name.startswith("farkle-before-upgrade")]
+    dailies = [path for path in backups if path not in upgrades]
+    before = (now - timedelta(days + 1)).timestamp()
+    old = [path for path in dailies[days or 1 :] + upgrades[1:] if path.stat().st_mtime < before]
+    ours = _secret_in(backups[0]) if old else None
+    old = [path for path in old if _secret_in(path) in (ours, None)]
     for path in old:
         path.unlink()
     return old

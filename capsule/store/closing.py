@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from capsule.rules.days import DAY, Month, days_from
 from capsule.store.database import Database
-from capsule.store.days import Days
+from capsule.store.days import Days, Redraw
 from capsule.store.summaries import Summaries
 
 _LONGEST_EXCUSE = 31 * DAY
@@ -33,14 +33,16 @@ class Closing:
         """Record as final every day whose time has come."""
         with self._db.writing():
             calendar = self._days.calendar()
-            self._record(final_through=calendar.due_final(now), today=calendar.today(now))
-            query = "SELECT DISTINCT substr(day, 1, 7) FROM score_counts WHERE day > ?"
-            months = self._db.column(query, [str(calendar.final_through)])
-            self._summaries.mend(self._summaries.averages(Month.parse(each)) for each in months)
+            opened = self._days.opened(calendar.today(now))
+            self._db.table("capsule").update(1, {"opened": str(opened)})
+            self._finalise(calendar.due_final(now))
 
-    def _record(self, final_through: date, today: date) -> None:
-        row = {"final_through": str(final_through), "opened": str(self._days.opened(today))}
-        self._db.table("capsule").update(1, row)
+    def _finalise(self, through: date) -> None:
+        before = self._days.calendar().final_through
+        self._db.table("capsule").update(1, {"final_through": str(max(before, through))})
+        query = "SELECT DISTINCT substr(day, 1, 7) FROM score_counts WHERE day > ?"
+        months = self._db.column(query, [str(before)])
+        self._summaries.mend(self._summaries.averages(Month.parse(each)) for each in months)
 
     def adopt_zone(self, zone: str, now: datetime) -> str | None:
         """Gives the zone that this replaces. Open days keep their time, and streaks are safe."""
@@ -65,11 +67,16 @@ class Closing:
         days = self._db.table("days").insert({"day": str(day)}, ignore=True)
         days.update(str(day), columns)
 
-    def games_contradict(self, now: datetime) -> bool:
-        """Whether games were played at a time that, by this clock, is still to come."""
-        calendar = self._days.calendar()
-        doubtful = min(calendar.final_through, calendar.local_date(now) + DAY)
-        return bool(self._db.value("SELECT 1 FROM games WHERE day >= ? LIMIT 1", [str(doubtful)]))
+    def days_at_stake(self, now: datetime) -> int:
+        """How many days with games a rewind would reopen or remove."""
+        query = "SELECT count(DISTINCT day) FROM games WHERE day >= ?"
+        return int(self._db.value(query, [str(self._days.calendar().local_date(now))]))
+
+    def carry_over(self, final_through: date, redraws: list[Redraw]) -> None:
+        """Tell a restored copy which secrets have been shown since it was made."""
+        with self._db.writing():
+            self._db.table("redraws").insert_all((each._asdict() for each in redraws), ignore=True)
+            self._finalise(final_through)
 
     def rewind(self, now: datetime) -> Rewound:
         """Take the clock's word for today. Each day that reopens gets a new secret.
@@ -81,7 +88,13 @@ class Closing:
             calendar = self._days.calendar()
             today, through = calendar.local_date(now), calendar.today(now) + DAY
             self._db.table("redraws").insert({"first": str(today), "last": str(through)})
-            self._record(final_through=min(calendar.final_through, today - DAY), today=today)
+            final_through, opened = (
+                min(calendar.final_through, today - DAY),
+                self._days.opened(today),
+            )
+            self._db.table("capsule").update(
+                1, {"final_through": str(final_through), "opened": str(opened)}
+            )
             self._db.execute(
                 "UPDATE days SET promised = NULL, excused = 0 WHERE day >= ?", [str(today)]
             )

@@ -18,8 +18,7 @@ class Past(NamedTuple):
     """Kept under a keyed hash of the certificate."""
 
     times: int = 0  # that it has left an account
-    banned_as: int | None = None
-    last_played: str | None = None
+    banned: bool = False  # whether the account that it last left is
 
 
 class Devices:
@@ -37,6 +36,13 @@ class Devices:
         row = device._asdict() | {"player_id": player_id, "expires": device.expires or ""}
         with self._db.writing():
             self._db.table("certificates").insert(row)
+            # Having played a day for one account, it brings no second game to another.
+            self._db.execute(
+                """UPDATE players SET sits_out = last_played FROM released_certificates
+                WHERE id = :id AND digest = :digest AND last_played > max(coalesce(sits_out, ''),
+                    (SELECT coalesce(max(day), '') FROM games WHERE player_id = :id))""",
+                {"id": player_id, "digest": self._digest(device.fingerprint)},
+            )
 
     def describe(self, device: Device) -> None:
         """Fill in what an earlier version, or another door, did not know of a certificate."""
@@ -51,8 +57,8 @@ class Devices:
         with self._db.writing():
             self._db.table("certificates").delete(fingerprint)
             self._db.execute(
-                """REPLACE INTO released_certificates (digest, times, banned_as, last_played)
-                SELECT ?, ?, iif(banned, id, NULL), max(coalesce(sits_out, ''),
+                """REPLACE INTO released_certificates (digest, times, player_id, last_played)
+                SELECT ?, ?, id, max(coalesce(sits_out, ''),
                     (SELECT coalesce(max(day), '') FROM games WHERE player_id = id))
                 FROM players WHERE id = ?""",
                 [self._digest(fingerprint), self.past(fingerprint).times + 1, player_id],
@@ -62,13 +68,9 @@ class Devices:
             self._players.change(player_id)
 
     def past(self, fingerprint: str) -> Past:
-        query = "SELECT times, banned_as, last_played FROM released_certificates WHERE digest = ?"
+        query = """SELECT times, banned FROM released_certificates
+            LEFT JOIN players ON id = player_id WHERE digest = ?"""
         return self._db.row(Past, query, [self._digest(fingerprint)]) or Past()
-
-    def pardon(self, player_id: int) -> None:
-        with self._db.writing():
-            query = "UPDATE released_certificates SET banned_as = NULL WHERE banned_as = ?"
-            self._db.execute(query, [player_id])
 
     def _digest(self, fingerprint: str) -> str:
         return self._keyring.token("released", fingerprint)

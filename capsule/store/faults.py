@@ -1,6 +1,8 @@
 """What can go wrong with stored data."""
 
 import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Literal
 
 # A locked, full, damaged or vanished database, met while using it.
@@ -27,3 +29,12 @@ def advice(error: Exception) -> str:
     """One line for the operator."""
     cure = " Stop the server and run `farkle restore FILE`."
     return f"Cannot use the database: {error}.{cure if kind_of_fault(error) == 'damaged' else ''}"
+
+
+@contextmanager
+def reading_values() -> Iterator[None]:
+    """For a command that looks for damage: a stored value that makes no sense is some."""
+    try:
+        yield
+    except (ValueError, LookupError, TypeError, AttributeError) as error:
+        raise StorageFault(f"it holds a value that makes no sense ({error!r})") from error

@@ -34,6 +34,11 @@ class DataFolder:
         return self.path / "capsule-lives-here"
 
     @property
+    def swap_note(self) -> Path:
+        """SQLite would go on to apply one database's log to the other."""
+        return self.path / "database-was-replaced"
+
+    @property
     def pulse(self) -> Path:
         """Dated when a server last ran, and locked while one does."""
         return self.path / "pulse"
@@ -66,15 +71,27 @@ class DataFolder:
             return isinstance(error, BlockingIOError)
         return False
 
+    def has_held_a_database(self) -> bool:
+        return any(trace.exists() for trace in self._traces)
+
+    @property
+    def _traces(self) -> list[Path]:
+        return [self.marker, Path(f"{self.database}-wal"), self.swap_note]
+
     def require_database(self) -> None:
         """Neither a mistyped folder nor a lost file may quietly become a new, empty capsule."""
         if self.database.exists() and self.database.stat().st_size:
+            if self.swap_note.exists():
+                raise UnusableData(
+                    f"{self.database} was replaced while in use, and may now be a mix of both. "
+                    f"Run `farkle restore FILE`, or delete {self.swap_note} to use it anyway."
+                )
             return
         state = "is empty" if self.database.exists() else "is missing"
-        if self.marker.exists():
+        if traces := [str(trace) for trace in self._traces if trace.exists()]:
             raise UnusableData(
                 f"{self.database} {state}, though a capsule lived here. Bring it back with "
-                f"`farkle restore FILE`, or delete {self.marker} to start afresh."
+                f"`farkle restore FILE`, or delete {' and '.join(traces)} to start afresh."
             )
         raise UnusableData(
             f"There is no database in {self.path}: {self.database.name} {state}. "

@@ -297,7 +297,7 @@ def moderation(db: Database) -> None:
     db.table("games").add_column("void", int, not_null_default=0)
     players = db.table("players")
     players.add_column("name_locked", int, not_null_default=0).add_column("sits_out", str)
-    db.table("released_certificates").add_column("banned_as", int).add_column("last_played", str)
+    db.table("released_certificates").add_column("player_id", int).add_column("last_played", str)
 
 
 @migrations()

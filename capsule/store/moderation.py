@@ -17,8 +17,6 @@ def set_banned(store: Store, player_id: int, banned: bool, now: int) -> None:
         if banned:
             for room in store.rooms.seating(player_id):
                 store.rooms.save(hosting.expel(room, player_id, store.rooms.dealer(room.id), now))
-        else:
-            store.devices.pardon(player_id)
     store.summaries.mend_gently(_standings(store, player_id, store.games.days_played(player_id)))
 
 

@@ -18,7 +18,7 @@ class Player(NamedTuple):
     declined_recovery: bool
     link: str | None
     name_locked: bool  # by the operator
-    sits_out: str | None  # the last day on which their certificate played for another account
+    sits_out: str | None  # the last day on which a certificate of theirs played for another account
     revision: int  # counts changes to the account, so each link to one is good only once
 
     def may_play(self, day: date) -> bool:
@@ -42,9 +42,9 @@ class Players:
     def named(self, name: str) -> Player | None:
         return self._db.row(Player, f"{_PLAYERS} WHERE name_key = ?", [name_key(name)])
 
-    def sign_up(self, typed_name: str, day: date, sits_out: str | None = None) -> int:
+    def sign_up(self, typed_name: str, day: date) -> int:
         with self._db.writing():
-            row = self._free_name(typed_name, None) | {"joined": str(day), "sits_out": sits_out}
+            row = self._free_name(typed_name, None) | {"joined": str(day)}
             return int(self._db.table("players").insert(row).last_pk or 0)
 
     def rename(self, player_id: int, typed_name: str, lock: bool = False) -> str:

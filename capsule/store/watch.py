@@ -5,6 +5,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from capsule.store.faults import StorageFault
+from capsule.store.folder import DataFolder
 
 
 class Watch:
@@ -20,14 +21,17 @@ class Watch:
 
     def check(self) -> None:
         inodes, modified = self._look()
-        if inodes != self._inodes:
-            raise StorageFault(f"{self._path} was replaced while in use")
-        if modified != self._modified:
+        swapped = inodes != self._inodes
+        if not swapped and modified != self._modified:
             # Either a checkpoint wrote to the file, or someone copied another over it.
             master_secret, changes = self._read()
-            if master_secret != self._master_secret or changes < self._changes:
-                raise StorageFault(f"{self._path} was overwritten while in use")
-            self._modified, self._changes = modified, changes
+            swapped = master_secret != self._master_secret or changes < self._changes
+            if not swapped:
+                self._modified, self._changes = modified, changes
+        if swapped:
+            with suppress(OSError):
+                DataFolder(self._path.parent).swap_note.touch()
+            raise StorageFault(f"{self._path} was replaced while in use")
 
     def _look(self) -> tuple[tuple[int, int], int]:
         try:

@@ -81,6 +81,7 @@ def test_a_void_game_leaves_every_standing(local, run):
     assert [local.get(path).text for path in PAGES] == before
     assert "has no game" in run("void", DAY, "Bob").stderr
     assert "not a day" in run("void", "23/12/2026").stderr
+    assert "before" in run("void", "2025-12-23").stderr
     assert "not begun" in run("void", "2026-12-26").stderr
 
 
@@ -143,3 +144,18 @@ def test_status_exits_non_zero_only_when_the_operator_is_needed(local, run, cloc
     assert (run("status").exit_code, "No server" in run("status").stdout) == (1, True)
     local.path.unlink()
     assert "is missing" in json.loads(run("status", "--json").stdout)["problems"][1]
+
+
+def test_a_ban_also_holds_if_the_account_was_deleted_first(local, run):
+    ada = local.player("Ada")
+    ada.follow("/play/account", "Delete", "Ada")
+    run("player", "ban", "1")
+    assert "banned" in ada.get("/play")
+
+
+def test_joining_another_account_gives_no_second_game_either(local):
+    ada, twin = local.player("Ada"), local.player("Twin")
+    twin.play()
+    code = re.search(r"code is (\S+)", ada.follow("/play/account", "Link another").text)[1]
+    assert "has had its game today" in twin.follow("/play/account", "Enter a code", code)
+    assert not ada.board().moves

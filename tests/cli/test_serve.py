@@ -110,28 +110,21 @@ MISTAKES = {
 }
 
 
-def fails_in_one_line(folder, *flags):
-    command = [FARKLE, "serve", "--port", "0", "--data-dir", folder, *flags]
-    result = subprocess.run(
-        command, capture_output=True, text=True, timeout=60, env=clean_environment()
-    )
-    assert (result.returncode, "ready" in result.stdout, result.stderr.count("\n")) == (
-        1,
-        False,
-        1,
-    ), result.stderr
-    return result.stderr
-
-
 @pytest.mark.parametrize("message", MISTAKES)
-def test_a_mistake_ends_in_one_clear_line(tmp_path, message):
-    assert message in fails_in_one_line(tmp_path, *MISTAKES[message](tmp_path) or [])
+def test_a_mistake_ends_in_one_clear_line(tmp_path, farkle, message):
+    flags = MISTAKES[message](tmp_path) or []
+    result = farkle("serve", "--port", "0", "--data-dir", tmp_path, *flags)
+    assert (result.exit_code, result.stderr.count("\n")) == (1, 1)
+    assert message in result.stderr
 
 
 def test_a_taken_port_ends_in_one_clear_line(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as other:
         port = str(other.getsockname()[1])
-        assert f"port {port}: Address already in use" in fails_in_one_line(tmp_path, "--port", port)
+        command = [FARKLE, "serve", "--port", port, "--data-dir", tmp_path]
+        result = subprocess.run(command, capture_output=True, text=True, env=clean_environment())
+    assert (result.returncode, result.stdout, result.stderr.count("\n")) == (1, "", 1)
+    assert f"port {port}: Address already in use" in result.stderr
 
 
 def test_the_demo_is_full_says_so_and_leaves_real_data_alone(tmp_path, start):

@@ -35,6 +35,7 @@ def serve_with(farkle, tmp_path, monkeypatch):
     [
         "\ufeffFARKLE_TIMEZONE=America/New_York\n",
         "\ufeff# A `comment`\r\nFARKLE_TIMEZONE=America/New_York\r\n",
+        "; it's systemd's\n\nFARKLE_TIMEZONE=America/New_York",
         "FARKLE_TIMEZONE = America/New York ",
         'export FARKLE_TIMEZONE="America/New_York"  # home\n',
     ],
@@ -50,6 +51,8 @@ def test_nothing_in_it_is_expanded(serve_with):
 
 def test_mistakes_are_named(serve_with):
     assert "Did you mean FARKLE_TIMEZONE?" in serve_with("FARKLE_TIME_ZONE=UTC\n")[0]
+    for text in ('FARKLE_TIMEZONE="UTC', "FARKLE_TIMEZONE: UTC", "FARKLE_TITLE='Tis\nA=it's"):
+        assert "is not NAME=value" in serve_with(text)[0]
     assert "is not UTF-8" in serve_with("FARKLE_TIMEZONE=UTC\n", "utf-16")[0]
 
 

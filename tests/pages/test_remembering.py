@@ -76,7 +76,7 @@ def test_someone_without_points_has_a_row_and_a_reason_to_return(local, clock):
             assert "Your average is ranked after 1 more game" in players[0].get("/play")
     assert "Your average of 100 is 4th this month, with 7 days left." in players[0].get("/play")
     page = players[0].get("/play/tournament")
-    assert re.search(r"- Ada +0 +0 +0 +0 you", page.text)
+    assert re.search(r"- Ada +0 +0 +0 +0 +you", page.text)
     assert "no points yet: 5 behind the place above and 25 behind the lead." in page
     assert "still in reach" in page and "Ada" not in local.get("/tournament")
     clock.move_to("2026-12-27 12:00")

@@ -80,14 +80,42 @@ def test_rewinding_plays_today_again_on_new_dice(open_local, clock, farkle, days
 
 @pytest.mark.parametrize("zone_afterwards", ["UTC", "Europe/Paris"])
 def test_one_start_in_2037_mends_itself(open_local, clock, zone_afterwards):
-    ada = open_local().player("Ada")
-    ada.play()
+    local = open_local()
+    local.score(ada := local.player("Ada"), "2026-12-24", 1)
     clock.move_to("2037-01-01 12:00")
     open_local(timezone="Europe/Paris")
     clock.move_to(f"{TODAY} 13:00")
     local = restarted(open_local, ada, timezone=zone_afterwards)
     assert re.search("1[01] hours left", local.get("/").text)
-    assert "Not final: 1 player" in local.get("/leaderboard")
+    assert ada.play().url == f"/play/leaderboard/{TODAY}"
+
+
+def test_a_slow_clock_reopens_no_day_that_was_played(open_local, clock, farkle):
+    local = open_local()
+    ada = local.player("Ada")
+    for day in range(20, 26):
+        local.score(ada, f"2026-12-{day}", 1)
+    clock.move_to("2026-12-30 12:00")
+    open_local()
+    for wrong in (f"{TODAY} 15:00", "2026-12-20 15:00"):
+        clock.move_to(wrong)
+        assert "Final" in open_local().get(f"/leaderboard/{TODAY}")
+    assert "6 days" in farkle("rewind", "--data-dir", local.path.parent).stderr
+    assert farkle("rewind", "--yes", "--data-dir", local.path.parent).exit_code == 0
+
+
+def test_a_restore_does_not_bring_back_dice_that_were_shown(open_local, clock, farkle, tmp_path):
+    local = open_local()
+    local.score(local.player("Ada"), "2026-12-24", 1)
+    farkle("backup", tmp_path / "backup.tar.gz", "--data-dir", tmp_path)
+    clock.tick(timedelta(days=5))
+    leaked = secret(local, "2026-12-27")
+    local.app.close()
+    clock.move_to(f"{TODAY} 13:00")
+    assert farkle("restore", tmp_path / "backup.tar.gz", "--data-dir", tmp_path).exit_code == 0
+    local = open_local()
+    clock.tick(timedelta(days=5))
+    assert secret(local, "2026-12-27") not in (None, leaked)
 
 
 def test_a_clock_far_in_the_past_changes_nothing(open_local, clock):
@@ -193,6 +221,12 @@ def test_abandoned_tables_end_unseen_one_at_a_time_and_hide_no_other(local, cloc
     for _ in range(15):
         local.get("/rules")
     assert "resigned 1" in local.get(f"/players/{host.id}")
+
+
+def test_a_machine_that_slept_or_whose_clock_leapt_resigns_nobody(live):
+    live.player("Ada").follow("/play/xarkle", "Play the computer")
+    live.step(30 * 24 * 60 * 60)
+    assert "Xarkle" not in live.get("/players/1")
 
 
 def test_a_running_server_ends_an_abandoned_table_with_no_request(live):

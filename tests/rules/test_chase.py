@@ -123,14 +123,20 @@ def test_two_numbers_typed_any_ordinary_way(typed):
 
 @pytest.mark.parametrize(
     ("typed", "read"),
-    [("3 500", (3, 500)), ("10 10 000", (10, 10_000)), ("10 6000", (10, 6000)), ("4", (4, None))],
+    [
+        ("3 500 points", (3, 500)),
+        ("3 2.5k", (3, 2500)),
+        ("10 10 000", (10, 10_000)),
+        ("10 6000", (10, 6000)),
+        ("4", (4, None)),
+    ],
 )
 def test_numbers_that_could_be_misread(typed, read):
     assert numbers.rounds_and_points(typed) == read
 
 
 @pytest.mark.parametrize(
-    "typed", ["", "many", "1,500", "0 500", "11 500", "3 -50", "3 2.5k", "1 2 3"]
+    "typed", ["", "many", "1,500", "0 500", "11 500", "3 -50", "2 000", "10 000", "2.5k", "1 2 3"]
 )
 def test_what_is_not_rounds_and_points(typed):
     with pytest.raises(Refusal):

@@ -17,7 +17,7 @@ from capsule.rules.refusal import BadName
             "ג׳ורג׳",
             "བཀྲ་ཤིས",
         ),
-        *("You 2", "Young", "Admiral"),
+        *("র\u200d্যাব", "二〇", "You 2", "Young", "Admiral"),
         *("किरण", "สมชาย", "김민수", "42", "Ada 太郎", "Nguyễn", "sixteen-columns!"[:-1] + "x"),
     ],
 )

@@ -144,7 +144,7 @@ def test_a_live_stream_arrives_as_it_happens(live):
         lines = spectator.makefile(encoding="utf-8")
         first_write = spectator.recv(16384)
         assert first_write.startswith(b"20 ") and b"\n# Table 1, live" in first_write
-        live.skip(-3600)
+        live.step(-3600)
         bob.follow("/play/xarkle/1", "Join")
         assert any("Seats taken: 2 of 2 (Ada, Bob)" in line for line in lines)
         assert any("won the roll-off" in line for line in lines)

@@ -85,7 +85,7 @@ def test_every_connection_has_a_deadline_whatever_the_clock_does(tmp_path, start
         silent.sendall(b"\x16")
         live.wait(9)
         dripping.sendall(b"g")
-        live.skip(clock_step)
+        live.step(clock_step)
         live.wait(2)
         for connection in (silent, dripping):
             with pytest.raises((ConnectionError, ssl.SSLError)):

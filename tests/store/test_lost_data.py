@@ -2,7 +2,9 @@
 
 import os
 import shutil
+import tarfile
 import time
+from datetime import UTC, datetime
 
 import pytest
 
@@ -79,17 +81,47 @@ def test_a_damaged_database_is_called_that_without_a_traceback(open_local, farkl
     assert result.exit_code == 1 and "farkle restore" in result.stderr
 
 
-def test_pruning_spares_the_newest_backup_of_each_kind(farkle, tmp_path):
-    ages = {"2026-01-01": 90, "2026-03-01": 16, "2026-03-09": 3}
-    ages |= {"before-upgrade-1": 200, "before-upgrade-2": 100}
+def test_pruning_spares_what_may_be_the_only_good_backups(farkle, tmp_path):
+    Store(tmp_path / "farkle.db").close()
+    ages = {f"{days}-days": days for days in range(1, 20)}
+    ages |= {"before-upgrade-1": 200, "before-upgrade-2": 100, "other": 300}
     for name, days in ages.items():
         path = tmp_path / f"farkle-{name}.tar.gz"
-        path.touch()
-        os.utime(path, (time.time() - days * 86400,) * 2)
+        with tarfile.open(path, "w:gz") as archive:
+            database = tmp_path / "farkle.db"
+            archive.add(another(database) if name == "other" else database, "farkle.db")
+        os.utime(path, (time.time() - days * 86400 - 60,) * 2)
 
-    def left_after(**environment):
-        assert farkle("prune", tmp_path, env=environment).exit_code == 0
-        return {path.name[7:-7] for path in tmp_path.iterdir()}
+    def dailies_after(now=None, **environment):
+        farkle("prune", tmp_path, env=environment, obj=lambda: now or datetime.now(UTC))
+        left = {path.name[7:-7] for path in tmp_path.glob("*.gz")}
+        assert {name for name in left if "days" not in name} == {"before-upgrade-2", "other"}
+        return len(left) - 2
 
-    assert left_after(KEEP_BACKUP_DAYS="30") == {"2026-03-01", "2026-03-09", "before-upgrade-2"}
-    assert left_after() == left_after(KEEP_BACKUP_DAYS="0") == {"2026-03-09", "before-upgrade-2"}
+    assert dailies_after(KEEP_BACKUP_DAYS="16") == 16
+    assert dailies_after() == dailies_after(datetime(2999, 1, 1, tzinfo=UTC)) == 14
+
+
+@pytest.mark.parametrize("loss", ["moved over", "copied over"])
+def test_a_database_swapped_in_use_needs_the_operator(local, open_local, farkle, loss):
+    local.store.db.execute("VACUUM INTO ?", [str(local.path.with_name("earlier.db"))])
+    LOSSES[loss](local.path)
+    os.utime(local.path, (1, 1))
+    assert local.get("/").status == 41
+    assert "replaced while in use" in farkle("status", "--data-dir", local.path.parent).stdout
+    with pytest.raises(UnusableData, match="mix of both"):
+        open_local()
+    assert (
+        farkle(
+            "restore", local.path.with_name("earlier.db"), "--data-dir", local.path.parent
+        ).exit_code
+        == 0
+    )
+    assert open_local().get("/").status == 20
+
+
+@pytest.mark.parametrize("command", ["check", "status"])
+def test_a_value_that_makes_no_sense_is_damage(local, farkle, command):
+    local.store.db.execute("UPDATE capsule SET timezone = 'Mars/Olympus'")
+    result = farkle(command, "--data-dir", local.path.parent)
+    assert result.exit_code == 1 and "farkle restore" in result.output

@@ -80,7 +80,7 @@ class Live(Reachable):
         self.today = today or now.date()
         noon = datetime(*self.today.timetuple()[:3], 12, tzinfo=UTC)
         self._ahead = (noon - now).total_seconds()
-        self._waited = 0
+        self._stepped = self._waited = 0
         self.skip(0)
         self._command = command or [
             *(sys.executable, CLOCKED, self._offset, "serve", "--data-dir", self.data),
@@ -116,16 +116,21 @@ class Live(Reachable):
         return self.process.wait(30)
 
     def wait(self, seconds):
-        """Let time pass for the server's timers too, and wake it to notice."""
+        """Let time pass for the server's timers, and wake it to notice."""
         self._waited += seconds
-        self.skip(seconds)
+        self.step(seconds)
         self.get("/robots.txt")
 
+    def step(self, seconds):
+        """Set the machine's clock."""
+        self._stepped += seconds
+        self.skip(seconds)
+
     def skip(self, seconds):
-        """Step the wall clock."""
+        """Move only the clock that the game is handed, as if the server had run so long."""
         self._ahead += seconds
         with self._offset.open("r+") as file:
-            file.write(f"{round(self._ahead):20}{self._waited:20}")
+            file.write(f"{round(self._ahead):20}{self._stepped:20}{self._waited:20}")
 
     @property
     def log(self):

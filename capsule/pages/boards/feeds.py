@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from jetforce import Response, Status
 
+from capsule.pages.kit import templates
 from capsule.pages.kit.visit import Visit
 from capsule.rules.days import DAY
 from capsule.rules.standings import Medal
@@ -27,7 +28,7 @@ def _entries(visit: Visit) -> list[Entry]:
     tournaments, last_final = visit.store.tournaments, visit.moment.last_final
 
     def entry(day: date, path: str, headline: str, rows: Sequence[Medal | Champion]) -> Entry:
-        title = visit.say(headline, day=day, winners=rows)
+        title = templates.say(headline, day=day, winners=rows)
         return Entry(day, path, title, visit.calendar.final_at(day))
 
     medals = tournaments.medals(last_final - _SPAN, last_final)

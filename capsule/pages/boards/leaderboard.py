@@ -23,6 +23,7 @@ def standings(visit: Visit, day: date, page: int) -> dict[str, object]:
         "paging": paging,
         "standings": rows,
         "mine": mine,
+        "here": "/play" if visit.player and not visit.player.banned else "",
         "remarks": remarks_under(visit, day, [*rows, mine] if mine and mine not in rows else rows),
         "void": visit.store.days.is_void(day),
         "voided": leaderboards.voided(day),

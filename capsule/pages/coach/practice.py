@@ -7,6 +7,7 @@ from datetime import date
 from jetforce import Response
 
 from capsule.pages.coach.reviews import on_the_board
+from capsule.pages.kit import templates
 from capsule.pages.kit.moves import attempt
 from capsule.pages.kit.visit import NotFound, Visit
 from capsule.rules import dice, gambles
@@ -39,7 +40,7 @@ def carry_on(visit: Visit, state: str, move: str = "") -> Response:
         for earlier in moves:
             game = game.after(Move.parse(earlier), roller)
     except Refusal as refusal:
-        return visit.notice("mangled_practice", "/practice", why=visit.explain(refusal))
+        return visit.notice("mangled_practice", "/practice", why=templates.explain(refusal))
     if move not in ("", _HINT) and not game.over:
         outcome = attempt(visit, game, roller, move)
         if isinstance(outcome, Response):

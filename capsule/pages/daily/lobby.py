@@ -7,7 +7,7 @@ from jetforce import Response, Status
 from capsule.pages.account.devices import should_offer_recovery
 from capsule.pages.daily.morning import morning
 from capsule.pages.daily.play import leftover
-from capsule.pages.kit import tokens
+from capsule.pages.kit import templates, tokens
 from capsule.pages.kit.certificates import Certificate
 from capsule.pages.kit.visit import Visit
 from capsule.pages.leagues.view import places
@@ -23,12 +23,14 @@ _SOON = timedelta(days=7)
 def lobby(visit: Visit, greeting: str = "") -> Response:
     certificate, player, store = visit.certificate, visit.player, visit.store
     if certificate is None:
-        return Response(Status.CLIENT_CERTIFICATE_REQUIRED, visit.say("certificate_required"))
+        return Response(Status.CLIENT_CERTIFICATE_REQUIRED, templates.say("certificate_required"))
     if player is None:
-        if store.devices.past(certificate.fingerprint).banned_as:
+        if store.devices.past(certificate.fingerprint).banned:
             return visit.page("daily/banned.gmi", has_account=False)
         if fault := out_of_date(visit, certificate):
-            return Response(Status.CERTIFICATE_NOT_VALID, visit.say(fault))
+            return Response(
+                Status.CERTIFICATE_NOT_VALID, templates.say(fault, contact=visit.settings.contact)
+            )
         token = tokens.make(visit, newcomer_state(visit, certificate))
         return visit.page(
             "daily/newcomer.gmi", token=token, expires_in=_expires_in(visit, certificate, None)

@@ -35,6 +35,8 @@ def morning(visit: Visit, player: Player) -> Morning | None:
         champions = [each for each in crowned if each.month == moment.month.previous]
     scorers = (row for row in contenders(visit, moment.month) if row.points)
     average = store.averages.standing(moment.month, player.id)
+    open_days = (day for day in moment.open_days if day >= moment.month.first)
+    pending = sum(bool(store.leaderboards.standing(day, player.id)) for day in open_days)
     return Morning(
         mine=store.leaderboards.standing(moment.yesterday, player.id),
         players=store.leaderboards.players(moment.yesterday),
@@ -44,5 +46,5 @@ def morning(visit: Visit, player: Player) -> Morning | None:
         champions=champions,
         contender=next((row for row in scorers if row.player_id == player.id), None),
         average=average,
-        games_to_qualify=GAMES_TO_QUALIFY - (average.games if average else 0),
+        games_to_qualify=GAMES_TO_QUALIFY - (average.games if average else 0) - pending,
     )

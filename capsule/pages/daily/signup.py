@@ -29,8 +29,7 @@ def choose_name(visit: Visit, token: str) -> Response:
         return visit.prompt("ask_name")
     try:
         with visit.store.writing():
-            last_played = visit.store.devices.past(certificate.fingerprint).last_played
-            player_id = visit.store.players.sign_up(visit.typed, visit.moment.today, last_played)
+            player_id = visit.store.players.sign_up(visit.typed, visit.moment.today)
             _admit(visit, link, certificate, player_id)
     except BadName as refusal:
         return visit.prompt("ask_name", refusal)
@@ -92,7 +91,7 @@ def _newcomer(visit: Visit, link: Link) -> Certificate | None:
     certificate = visit.certificate
     if certificate is None or (visit.player is None and out_of_date(visit, certificate)):
         raise ToLobby
-    if visit.store.devices.past(certificate.fingerprint).banned_as:
+    if visit.store.devices.past(certificate.fingerprint).banned:
         raise ToLobby
     if visit.player is None and link.is_good(newcomer_state(visit, certificate)):
         return certificate

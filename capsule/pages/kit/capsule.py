@@ -9,7 +9,6 @@ from pathlib import Path
 
 from capsule.pages.kit.allowance import Allowance
 from capsule.pages.kit.own_pages import own_page
-from capsule.pages.kit.templates import Templates
 from capsule.rules.days import DAY
 from capsule.store.codes import LINK_LIFETIME
 from capsule.store.store import Store
@@ -47,7 +46,7 @@ class Capsule:
         self.store = store
         self.settings = settings
         self.clock = clock
-        self.templates = Templates(settings=settings, own_page=partial(own_page, own_pages))
+        self.own_page = partial(own_page, own_pages)
         self.signups = Allowance(settings.signup_limit, DAY.total_seconds())
         self.wrong_codes = Allowance(WRONG_CODES, LINK_LIFETIME.total_seconds())
         # Live Xarkle streams: a seated player's by their number, a spectator's by their network.

@@ -2,14 +2,14 @@
 
 import re
 
-# Templates put an emoji only at the start of a line or a label, where players' text never is.
+# Templates put an emoji only at the start of a line or a label.
 _EMOJI = re.compile(r"(?m)^(=> \S+ |#+ |\* |)[\u2300-\u2bff\U0001f000-\U0001faff] ")
-# Pages that change, or whose links do. Addresses that people pass on stay bare.
+# Pages that change, or whose links do. A player's page, made to be passed on, stays bare.
 _CHANGING = re.compile(
     r"""(?mx) ^=>\ / (
         | play | practice | puzzle | records | rules | strategy | fair
         | (play/)? (today|account|account/recovery|leaderboard|tournament|averages
-                    |leagues|drills|xarkle|xarkle/new) (/[\d-]+)* (/members)?
+                    |games|leagues|drills|xarkle|xarkle/new) (/[\d-]+)* (/members|/resign)?
     ) (?=\ )"""
 )
 _HANDS_OFF = "\0"

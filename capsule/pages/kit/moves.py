@@ -2,6 +2,7 @@
 
 from jetforce import Response
 
+from capsule.pages.kit import templates
 from capsule.pages.kit.visit import Visit
 from capsule.rules.game import Game, Roller
 from capsule.rules.moves import Move
@@ -30,5 +31,5 @@ def attempt(visit: Visit, game: Game, roller: Roller, move: str) -> Game | Respo
     except (MalformedMove, IllegalMove) as refusal:
         if move == TYPED:
             return visit.prompt("ask_keep", refusal, dice=game.roll.dice)
-        visit.note = visit.explain(refusal)
+        visit.note = templates.explain(refusal)
         return None

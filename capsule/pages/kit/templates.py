@@ -1,5 +1,7 @@
 """Turns templates/ into text."""
 
+from collections.abc import Iterator, Mapping
+from functools import cache
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
@@ -7,6 +9,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoes
 from capsule.pages.kit import art
 from capsule.rules import names
 from capsule.rules.game import ROUNDS
+from capsule.rules.refusal import Refusal
 from capsule.rules.scoring import FARKLE, XARKLE
 from capsule.rules.standings import PODIUM_POINTS
 from capsule.rules.xarkle import cards, table
@@ -16,44 +19,56 @@ _PACKAGE = Path(__file__).parents[2]
 _FOLDERS = (_PACKAGE / "templates", _PACKAGE.parent / "templates")
 
 
-class Templates:
-    def __init__(self, **constants: object) -> None:
-        self._environment = Environment(
-            loader=FileSystemLoader(_FOLDERS),
-            autoescape=select_autoescape(["xml"]),
-            undefined=StrictUndefined,
-            trim_blocks=True,
-            lstrip_blocks=True,
-            keep_trailing_newline=True,
-            auto_reload=False,
-        )
-        self._environment.globals.update(
-            constants,
-            ROUNDS=ROUNDS,
-            FARKLE=FARKLE,
-            XARKLE=XARKLE,
-            PODIUM_POINTS=PODIUM_POINTS,
-            xarkle_cards=cards,
-            xarkle_rules=table,
-        )
-        self._environment.tests.update(reserved=names.is_reserved)
-        self._environment.filters.update(
-            column=art.column,
-            divmod=divmod,
-            drawn=art.drawn,
-            fenced=art.fenced,
-            n=art.number,
-            rounds=art.rounds,
-            shown=art.shown,
-            signed=art.signed,
-            spaced=" ".join,
-            sparkline=art.sparkline,
-        )
+@cache
+def _environment() -> Environment:
+    """It holds nothing of any one capsule, so a process compiles each template once."""
+    environment = Environment(
+        loader=FileSystemLoader(_FOLDERS),
+        autoescape=select_autoescape(["xml"]),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+        auto_reload=False,
+    )
+    environment.globals = {
+        "range": range,
+        "ROUNDS": ROUNDS,
+        "FARKLE": FARKLE,
+        "XARKLE": XARKLE,
+        "PODIUM_POINTS": PODIUM_POINTS,
+        "xarkle_cards": cards,
+        "xarkle_rules": table,
+    }
+    environment.tests.update(reserved=names.is_reserved)
+    environment.filters.update(
+        column=art.column,
+        divmod=divmod,
+        drawn=art.drawn,
+        fenced=art.fenced,
+        n=art.number,
+        rounds=art.rounds,
+        shown=art.shown,
+        signed=art.signed,
+        spaced=" ".join,
+        sparkline=art.sparkline,
+    )
+    return environment
 
-    def render(self, name: str, /, **context: object) -> str:
-        return self._environment.get_template(name).render(context)
 
-    def say(self, message: str, /, **details: object) -> str:
-        """One line from messages.txt, for a prompt, a status line or a notice."""
-        macro = getattr(self._environment.get_template("messages.txt").module, message)
-        return " ".join(macro(**details).split())
+def compile_each() -> Iterator[object]:
+    return map(_environment().get_template, _environment().list_templates())
+
+
+def render(name: str, context: Mapping[str, object]) -> str:
+    return _environment().get_template(name).render(context)
+
+
+def say(message: str, /, **details: object) -> str:
+    """One line from messages.txt, for a prompt, a status line or a notice."""
+    macro = getattr(_environment().get_template("messages.txt").module, message)
+    return " ".join(macro(**details).split())
+
+
+def explain(refusal: Refusal) -> str:
+    return say(refusal.reason, **refusal.details)

@@ -5,6 +5,7 @@ The states are all spelled out here. Changing one would spoil the links already 
 
 import hmac
 
+from capsule.pages.kit import templates
 from capsule.pages.kit.visit import Visit
 from capsule.rules.xarkle.room import Room
 from capsule.store.games import DailyGame
@@ -71,5 +72,5 @@ class Link:
         visit = self._visit
         area = visit.store.links.area_of(visit.player.id, self._digest) if visit.player else None
         if area is None:
-            visit.note = visit.say("spent_link")
+            visit.note = templates.say("spent_link")
         return area

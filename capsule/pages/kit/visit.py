@@ -5,9 +5,10 @@ from functools import cached_property
 
 from jetforce import Request, Response, Status
 
-from capsule.pages.kit import fitting
+from capsule.pages.kit import fitting, templates
 from capsule.pages.kit.capsule import Capsule
 from capsule.pages.kit.certificates import Certificate
+from capsule.pages.kit.templates import explain, say
 from capsule.rules.refusal import Refusal
 from capsule.store.players import Player
 
@@ -68,37 +69,35 @@ class Visit:
         """Differs for every state of the capsule."""
         return f"{self.store.changes()}{self.moment.today.day:02}"
 
-    def render(self, *templates: str, **context: object) -> str:
+    def render(self, *names: str, **context: object) -> str:
         plain = bool(self.player and self.player.plain)
         context.update(
-            plain=plain, moment=self.moment, calendar=self.calendar, site=self.site, note=self.note
+            settings=self.settings,
+            own_page=self.capsule.own_page,
+            plain=plain,
+            moment=self.moment,
+            calendar=self.calendar,
+            site=self.site,
+            note=self.note,
         )
-        text = "".join(self.capsule.templates.render(name, **context) for name in templates)
+        text = "".join(templates.render(name, context) for name in names)
         stamp = self.stamp() if self.certificate else None
         return fitting.fitted(text, plain, stamp, self.settings.base_path)
 
     def page(self, template: str, /, **context: object) -> Response:
         return self.bare_page(template, "parts/footer.gmi", **context)
 
-    def bare_page(self, *templates: str, **context: object) -> Response:
+    def bare_page(self, *names: str, **context: object) -> Response:
         """With no footer, as the play page is."""
-        return Response(Status.SUCCESS, GEMTEXT, self.render(*templates, **context))
-
-    def say(self, message: str, /, **details: object) -> str:
-        return self.capsule.templates.say(message, **details)
-
-    def explain(self, refusal: Refusal) -> str:
-        return self.say(refusal.reason, **refusal.details)
+        return Response(Status.SUCCESS, GEMTEXT, self.render(*names, **context))
 
     def notice(self, message: str, onward: str, /, **details: object) -> Response:
         """A short page with one thing to say and a "Continue" link."""
-        return self.page("notice.gmi", notice=self.say(message, **details), onward=onward)
+        return self.page("notice.gmi", notice=say(message, **details), onward=onward)
 
     def prompt(self, message: str, refusal: Refusal | None = None, **details: object) -> Response:
-        question = self.say(message, **details)
-        return Response(
-            Status.INPUT, f"{self.explain(refusal)} {question}" if refusal else question
-        )
+        question = say(message, **details)
+        return Response(Status.INPUT, f"{explain(refusal)} {question}" if refusal else question)
 
     def unconfirmed(self, message: str, /, **details: object) -> Response | None:
         """A prompt, until the answer is yes. Programs that follow every link never type."""

@@ -4,7 +4,7 @@ from typing import Final
 
 from jetforce import Response
 
-from capsule.pages.kit import tokens
+from capsule.pages.kit import templates, tokens
 from capsule.pages.kit.changes import guarded
 from capsule.pages.kit.visit import NotFound, Visit
 from capsule.pages.xarkle.view import find, show
@@ -74,7 +74,7 @@ def open_table(visit: Visit, token: str, move: str) -> Response:
             visit.change_player()
             link.spend(player.id, f"table {room.id}")
     except IllegalMove as refusal:
-        visit.note = visit.explain(refusal)
+        visit.note = templates.explain(refusal)
         return hall(visit)
     return show(visit, room.id)
 
@@ -91,7 +91,7 @@ def rematch(visit: Visit, player: Player, table_id: int) -> Response:
         else:
             room = hosting.join(room, player.id, tables, rooms.dealer(room.id), now)
     except IllegalMove as refusal:
-        visit.note = visit.explain(refusal)
+        visit.note = templates.explain(refusal)
         return hall(visit)
     rooms.save(room)
     visit.change_player()

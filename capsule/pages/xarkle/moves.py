@@ -2,7 +2,7 @@
 
 from jetforce import Response
 
-from capsule.pages.kit import tokens
+from capsule.pages.kit import templates, tokens
 from capsule.pages.kit.moves import TYPED
 from capsule.pages.kit.visit import NotFound, Visit
 from capsule.pages.xarkle.hall import hall
@@ -25,7 +25,7 @@ def make_move(visit: Visit, table_id: int, token: str, move: str) -> Response:
             try:
                 changed = _outcome(visit, room, player.id, move)
             except IllegalMove as refusal:
-                visit.note = visit.explain(refusal)
+                visit.note = templates.explain(refusal)
             else:
                 if isinstance(changed, Response):
                     return changed
@@ -35,7 +35,7 @@ def make_move(visit: Visit, table_id: int, token: str, move: str) -> Response:
                 link.spend(player.id, f"table {table_id}")
     if player.id in room.people or (room.terms.listed and move != "leave"):
         return show(visit, table_id)
-    visit.note = visit.note or visit.say("left_table")
+    visit.note = visit.note or templates.say("left_table")
     return hall(visit)
 
 

@@ -123,7 +123,7 @@ def _give_up_points(table: Table, number: int) -> Table:
     assert thief is not None
     table = table.with_seat(number, victim._replace(exposed=0, beamed_by=None))
     table = _write(_write(table, number, Entry("robbed", -points)), thief, Entry("stole", points))
-    return note_theft(table.telling(Event("stole", thief, number, points)), thief, number)
+    return note_theft(table.telling(Event("stole", thief, number, points)), thief)
 
 
 def _call_off_beam(table: Table, number: int) -> Table:

@@ -103,6 +103,13 @@ class Table(NamedTuple):
         return [number for number, seat in enumerate(self.seats) if not seat.gone]
 
     @property
+    def goal_reached(self) -> bool:
+        """A stolen turn never counted, so whoever set off the last turns must still be there."""
+        if self.phase == "turns" or self.pacesetter is None:
+            return self.phase != "turns"
+        return self.seats[self.pacesetter].total >= TARGET
+
+    @property
     def ranking(self) -> list[int]:
         seats = self.seats
         return sorted(range(len(seats)), key=lambda seat: (seats[seat].gone, -seats[seat].total))

@@ -42,16 +42,15 @@ def _next_seat(table: Table, among: Sequence[int]) -> int:
 
 def note_total(table: Table, seat: int) -> Table:
     """Call after a seat cashes out."""
-    if table.phase != "turns" or table.seats[seat].total < TARGET:
+    if table.goal_reached or table.seats[seat].total < TARGET:
         return table
     return _set_off_last_turns(table, seat)
 
 
-def note_theft(table: Table, thief: int, victim: int) -> Table:
-    """A stolen turn never counted, so its victim has not reached the goal after all."""
+def note_theft(table: Table, thief: int) -> Table:
+    """Call after a theft, which may set off the last turns, or set them off afresh."""
     leader = max(table.present, key=lambda seat: (table.seats[seat].total, seat == thief))
-    deposed = victim == table.pacesetter and table.seats[victim].total < TARGET
-    if table.seats[leader].total < TARGET or not (table.phase == "turns" or deposed):
+    if table.goal_reached or table.seats[leader].total < TARGET:
         return table
     was_closing, table = table.phase == "closing", _set_off_last_turns(table, leader)
     # A turn under way is its player's last, but the leader does not begin another.

@@ -190,6 +190,12 @@ def test_a_turn_under_way_at_such_a_theft_is_its_players_last():
     assert (game.totals[1], last_turns(game)) == (10_300, [2, 0])
 
 
+def test_reaching_the_goal_after_the_leader_was_robbed_gives_the_others_a_last_turn():
+    game = Script("", "beam", "", totals=[9000, 0, 9000]).turn(0, THOUSAND)
+    game.do(1, "play-beam-0-1").do(0, "accept-1").turn(1, BUST).turn(2, THOUSAND)
+    assert last_turns(game) == [0, 1]
+
+
 def test_robbing_anyone_but_the_leader_restarts_nothing():
     game = Script("", "", "beam", totals=[9000, 9000, 9500]).turn(0, THOUSAND).turn(1, THOUSAND)
     assert last_turns(game.do(2, "play-beam-1-1").do(1, "accept-2")) == [2]
