@@ -11,7 +11,7 @@ demo: .venv/has-app
 	@exec $(BIN)/farkle demo $(ARGS)
 
 test: .venv/has-test
-	$(BIN)/pytest --numprocesses auto $(ARGS)
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses 4 --dist worksteal $(ARGS)
 
 lint: .venv/has-lint
 	$(BIN)/ruff check .

@@ -3,6 +3,7 @@
 import argparse
 import asyncio
 import os
+import shutil
 import tempfile
 import time
 from contextlib import ExitStack
@@ -10,9 +11,19 @@ from itertools import count, cycle, islice
 from pathlib import Path
 from statistics import mean, median, quantiles
 
-from bench.subjects import TODAY, Farkle, Identities, Rival, dataset, rival_commands
+from bench.subjects import (
+    TODAY,
+    Farkle,
+    Fronted,
+    Identities,
+    Rival,
+    dataset,
+    provide,
+    rival_commands,
+)
 from capsule.rules.days import DAY
-from tests.support.browser import Browser
+from tests.support.browser import Browser, bold
+from tests.support.fronts import behind
 
 ROUNDS = 40
 BATCH = 40
@@ -23,7 +34,10 @@ PAGES = [
     "/tournament/2025-06", "/tournament/2025-06.csv", "/records", "/players/7", "/players/7/9",
     f"/games/{YESTERDAY}", f"/games/{YESTERDAY}/7", f"/games/{YESTERDAY}/7.json", "/feed",
     "/atom.xml", "/fair", "/rules", "/strategy", "/practice", "/xarkle", "/play", "/play/xarkle",
-    "/play/account", f"/play/leaderboard/{TODAY}", f"/leaderboard/{YESTERDAY}.csv",
+    "/play/account", f"/play/leaderboard/{TODAY}", "/averages", "/averages/2025-06/2",
+    "/play/averages/2025-06", "/play/tournament", "/play/feed", "/play/drills", "/play/leagues",
+    "/play/leagues/1", "/puzzle", "/odds/10/20000", f"/practice/beat-{YESTERDAY}-7/hint",
+    f"/leaderboard/{YESTERDAY}.csv", "/averages/2025-06.csv",
 ]  # fmt: skip
 
 
@@ -97,8 +111,10 @@ def heading(*cells):
 
 
 def finished_player(server):
+    """A regular, with a month of games behind them and a league of twenty."""
     player = server.recruit()
-    player.play()
+    server.befriend(player)
+    player.play(bold)
     return player
 
 
@@ -110,6 +126,9 @@ def cost(bench):
         trials[name] = Trial(rival, visits(Browser(rival, bench.identities.new()), "/"))
     hello, player = trials["Jetforce hello, our key"], finished_player(capsule)
     trials["A ranked move"] = Trial(capsule, moves(capsule))
+    if shutil.which("molly-brown"):
+        molly = bench.behind_molly_brown(365, 100)
+        trials["A ranked move behind molly-brown, both processes"] = Trial(molly, moves(molly))
     for path in ("/", "/leaderboard", "/tournament", "/play"):
         trials[f"`{path}`"] = Trial(capsule, visits(player, path))
     interleave(trials.values())
@@ -133,11 +152,31 @@ def history(bench):
     for path in PAGES:
         warm = [Trial(player.capsule, visits(player, path)) for player in players]
         cold = [Trial(trial.server, trial.requests, trial.server.chill) for trial in warm]
-        interleave(warm, 10)
-        interleave(cold, 2)
+        interleave(warm, 5)
+        interleave(cold, 1)
         waits = median(cold[1].latencies) / median(cold[0].latencies)
         ratios = (warm[1].against(warm[0]), cold[1].against(cold[0]), waits)
         row(f"`{path}`", *(f"{ratio:.2f}" for ratio in ratios))
+
+
+def longest(bench):
+    """The first use of each page after a start, and the review of a very long game."""
+    starts = []
+    capsule = bench.farkle(365, 100)
+    player = finished_player(capsule)
+    marathon = capsule.marathon()
+    for _ in range(5):
+        capsule.stop()
+        started = time.perf_counter()
+        capsule.start()
+        starts.append(time.perf_counter() - started)
+    time.sleep(1)
+    puzzles = [f"/puzzle/{TODAY - age * DAY}" for age in range(365)]
+    waits = {path: timed(visits(player, path)) for path in [*PAGES, marathon, *puzzles]}
+    print(f"\nStart-up: {median(starts):.2f} s.")
+    heading("Slowest pages on first use", "ms")
+    for path in [*sorted(waits, key=waits.get, reverse=True)[:4], marathon]:
+        row(f"`{path}`", ms(waits[path]))
 
 
 def crowd(bench):
@@ -197,10 +236,16 @@ class Bench(ExitStack):
     def keep(self, server):
         """Servers get one core and the client another, as if it were on another machine."""
         self.callback(server.stop)
-        for thread in Path(f"/proc/{server.process.pid}/task").iterdir():
+        for thread in server.threads():
             os.sched_setaffinity(int(thread.name), {self._server_core})
         os.sched_setaffinity(0, {self._client_core})
         return server
+
+    def behind_molly_brown(self, days, players):
+        folder = self.folder / "molly"
+        provide(folder, dataset(self.cache, days, players))
+        front = self.enter_context(behind("molly-brown", folder, today=TODAY))
+        return self.keep(Fronted(front, self.identities))
 
     def farkle(self, days, players):
         database = dataset(self.cache, days, players)
@@ -208,7 +253,7 @@ class Bench(ExitStack):
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (cost, history, crowd, at_once, memory)}
+    parts = {part.__name__: part for part in (cost, longest, history, crowd, at_once, memory)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; default all")
     parser.add_argument("--cache", type=Path, default=Path("bench/.data"))

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import random
 import shutil
 import socket
 import subprocess
@@ -14,7 +15,11 @@ from pathlib import Path
 
 from cryptography.hazmat.primitives.asymmetric import rsa
 
-from capsule.cli.simulation import simulate
+from capsule.cli.simulation import play_out, simulate
+from capsule.rules.days import DAY, days_from
+from capsule.rules.game import Game
+from capsule.rules.goals import Marks
+from capsule.rules.moves import BANK, Move
 from capsule.store.store import Store
 from tests.support.browser import Browser, Page, bold
 from tests.support.identities import Identity
@@ -41,9 +46,13 @@ def dataset(cache, days, players):
 class Measured:
     nagle = False
 
+    def threads(self):
+        return list(Path(f"/proc/{self.process.pid}/task").iterdir())
+
     def cpu_seconds(self):
-        threads = Path(f"/proc/{self.process.pid}/task").iterdir()
-        return sum(int((thread / "schedstat").read_text().split()[0]) for thread in threads) / 1e9
+        return (
+            sum(int((each / "schedstat").read_text().split()[0]) for each in self.threads()) / 1e9
+        )
 
     def megabytes(self, field):
         status = Path(f"/proc/{self.process.pid}/status").read_text()
@@ -71,12 +80,14 @@ class Identities:
         return identity
 
 
-class Farkle(Measured, Live):
-    def __init__(self, folder, database, identities):
-        (folder / "data").mkdir(parents=True)
-        shutil.copyfile(database, folder / "data/farkle.db")
-        os.sync()
-        super().__init__(folder, "--rate-limit", "1000000", today=TODAY)
+def provide(folder, database):
+    (folder / "data").mkdir(parents=True)
+    shutil.copyfile(database, folder / "data/farkle.db")
+    os.sync()
+
+
+class Played(Measured):
+    def __init__(self, identities):
         self._identities = identities
         self._names = (f"Bench {number}" for number in count())
 
@@ -90,6 +101,52 @@ class Farkle(Measured, Live):
     def moves(self, games):
         """Signs players up now; each `next` then makes one ranked move and checks its reply."""
         return _moves(self.boards(games))
+
+
+class Fronted(Played):
+    """Ours behind another server, measured together."""
+
+    def __init__(self, front, identities):
+        super().__init__(identities)
+        self.origin, self.base, self.port = front.origin, front.base, front.port
+        self.process, self._front, self.stop = front.behind.process, front, front.behind.stop
+
+    def threads(self):
+        return [*super().threads(), *Path(f"/proc/{self._front.process.pid}/task").iterdir()]
+
+
+class Farkle(Played, Live):
+    def __init__(self, folder, database, identities):
+        provide(folder, database)
+        Played.__init__(self, identities)
+        Live.__init__(self, folder, "--rate-limit", "1000000", today=TODAY)
+
+    def befriend(self, player):
+        with closing(Store(self.data / "farkle.db")) as store, store.writing():
+            first, chance = store.days.first_played(TODAY), random.Random(0)
+            league = store.leagues.numbered(store.leagues.start(player.id, "Bench", first))
+            for player_id in range(1, 20):
+                store.leagues.join(league, player_id, first)
+            for day in days_from(max(first, TODAY - 30 * DAY), TODAY - DAY):
+                daily = store.games.offered(player.id, day)
+                game = play_out(daily.game, daily.roller, 0.2, chance)
+                store.games.record(daily, game, Marks(11_000, 9_000))
+
+    def marathon(self):
+        """The review of a game of 60 rolls, with rivals far ahead and moving each round."""
+        player = self.recruit()
+        with closing(Store(self.data / "farkle.db")) as store:
+            daily = store.games.offered(player.id, TODAY)
+
+            def roller(round, number, dice):
+                return "112355"[:dice]
+
+            daily = daily._replace(game=Game.opening(roller))
+            while not daily.game.over:
+                roll = daily.game.roll
+                game = daily.game.after(Move("1") if roll.number < 6 else BANK, roller)
+                daily = store.games.record(daily, game, Marks(19_000 + 50 * roll.round, 18_000))
+        return f"/games/{TODAY}/{player.id}"
 
     async def time_moves(self, boards, moves):
         latencies = []
@@ -119,7 +176,7 @@ class Farkle(Measured, Live):
 
 
 def _checked(page):
-    assert page.moves or page.meta.startswith("/play/leaderboard/"), page
+    assert page.moves or "/play/leaderboard/" in page.meta, page
     return page
 
 

@@ -23,6 +23,15 @@ settings.load_profile("seeded")
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _servers_start_quickly(tmp_path_factory):
+    """The dozens of servers under test share what they compile."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("COMPILED_TEMPLATES", str(tmp_path_factory.mktemp("templates")))
+        patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
+        yield
+
+
 @pytest.fixture
 def clock():
     with freeze_time("2026-12-25 12:00:00", ignore=["hypothesis", "_pytest"]) as frozen:

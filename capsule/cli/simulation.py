@@ -36,7 +36,7 @@ def simulate(store: Store, today: date, days: int, players: int, turnout: float 
             for player_id, slip in slips.items():
                 if chance.random() < turnout:
                     daily = store.games.offered(player_id, day)
-                    game = _play(daily.game, daily.roller, slip, chance)
+                    game = play_out(daily.game, daily.roller, slip, chance)
                     # Judging the chase is slow, so only the latest games get it.
                     marks = (
                         store.leaderboards.field(day, player_id, 0).marks
@@ -71,7 +71,7 @@ def _name(number: int) -> str:
     return f"{_NAMES[index]} {lap + 1}" if lap else _NAMES[index]
 
 
-def _play(game: Game, roller: Roller, slip: float, chance: random.Random) -> Game:
+def play_out(game: Game, roller: Roller, slip: float, chance: random.Random) -> Game:
     while True:
         options = coach_for(FARKLE).options(game.roll.dice, game.roll.stake)
         game = game.after(options[chance.random() < slip].move, roller)

@@ -106,7 +106,7 @@ def _solve_round(table: ScoringTable, later: Chances, needs: list[int]) -> Chanc
     # The better of banking and rolling on, after `reach` rows for keeps that overshoot the goal.
     best = np.ones(((reach + len(rolling)) * ALL_DICE, len(needs)))
     for left in range(1, len(rolling)):
-        offered = best[left * ALL_DICE :].take(places, axis=0).max(axis=0)
+        offered = np.maximum.reduce(best[left * ALL_DICE :].take(places, axis=0))
         rolling[left] = weights @ offered + farkled
         row = (reach + left) * ALL_DICE
         np.maximum(rolling[left], later[left], out=best[row : row + ALL_DICE])

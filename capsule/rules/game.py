@@ -1,6 +1,8 @@
 """The ten-round solo game."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import takewhile
 from typing import Literal, NamedTuple
 
@@ -71,7 +73,8 @@ class Roll(NamedTuple):
         return BANK if self.outcome == "bank" else None
 
 
-class Game(NamedTuple):
+@dataclass(frozen=True)
+class Game:
     rolls: tuple[Roll, ...]
 
     @classmethod
@@ -100,7 +103,7 @@ class Game(NamedTuple):
     def over(self) -> bool:
         return self.roll.outcome != "open"
 
-    @property
+    @cached_property
     def scorecard(self) -> list[int]:
         """Each ended round's points; 0 is a farkle."""
         return [roll.banked for roll in self.rolls if roll.outcome in ("bank", "farkle")]
@@ -124,7 +127,7 @@ class Game(NamedTuple):
             for points in card
         ]
 
-    @property
+    @cached_property
     def last_decided(self) -> Roll | None:
         return next((roll for roll in reversed(self.rolls) if roll.move is not None), None)
 

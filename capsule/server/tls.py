@@ -24,6 +24,8 @@ def server_context(keys: KeyPair) -> SSL.Context:
             f"TLS refuses {keys.certificate}: {reason}. It needs a P-256 key, or RSA of 2048 bits."
         ) from None
     context.set_tls13_ciphersuites(_TLS13_CIPHERS)
+    # Any certificate will do. OpenSSL still checks that the client holds its key.
+    context.set_verify(SSL.VERIFY_PEER, lambda *_: True)
     context.set_mode(_MODE_NO_AUTO_CHAIN)
     # No resumption: a client that switched identity would be taken for the old one.
     context.set_session_cache_mode(SSL.SESS_CACHE_OFF)

@@ -114,7 +114,6 @@ class Database(sqlite_utils.Database):
             yield
             if self.conn.total_changes != before:
                 self.execute("UPDATE capsule SET changes = changes + 1")
-        self.watch.check()
 
     @contextmanager
     def reading(self) -> Iterator[None]:

@@ -34,7 +34,9 @@ class Players:
 
     def holding(self, fingerprint: str) -> Player | None:
         holder = "SELECT player_id FROM certificates WHERE fingerprint = ?"
-        return self._db.row(Player, f"{_PLAYERS} WHERE id = ({holder})", [fingerprint])
+        # Every request asks this, and `query` costs three statements.
+        row = self._db.execute(f"{_PLAYERS} WHERE id = ({holder})", [fingerprint]).fetchone()
+        return Player._make(row) if row else None
 
     def numbered(self, player_id: int) -> Player | None:
         return self._db.row(Player, f"{_PLAYERS} WHERE id = ?", [player_id])

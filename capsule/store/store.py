@@ -25,6 +25,7 @@ class Store:
     def __init__(self, path: Path, may_be_new: bool = True) -> None:
         self.db = db = Database(path, may_be_new)
         self.writing, self.reading, self.close = db.writing, db.reading, db.close
+        self.undoable = db.atomic  # a part of a transaction that can fail alone
         self.keyring = Keyring(db.master_secret)
         self.days = Days(db)
         self.players = Players(db)

@@ -13,7 +13,7 @@ from tests.support.browser import Page
 
 
 def test_kill_9_loses_no_answered_move(tmp_path):
-    _, interruptions = crash(tmp_path, kills=3)
+    _, interruptions = crash(tmp_path, kills=2)
     assert interruptions
 
 

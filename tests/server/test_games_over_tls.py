@@ -5,6 +5,7 @@ from contextlib import ExitStack, closing
 
 from capsule.rules.scoring import FARKLE
 from capsule.rules.xarkle.cards import Card
+from capsule.rules.xarkle.table import Entry
 from capsule.store import snapshots
 from capsule.store.store import Store
 from tests.support.browser import Page, bold
@@ -90,7 +91,8 @@ def test_three_people_play_xarkle_with_a_theft_a_shield_a_time_out_and_a_restart
     dealt = store.rooms.numbered(1).table
     for number, seat in enumerate(dealt.seats):
         hand = (Card.BEAM, Card.SHIELD if number else Card.WARP)
-        dealt = dealt.with_seat(number, seat._replace(hand=hand))
+        head_start = (Entry("stole", 6500),)
+        dealt = dealt.with_seat(number, seat._replace(hand=hand, sheet=head_start))
     store.db.execute("UPDATE xarkle_tables SET state = ?", [snapshots.dump(dealt)])
 
     def view(state):

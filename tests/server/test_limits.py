@@ -83,6 +83,7 @@ def test_every_connection_has_a_deadline_whatever_the_clock_does(tmp_path, start
     with live.dial() as silent, live.connect() as dripping, live.connect() as never_reads:
         never_reads.sendall(b"gemini://localhost/big\r\n")
         silent.sendall(b"\x16")
+        live.wait(0)
         live.wait(9)
         dripping.sendall(b"g")
         live.step(clock_step)

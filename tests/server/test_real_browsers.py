@@ -7,6 +7,7 @@ import subprocess
 from contextlib import closing
 
 from tests.support.amfora import Amfora
+from tests.support.local import seeded
 from tests.support.programs import PATH, needs
 
 
@@ -16,18 +17,23 @@ def query(live, sql):
 
 
 @needs("amfora", "tmux")
-def test_amfora_shows_the_dice_and_every_move_at_80_by_24(live):
+def test_amfora_shows_the_dice_and_every_move_at_80_by_24_on_two_days(tmp_path, start):
+    seeded(tmp_path / "data/farkle.db")
+    live, farkles = start(), 0
     with Amfora(live, live.newcomer().identity) as amfora:
         amfora.open("Play")
         amfora.open("Choose a name", typing="Ada Löv")
-        screen = amfora.open("Play today's game")
-        while "You scored" not in screen:
-            for needed in ("# Round", "╭─────╮", "╰─────╯", "Bank", "Choose dice yourself"):
-                assert needed in screen, screen
-            screen = amfora.open(" 8% risk" if " 8% risk" in screen else "Bank")
-    assert query(live, "SELECT name, finished FROM games JOIN players ON id = player_id") == [
-        ("Ada Löv", 1)
-    ]
+        for day in range(2):
+            screen = amfora.open("Play today's game")
+            while "You scored" not in screen:
+                for needed in ("# Round", "╭─────╮", "╰─────╯", "Bank", "Choose dice yourself"):
+                    assert needed in screen, screen
+                farkles += "╰╌╌╌╌╌╯" in screen
+                screen = amfora.open("Keep" if day and not farkles else "Bank")
+            live.skip(24 * 60 * 60)
+            assert "Yesterday you finished 1st of 1" in amfora.go("/play")
+    assert farkles
+    assert query(live, "SELECT name, finished_games FROM players") == [("Ada Löv", 2)]
 
 
 def offpunk(live, identity, *arguments, lines=()):

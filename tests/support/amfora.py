@@ -10,6 +10,7 @@ from tests.support.live import wait_for
 
 class Amfora:
     def __init__(self, live, identity, path="/"):
+        self._origin = live.origin
         self._home = live.folder / "amfora"
         config = self._home / ".config/amfora/config.toml"
         config.parent.mkdir(parents=True)
@@ -44,26 +45,45 @@ update_interval = 0
     def _settled(self, wanted):
         def steady():
             screen = self.screen
-            time.sleep(0.1)
-            loading = "Loading" in screen and not re.search("Send|Follow redirect", screen)
-            return screen == self.screen and not loading and wanted(screen) and screen
+            time.sleep(0.05)
+            return screen == self.screen and wanted(screen) and screen
 
-        return wait_for(steady)
+        try:
+            return wait_for(steady)
+        except AssertionError:
+            raise AssertionError(self.screen) from None
 
-    def _press(self, *keys):
-        before = self.screen
+    def _press(self, *keys, until):
         self._tmux("send-keys", *keys)
-        return self._settled(lambda screen: screen != before)
+        return self._settled(until)
+
+    def _arrival(self):
+        """The bottom line shows a page's URL once it has loaded."""
+        before = self.screen
+
+        def arrived(screen):
+            *page, bar = screen.splitlines()
+            moved = "gemini://" in bar and not before.endswith(f"{bar}\n")
+            return moved and page != before.splitlines()[:-1]
+
+        return arrived
 
     def open(self, label, typing=None):
         """Follow the first link on screen with this label. Gives the next screen."""
-        found = re.search(rf"\[(\d+)\].*{re.escape(label)}", self.screen)
+        found, arrived = re.search(rf"\[(\d)\].*{re.escape(label)}", self.screen), self._arrival()
         assert found, self.screen
-        screen = self._press(*(["Space", found[1], "Enter"] if found[1][1:] else [found[1]]))
         if typing is not None:
-            self._press("-l", typing)
-            screen = self._press("Enter", "Enter")
-        return self._press("Enter") if "Follow redirect" in screen else screen
+            self._press(found[1], until=lambda screen: "Send" in screen)
+            self._press("-l", typing, until=lambda screen: typing in screen)
+            return self._press("Enter", "Enter", until=arrived)
+        screen = self._press(found[1], until=lambda now: arrived(now) or "Follow redirect" in now)
+        return self._press("Enter", until=arrived) if "Follow redirect" in screen else screen
+
+    def go(self, path):
+        url, arrived = self._origin + path, self._arrival()
+        self._press("Space", until=lambda screen: "URL" in screen.splitlines()[-1])
+        self._press("-l", url, until=lambda screen: screen.rstrip().endswith(url))
+        return self._press("Enter", until=arrived)
 
     def __enter__(self):
         return self

@@ -16,6 +16,7 @@ from tests.support.browser import Browser
 from tests.support.identities import Identity, client_context
 
 CLOCKED = Path(__file__).with_name("clocked.py")
+_ANONYMOUS = client_context()
 
 
 def wait_for(condition, seconds=30):
@@ -47,7 +48,7 @@ class Reachable:
         return socket.create_connection((host, self.port), 30, (address, 0))
 
     def connect(self, identity=None, address="127.0.0.1"):
-        context = identity.context if identity else client_context()
+        context = identity.context if identity else _ANONYMOUS
         # Ragged ends are errors, so every reply also proves that close_notify was sent.
         return context.wrap_socket(
             self.dial(address), server_hostname="localhost", suppress_ragged_eofs=False

@@ -75,8 +75,7 @@ def _redeem(
     if not visit.typed:
         return visit.prompt(question, None, **details)
     try:
-        # atomic() undoes this much even inside a caller's transaction.
-        with visit.store.writing(), visit.store.db.atomic():
+        with visit.store.writing(), visit.store.undoable():
             code = visit.store.codes.redeem(visit.typed, visit.now)
             admit(code.player_id)
     except BadCode as refusal:

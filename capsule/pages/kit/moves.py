@@ -12,9 +12,13 @@ from capsule.rules.refusal import IllegalMove, MalformedMove
 TYPED = "keep"
 
 
+def _text(visit: Visit, move: str) -> str:
+    return visit.typed if move == TYPED else move
+
+
 def spelling(visit: Visit, move: str) -> str:
     """The same for every way of typing one move."""
-    text = visit.typed if move == TYPED else move
+    text = _text(visit, move)
     try:
         return str(Move.parse(text))
     except MalformedMove:
@@ -23,7 +27,7 @@ def spelling(visit: Visit, move: str) -> str:
 
 def attempt(visit: Visit, game: Game, roller: Roller, move: str) -> Game | Response | None:
     """The game after the move. If there is none: a prompt for a typed keep, otherwise a note."""
-    text = spelling(visit, move)
+    text = _text(visit, move)
     if not text:
         return visit.prompt("ask_keep", dice=game.roll.dice)
     try:

@@ -20,9 +20,9 @@ _FOLDERS = (_PACKAGE / "templates", _PACKAGE.parent / "templates")
 
 
 @cache
-def _environment() -> Environment:
+def environment() -> Environment:
     """It holds nothing of any one capsule, so a process compiles each template once."""
-    environment = Environment(
+    jinja = Environment(
         loader=FileSystemLoader(_FOLDERS),
         autoescape=select_autoescape(["xml"]),
         undefined=StrictUndefined,
@@ -31,7 +31,7 @@ def _environment() -> Environment:
         keep_trailing_newline=True,
         auto_reload=False,
     )
-    environment.globals = {
+    jinja.globals = {
         "range": range,
         "ROUNDS": ROUNDS,
         "FARKLE": FARKLE,
@@ -40,8 +40,8 @@ def _environment() -> Environment:
         "xarkle_cards": cards,
         "xarkle_rules": table,
     }
-    environment.tests.update(reserved=names.is_reserved)
-    environment.filters.update(
+    jinja.tests.update(reserved=names.is_reserved)
+    jinja.filters.update(
         column=art.column,
         divmod=divmod,
         drawn=art.drawn,
@@ -53,20 +53,20 @@ def _environment() -> Environment:
         spaced=" ".join,
         sparkline=art.sparkline,
     )
-    return environment
+    return jinja
 
 
 def compile_each() -> Iterator[object]:
-    return map(_environment().get_template, _environment().list_templates())
+    return map(environment().get_template, environment().list_templates())
 
 
 def render(name: str, context: Mapping[str, object]) -> str:
-    return _environment().get_template(name).render(context)
+    return environment().get_template(name).render(context)
 
 
 def say(message: str, /, **details: object) -> str:
     """One line from messages.txt, for a prompt, a status line or a notice."""
-    macro = getattr(_environment().get_template("messages.txt").module, message)
+    macro = getattr(environment().get_template("messages.txt").module, message)
     return " ".join(macro(**details).split())
 
 
