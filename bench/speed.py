@@ -215,9 +215,9 @@ def memory(bench):
     player = finished_player(capsule)
     pages = [visits(player, path) for path in PAGES]
     heading("Requests, half of them moves", "Resident MB")
-    for done in islice(count(20_000, 20_000), 5):
-        play = moves(capsule, 10_000)
-        for page in islice(cycle(pages), 10_000):
+    for done in islice(count(10_000, 10_000), 5):
+        play = moves(capsule, 5_000)
+        for page in islice(cycle(pages), 5_000):
             next(play)
             next(page)
         row(f"{done:,}", f"{capsule.megabytes('VmRSS'):.1f}")

@@ -10,6 +10,18 @@ from capsule.cli.main import farkle as farkle_command
 from tests.support.live import Live, clean_environment
 from tests.support.local import Local
 
+# freezegun would search each of their modules for clocks, at every test.
+TIMELESS = [
+    "_pytest",
+    "cryptography",
+    "hypothesis",
+    "jinja2",
+    "numpy",
+    "OpenSSL",
+    "twisted",
+    "zope",
+]
+
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -34,7 +46,7 @@ def _servers_start_quickly(tmp_path_factory):
 
 @pytest.fixture
 def clock():
-    with freeze_time("2026-12-25 12:00:00", ignore=["hypothesis", "_pytest"]) as frozen:
+    with freeze_time("2026-12-25 12:00:00", ignore=TIMELESS) as frozen:
         yield frozen
 
 

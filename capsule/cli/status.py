@@ -86,7 +86,7 @@ def _lines(report: Report) -> list[str]:
     if "today" in report:
         spans = ["Today", "Last 7 days", "The 7 before", "And before", "And before that"]
         for span, counts in zip(spans, [report["today"], *report["weeks"]], strict=True):
-            rows[span] = "{players:,} players, {games:,} games, {signups:,} sign-ups".format(
+            rows[span] = "players {players:,}, games {games:,}, sign-ups {signups:,}".format(
                 **counts
             )
         age = report["backup_age_seconds"]

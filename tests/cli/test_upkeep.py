@@ -157,20 +157,19 @@ def test_a_name_that_is_another_players_number_is_not_guessed_at(local, farkle):
     assert "P9" in farkle("player", "ban", "id:10", "--data-dir", local.path.parent).stdout
 
 
-def test_an_emptied_database_is_neither_sound_nor_backed_up(live, run, tmp_path):
-    live.stop()
-    (live.data / "farkle.db").write_bytes(b"")
+def test_an_emptied_database_is_neither_sound_nor_backed_up(run, tmp_path):
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data/farkle.db").touch()
     assert "is empty" in run("check").stderr
     assert "is empty" in run("backup", tmp_path / "backup.tar.gz").stderr
     assert not (tmp_path / "backup.tar.gz").exists()
 
 
-def test_a_backup_migrates_neither_the_database_nor_its_copy(live, run, tmp_path):
-    live.stop()
-    (live.data / "farkle.db").unlink()
-    with Database(live.data / "farkle.db") as old:
+def test_a_backup_migrates_neither_the_database_nor_its_copy(run, tmp_path):
+    (tmp_path / "data").mkdir()
+    with Database(tmp_path / "data/farkle.db") as old:
         migrations.apply(old, stop_before="xarkle")
     assert run("backup", tmp_path / "backup.tar.gz").exit_code == 0
     with tarfile.open(tmp_path / "backup.tar.gz") as archive:
         copy = archive.extractfile("farkle.db").read()
-    assert b"xarkle_tables" not in copy + (live.data / "farkle.db").read_bytes()
+    assert b"xarkle_tables" not in copy + (tmp_path / "data/farkle.db").read_bytes()

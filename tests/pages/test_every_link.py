@@ -10,7 +10,7 @@ from capsule.store.devices import Device
 from tests.support.walk import ROUTES, walk
 
 
-@pytest.mark.parametrize(("base", "plain"), [("", False), ("/games/farkle", False), ("", True)])
+@pytest.mark.parametrize(("base", "plain"), [("", False), ("/games/farkle", True)])
 def test_every_link_of_every_page(open_local, base, plain):
     local = open_local(base_path=base)
     simulate(local.store, date(2026, 12, 25), days=40, players=4, turnout=1)

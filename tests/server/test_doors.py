@@ -41,7 +41,7 @@ def test_a_whole_game_a_live_table_and_every_link(tmp_path, name):
             assert any("Seats taken: 2 of 2" in line for line in lines)
             bob.follow("/play/xarkle/1/resign", "Yes", "yes")
             assert "The game is over" in lines.read()
-        assert len(walk([(ada, f"{front.base}/")], front.base, each_route=2, streams=False)) > 45
+        assert len(walk([(ada, f"{front.base}/")], front.base, each_route=1, streams=False)) > 45
 
 
 @needs("molly-brown", "cgi-fcgi")

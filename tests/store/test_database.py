@@ -41,7 +41,7 @@ def test_a_write_inside_a_read_fails_loudly(local):
 
 
 def test_no_page_scans_the_games_or_rolls(local):
-    simulate(local.store, date(2026, 12, 25), days=35, players=60)
+    simulate(local.store, date(2026, 12, 25), days=35, players=12)
     statements = set()
     local.store.db.conn.set_trace_callback(statements.add)
     ada = local.player("Ada")

@@ -56,13 +56,13 @@ def test_a_folder_that_held_a_database_refuses_to_start_empty(local, farkle, tmp
         create_app(tmp_path)
 
 
-def test_a_backup_never_overwrites_one_of_another_capsule(start, farkle, tmp_path):
-    live, backup = start(), tmp_path / "backup.tar.gz"
-    live.stop()
-    assert farkle("backup", backup, "--data-dir", live.data).exit_code == 0
+def test_a_backup_never_overwrites_one_of_another_capsule(local, farkle, tmp_path):
+    local.app.close()
+    backup = tmp_path / "backup.tar.gz"
+    assert farkle("backup", backup, "--data-dir", tmp_path).exit_code == 0
     good = backup.read_bytes()
-    another(live.data / "farkle.db").replace(live.data / "farkle.db")
-    assert "another capsule" in farkle("backup", backup, "--data-dir", live.data).stderr
+    another(local.path).replace(local.path)
+    assert "another capsule" in farkle("backup", backup, "--data-dir", tmp_path).stderr
     assert backup.read_bytes() == good
 
 

@@ -23,4 +23,7 @@ if __name__ == "__main__":
 
         templates.environment().bytecode_cache = FileSystemBytecodeCache(cache)
 
-    farkle(obj=lambda: datetime.now(UTC) + timedelta(seconds=int(offsets[:20])))
+    try:
+        farkle(obj=lambda: datetime.now(UTC) + timedelta(seconds=int(offsets[:20])))
+    except SystemExit as end:
+        os._exit(end.code)  # all is closed by now, and Python's own tidying up is slow

@@ -31,15 +31,14 @@ def environment() -> Environment:
         keep_trailing_newline=True,
         auto_reload=False,
     )
-    jinja.globals = {
-        "range": range,
-        "ROUNDS": ROUNDS,
-        "FARKLE": FARKLE,
-        "XARKLE": XARKLE,
-        "PODIUM_POINTS": PODIUM_POINTS,
-        "xarkle_cards": cards,
-        "xarkle_rules": table,
-    }
+    jinja.globals.update(
+        ROUNDS=ROUNDS,
+        FARKLE=FARKLE,
+        XARKLE=XARKLE,
+        PODIUM_POINTS=PODIUM_POINTS,
+        xarkle_cards=cards,
+        xarkle_rules=table,
+    )
     jinja.tests.update(reserved=names.is_reserved)
     jinja.filters.update(
         column=art.column,
