@@ -18,7 +18,8 @@ from capsule.rules.scoring import FARKLE
 _HABIT_BANKS_FROM = 350
 _CLEAR_POINTS = 40
 _CLEAR_CHANCE = 0.03
-_ROLLS_A_NEED = 60
+_ROLLS_TO_TRY = 100
+_NEEDS_TO_TRY = 3
 
 
 class Puzzle(NamedTuple):
@@ -49,10 +50,10 @@ def drill(played: Roll) -> Puzzle:
 
 
 def puzzle_of(day: date) -> Puzzle:
-    """Even days have a target. Odd ones, for the average, tempt by turns to bank and to keep."""
+    """Even days have a target, if one is soon found. The rest tempt to bank or to keep."""
     seed = f"puzzle:{day}".encode()
-    if day.toordinal() % 2 == 0:
-        return _for_a_target(seed)
+    if day.toordinal() % 2 == 0 and (puzzle := _for_a_target(seed)):
+        return puzzle
     tempts_to_bank = day.toordinal() % 4 == 1
     puzzles = (Puzzle(roll, None, _by_average(roll), _habit(roll)) for roll in _rolls(seed, _habit))
     return next(
@@ -62,23 +63,22 @@ def puzzle_of(day: date) -> Puzzle:
     )
 
 
-def _for_a_target(seed: bytes) -> Puzzle:
-    rolls = _rolls(seed, lambda roll: _by_average(roll)[0].move)
-    for attempt in count():
+def _for_a_target(seed: bytes) -> Puzzle | None:
+    """The natural move here is the average coach's."""
+    rolls = islice(_rolls(seed, _best_on_average), _ROLLS_TO_TRY)
+    natural = {roll: _best_on_average(roll) for roll in rolls}
+    for attempt in range(_NEEDS_TO_TRY):
         first, second, third = map(int, dice.throw(seed, f"need:{attempt}", 3))
         rounds = (first + 1) // 2
         need = Need(rounds, STEP * (6 * second + third + 8 * (rounds - 1)))
         chase = Chase([need])
-        for roll in islice(rolls, _ROLLS_A_NEED):
-            puzzle = Puzzle(roll, need, chase.options(need, roll), _by_average(roll)[0].move)
+        for roll, tempting in natural.items():
             # It is no puzzle if banking settles the matter, either way.
-            if (
-                chase.worth(need, roll, puzzle.tempting) > 0
-                and roll.bankable < need.points
-                and _cost(puzzle) >= _CLEAR_CHANCE
-            ):
-                return puzzle._replace(roll=roll._replace(round=ROUNDS - rounds + 1))
-    raise AssertionError("count() has no end")
+            if roll.bankable < need.points and chase.worth(need, roll, tempting) > 0:
+                puzzle = Puzzle(roll, need, chase.options(need, roll), tempting)
+                if _cost(puzzle) >= _CLEAR_CHANCE:
+                    return puzzle._replace(roll=roll._replace(round=ROUNDS - rounds + 1))
+    return None
 
 
 def _rolls(seed: bytes, choose: Callable[[Roll], Move]) -> Iterator[Roll]:
@@ -93,6 +93,10 @@ def _rolls(seed: bytes, choose: Callable[[Roll], Move]) -> Iterator[Roll]:
 
 def _by_average(roll: Roll) -> list[Option]:
     return coach_for(FARKLE).options(roll.dice, roll.stake)
+
+
+def _best_on_average(roll: Roll) -> Move:
+    return _by_average(roll)[0].move
 
 
 def _habit(roll: Roll) -> Move:
