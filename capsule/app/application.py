@@ -54,23 +54,23 @@ class Application(JetforceApplication):
             route(base + routes.pattern(path))(partial(self._answer, path, handler))
 
     def default_callback(self, request: Request, **_: Any) -> Response:
-        return self._answer("(site)", lambda visit: self._outside(visit, request), request)
+        return self._answer("(site)", None, request)
 
-    def _outside(self, visit: Visit, request: Request) -> Response:
-        path = request.path.rstrip("/")
+    def _outside(self, request: Request) -> Response:
+        """Around the base path. It needs no database, and so stays up without one."""
+        path, settings = request.path.rstrip("/"), self.capsule.settings
         if path == "/robots.txt":
-            ours = visit.render("robots.txt")
-            return Response(
-                Status.SUCCESS, PLAIN_TEXT, self._site.robots(ours) if self._site else ours
-            )
+            ours = templates.render("robots.txt", {"settings": settings})
+            robots = self._site.robots(ours) if self._site else ours
+            return Response(Status.SUCCESS, PLAIN_TEXT, robots)
         if self._site:
             return self._site.answer(request.path or "/")
         if path:
             raise NotFound
-        return visit.redirect("/")
+        return Response(Status.REDIRECT_TEMPORARY, f"{settings.base_path}/")
 
     def _answer(
-        self, route: str, handler: Callable[..., Response], request: Request, **parts: str
+        self, route: str, handler: routes.Handler | None, request: Request, **parts: str
     ) -> Response:
         address = url.address_of(request.environ["REMOTE_ADDR"])
         try:
@@ -95,7 +95,7 @@ class Application(JetforceApplication):
 
     def _visit(
         self,
-        handler: Callable[..., Response],
+        handler: routes.Handler | None,
         request: Request,
         parts: dict[str, str],
         network: str,
@@ -104,6 +104,8 @@ class Application(JetforceApplication):
         if wait := self._requests.use(network, now.timestamp()):
             return Response(Status.SLOW_DOWN, str(wait))
         origin = url.checked_origin(request, self.capsule.settings)
+        if handler is None:
+            return self._outside(request)
         self.capsule.store.db.watch.check()
         self._timekeeper.keep(now)
         return handler(Visit(self.capsule, request, origin, network, now), **routes.parse(parts))

@@ -58,16 +58,14 @@ class Timekeeper:
             return
         try:
             self._keep(now)
-        except faults.StorageFault as error:
-            if faults.kind_of_fault(error) is None:
-                raise
-            self.stop_the_clocks(now)
+        except Exception as error:
+            if faults.kind_of_fault(error):
+                self.stop_the_clocks(now)
+            else:  # which must neither stop the timer nor cost a visitor their page
+                log.bug(error)
 
     def _tick(self) -> None:
-        try:
-            self.keep(self._capsule.clock())
-        except Exception as error:  # or the timer would stop for good
-            log.bug(error)
+        self.keep(self._capsule.clock())
         self._timer.interval = 0.05 if self._backlog else 1
 
     def _keep(self, now: datetime) -> None:
@@ -85,8 +83,8 @@ class Timekeeper:
         if not 0 <= second - self._pulsed < _PULSE_SECONDS:
             self._folder.beat(second)
             self._pulsed = second
-        self._backlog = self._catch_up_tables(second)
         self._settle_calendar(now)
+        self._backlog = self._catch_up_tables(second)
 
     def _give_back(self, lost: int, second: int) -> None:
         rooms = self._store.rooms

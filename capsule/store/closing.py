@@ -9,6 +9,13 @@ from capsule.store.days import Days, Redraw
 from capsule.store.summaries import Summaries
 
 _LONGEST_EXCUSE = 31 * DAY
+_FORGETTING_THE_FUTURE = (
+    "UPDATE days SET promised = NULL, excused = 0 WHERE day >= :today",
+    "UPDATE players SET joined = :today WHERE joined > :today",
+    "UPDATE members SET joined = :today WHERE joined > :today",
+    "UPDATE players SET sits_out = NULL WHERE sits_out > :today",
+    "UPDATE released_certificates SET last_played = NULL WHERE last_played > :today",
+)
 
 
 class Rewound(NamedTuple):
@@ -88,40 +95,26 @@ class Closing:
             calendar = self._days.calendar()
             today, through = calendar.local_date(now), calendar.today(now) + DAY
             self._db.table("redraws").insert({"first": str(today), "last": str(through)})
-            final_through, opened = (
-                min(calendar.final_through, today - DAY),
-                self._days.opened(today),
-            )
-            self._db.table("capsule").update(
-                1, {"final_through": str(final_through), "opened": str(opened)}
-            )
-            self._db.execute(
-                "UPDATE days SET promised = NULL, excused = 0 WHERE day >= ?", [str(today)]
-            )
+            final_through = min(calendar.final_through, today - DAY)
+            row = {"final_through": str(final_through), "opened": str(self._days.opened(today))}
+            self._db.table("capsule").update(1, row)
+            for statement in _FORGETTING_THE_FUTURE:
+                self._db.execute(statement, {"today": str(today)})
             self._excuse_lost_days(today)
-            for table, column in (
-                ("players", "sits_out"),
-                ("released_certificates", "last_played"),
-            ):
-                query = f"UPDATE {table} SET {column} = NULL WHERE {column} > ?"
-                self._db.execute(query, [str(today)])
-            spoiled = "FROM games WHERE day > :today OR (day = :today AND NOT finished)"
-            values = {"today": str(today)}
-            games = list(self._db.query(f"SELECT player_id, day {spoiled}", values))
-            for table in ("rolls", "remarks"):
-                theirs = f"(day, player_id) IN (SELECT day, player_id {spoiled})"
-                self._db.execute(f"DELETE FROM {table} WHERE {theirs}", values)
-            for table in ("players", "members"):
-                self._db.execute(
-                    f"UPDATE {table} SET joined = :today WHERE joined > :today", values
-                )
-            self._db.execute(f"DELETE {spoiled}", values)
-            self._summaries.mend(
-                self._summaries.of_days({today, *(date.fromisoformat(g["day"]) for g in games)})
-            )
-            for player_id in {game["player_id"] for game in games}:
-                self._summaries.mend(self._summaries.of_player(player_id))
-        return Rewound(today, through, len(games))
+            return Rewound(today, through, self._remove_spoiled_games(today))
+
+    def _remove_spoiled_games(self, today: date) -> int:
+        spoiled = "FROM games WHERE day > :today OR (day = :today AND NOT finished)"
+        values, summaries = {"today": str(today)}, self._summaries
+        games = list(self._db.query(f"SELECT player_id, day {spoiled}", values))
+        for table in ("rolls", "remarks"):
+            theirs = f"(day, player_id) IN (SELECT day, player_id {spoiled})"
+            self._db.execute(f"DELETE FROM {table} WHERE {theirs}", values)
+        self._db.execute(f"DELETE {spoiled}", values)
+        summaries.mend(summaries.of_days({today, *(date.fromisoformat(g["day"]) for g in games)}))
+        for player_id in {game["player_id"] for game in games}:
+            summaries.mend(summaries.of_player(player_id))
+        return len(games)
 
     def _excuse_lost_days(self, today: date) -> None:
         """While the clock ran ahead, the real days went by with nobody able to play them."""

@@ -64,6 +64,8 @@ def test_a_base_path_alone_sends_the_root_to_the_game(open_local):
     local = open_local(base_path="/farkle")
     assert local.get("/").meta == "/farkle/"
     assert local.get("/rules").status == 51
+    local.path.unlink()
+    assert local.get("/farkle/").status == 41
     assert "Disallow: /farkle/practice" in local.get("/robots.txt")
 
 
