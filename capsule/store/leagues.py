@@ -48,9 +48,9 @@ class Leagues:
         }
 
     def start(self, player_id: int, typed_name: str, day: date) -> int:
-        row = {"name": clean_line(typed_name, leagues.LONGEST_NAME), "key": _new_key()}
         with self._db.writing():
             leagues.require_room(len(self.of(player_id)))
+            row = {"name": clean_line(typed_name, leagues.LONGEST_NAME), "key": _new_key()}
             league_id = int(self._db.table("leagues").insert(row).last_pk or 0)
             self._add(league_id, player_id, day)
         return league_id

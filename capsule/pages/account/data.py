@@ -35,7 +35,6 @@ def download(visit: Visit) -> Response:
 @guarded("delete", account, even_banned=True)
 def delete(visit: Visit, player: Player) -> Response:
     if not visit.typed or name_key(visit.typed) != name_key(player.name or ""):
-        refusal = Refusal("not_your_name") if visit.typed else None
-        return visit.prompt("ask_delete", refusal, name=player.name)
+        return visit.prompt("ask_delete", Refusal("not_your_name"), name=player.name)
     accounts.delete(visit.store, player.id, visit.seconds)
     return visit.notice("deleted", "/")

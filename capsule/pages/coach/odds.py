@@ -15,7 +15,7 @@ def ask(visit: Visit) -> Response:
     try:
         rounds, points = numbers.rounds_and_points(visit.typed)
     except Refusal as refusal:
-        return visit.prompt("ask_odds", refusal if visit.typed else None)
+        return visit.prompt("ask_odds", refusal)
     return visit.redirect(f"/odds/{rounds}") if points is None else _answer(visit, rounds, points)
 
 
@@ -27,7 +27,7 @@ def odds(visit: Visit, rounds: int, points: str | None = None) -> Response:
     except Refusal as refusal:
         if points:
             return visit.notice(refusal.reason, "/odds")
-        return visit.prompt("ask_points", refusal if visit.typed else None)
+        return visit.prompt("ask_points", refusal)
 
 
 def _answer(visit: Visit, rounds: int, points: int) -> Response:

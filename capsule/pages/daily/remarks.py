@@ -26,7 +26,7 @@ def say(visit: Visit, player: Player, day: date) -> Response:
         else:
             visit.store.remarks.say(player.id, day, visit.typed)
     except BadText as refusal:
-        return visit.prompt("ask_remark", refusal if visit.typed else None, most=LONGEST_REMARK)
+        return visit.prompt("ask_remark", refusal, most=LONGEST_REMARK)
     visit.change_player()
     return result(visit, day)
 
@@ -36,6 +36,6 @@ def set_link(visit: Visit, _player: Player) -> Response:
     try:
         link = None if visit.typed.strip() == _ERASE else clean_link(visit.typed)
     except BadText as refusal:
-        return visit.prompt("ask_link", refusal if visit.typed else None)
+        return visit.prompt("ask_link", refusal)
     visit.change_player(link=link)
     return account(visit, "link")

@@ -96,14 +96,17 @@ class Visit:
         return self.page("notice.gmi", notice=say(message, **details), onward=onward)
 
     def prompt(self, message: str, refusal: Refusal | None = None, **details: object) -> Response:
+        """A refusal is explained only once something has been typed."""
         question = say(message, **details)
-        return Response(Status.INPUT, f"{explain(refusal)} {question}" if refusal else question)
+        if refusal and self.typed:
+            question = f"{explain(refusal)} {question}"
+        return Response(Status.INPUT, question)
 
     def unconfirmed(self, message: str, /, **details: object) -> Response | None:
         """A prompt, until the answer is yes. Programs that follow every link never type."""
         if self.typed.strip(" \t\r\n.!\"'“”").casefold() in ("yes", "y"):
             return None
-        return self.prompt(message, Refusal("not_confirmed") if self.typed else None, **details)
+        return self.prompt(message, Refusal("not_confirmed"), **details)
 
     def redirect(self, path: str) -> Response:
         return Response(Status.REDIRECT_TEMPORARY, self.settings.base_path + path)

@@ -7,19 +7,17 @@ from jetforce import Response
 from capsule.pages.kit.changes import guarded, token_to
 from capsule.pages.kit.visit import NotFound, Visit
 from capsule.pages.leagues.view import my_league, my_leagues, show
-from capsule.rules.leagues import League, require_room
+from capsule.rules.leagues import League
 from capsule.rules.refusal import BadText, NotAllowed
 from capsule.store.players import Player
 
 
 @guarded("league", my_leagues)
 def start(visit: Visit, player: Player) -> Response:
-    leagues = visit.store.leagues
     try:
-        require_room(len(leagues.of(player.id)))
-        league_id = leagues.start(player.id, visit.typed, visit.moment.today)
+        league_id = visit.store.leagues.start(player.id, visit.typed, visit.moment.today)
     except BadText as refusal:
-        return visit.prompt("ask_league_name", refusal if visit.typed else None)
+        return visit.prompt("ask_league_name", refusal)
     except NotAllowed as refusal:
         return visit.notice(refusal.reason, "/play/leagues", **refusal.details)
     visit.change_player()

@@ -63,7 +63,7 @@ def _outcome(visit: Visit, room: Room, player_id: int, move: str) -> Room | Resp
     try:
         keep = actions.typed_keep(table.turn, visit.typed)
     except Refusal as refusal:
-        return visit.prompt("ask_xarkle_keep", refusal if visit.typed else None, turn=table.turn)
+        return visit.prompt("ask_xarkle_keep", refusal, turn=table.turn)
     return hosting.act(room, player_id, keep, dealer, now)
 
 
