@@ -1,5 +1,6 @@
-"""A database written by the first release, at 2026-12-25 11:58, and the links it handed out."""
+"""A database written by each release, at 2026-12-25 11:58, and the links that it handed out."""
 
+import hashlib
 import json
 import re
 import sqlite3
@@ -11,71 +12,116 @@ import pytest
 from tests.support.browser import Browser
 from tests.support.local import Certificate
 
-DUMP = Path(__file__).parents[1] / "released/1.sql"
-THEN = json.loads(DUMP.with_suffix(".json").read_text())
+RELEASED = Path(__file__).parents[1] / "released"
 # A cache's stamp, a link now kept elsewhere, and what serving the capsule moves on.
-NOT_KEPT = {"podium_stamp", "last_link", "final_through", "deadline"}
+NOT_KEPT = {"podium_stamp", "last_link", "final_through", "deadline", "changes"}
 
 
-def load(connection):
-    connection.executescript(DUMP.read_text())
+def load(release, path):
+    connection = sqlite3.connect(path)
+    connection.executescript((RELEASED / f"{release}.sql").read_text())
     return connection
 
 
+class Upgraded:
+    def __init__(self, release, local):
+        self.local = local
+        self.then = json.loads((RELEASED / f"{release}.json").read_text())
+
+    def visitor(self, name):
+        return Browser(self.local, Certificate(self.then["certificates"][name]))
+
+    def follow(self, purpose, typed=None):
+        name, link = self.then["links"][purpose]
+        return self.visitor(name).open(link, typed)
+
+
 @pytest.fixture
-def local(tmp_path, open_local):
-    load(sqlite3.connect(tmp_path / "farkle.db")).close()
-    return open_local()
+def upgrade(tmp_path, open_local):
+    def upgraded(release):
+        load(release, tmp_path / "farkle.db").close()
+        return Upgraded(release, open_local())
+
+    return upgraded
 
 
-def visitor(local, name):
-    return Browser(local, Certificate(THEN["certificates"][name]))
-
-
-def follow(local, purpose, typed=None):
-    name, link = THEN["links"][purpose]
-    return visitor(local, name).open(link, typed)
-
-
-def test_every_row_is_kept_and_checks_out(local, farkle):
-    with closing(load(sqlite3.connect(":memory:"))) as old:
+@pytest.mark.parametrize(("release", "how_many"), [(1, 15), (2, 22)])
+def test_every_row_is_kept_and_checks_out(upgrade, farkle, release, how_many):
+    local = upgrade(release).local
+    with closing(load(release, ":memory:")) as old:
+        old.execute("DELETE FROM score_counts WHERE games = 0")
         tables = old.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
-        assert len(tables) == 15
+        assert len(tables) == how_many
         for (table,) in tables:
             columns = [row[1] for row in old.execute(f"PRAGMA table_info({table})")]
             query = f"SELECT {', '.join(set(columns) - NOT_KEPT)} FROM {table}"
-            assert set(old.execute(query)) <= set(local.store.db.execute(query)), table
+            then, now = set(old.execute(query)), set(local.store.db.execute(query))
+            assert then <= now, table
     assert "is sound" in farkle("check", "--data-dir", local.path.parent).stdout
 
 
-def test_files_and_feed_ids_are_as_they_were(local):
-    assert {url: local.get(url).text for url in THEN["files"]} == THEN["files"]
-    assert re.findall("<id>(.*)</id>", local.get("/atom.xml").text) == THEN["atom_ids"]
+@pytest.mark.parametrize("release", [1, 2])
+def test_files_and_feed_ids_are_as_they_were(upgrade, release):
+    old = upgrade(release)
+    bob, then = old.visitor("Bob"), old.then
+    assert {url: bob.get(url).text for url in then["files"]} == then["files"]
+    for url, digest in then.get("sha256", {}).items():
+        assert hashlib.sha256(bob.get(url).text.encode()).hexdigest() == digest, url
+    assert re.findall("<id>(.*)</id>", bob.get("/atom.xml").text) == then["atom_ids"]
 
 
-def test_the_game_and_the_table_carry_on_from_their_old_links(local):
-    ada = visitor(local, "Ada")
-    assert ada.board().dice == THEN["dice"]
-    page = follow(local, "move")
+@pytest.mark.parametrize("release", [1, 2])
+def test_the_game_carries_on_and_the_recovery_code_works(upgrade, release):
+    old = upgrade(release)
+    ada = old.visitor("Ada")
+    assert ada.board().dice == old.then["dice"]
+    page = old.follow("move")
     assert "Nothing changed" not in page
     assert "You scored" in ada.play(page=page)
-    assert "Nothing changed" not in follow(local, "table_before")
-    assert "cashed out" in follow(local, "table")
-    assert "Ada wins" in follow(local, "resign", "yes")
+    code = old.then["recovery_code"]
+    assert "Hello, Bob" in old.local.newcomer().follow("/play", "Enter a code", code)
 
 
-def test_the_other_links_and_codes_still_work(local):
-    assert "A seat is open with “You”" in local.get(THEN["invitation"])
-    assert "Account · Grace" in follow(local, "rename", "Grace")
-    assert "(computer)" in follow(local, "open")
-    assert "You have left" in follow(local, "leave", "yes")
-    assert "too much like" in follow(local, "sign_up", "B0b").meta
-    assert "Welcome, Cy" in follow(local, "sign_up", "Cy")
-    assert "Hello, Bob" in local.newcomer().follow("/play", "Enter a code", THEN["recovery_code"])
+def test_the_first_releases_other_links(upgrade):
+    old = upgrade(1)
+    assert "Nothing changed" not in old.follow("table_before")
+    assert "cashed out" in old.follow("table")
+    assert "Ada wins" in old.follow("resign", "yes")
+    assert "A seat is open with “You”" in old.local.get(old.then["invitation"])
+    assert "Account · Grace" in old.follow("rename", "Grace")
+    assert "(computer)" in old.follow("open")
+    assert "You have left" in old.follow("leave", "yes")
+    assert "too much like" in old.follow("sign_up", "B0b").meta
+    assert "Welcome, Cy" in old.follow("sign_up", "Cy")
+
+
+def test_the_second_releases_other_links(upgrade):
+    old = upgrade(2)
+    assert "You rolled" in old.follow("table")
+    assert "A seat is open with Bob" in old.local.get(old.then["invitation"])
+    assert "* Bob: Hello" in old.follow("say", "Hello")
+    assert old.follow("join").text.startswith("# The Club\n")
+    assert "The Club" not in old.follow("leave", "yes")
+    assert "Welcome, Flo" in old.follow("sign_up", "Flo")
+    assert "suspended" in old.visitor("Di").get("/play")
+
+
+def test_past_puzzles_and_sound_gambles_are_as_they_were(upgrade):
+    old = upgrade(2)
+    for day, puzzle in old.then["puzzles"].items():
+        dice, need, bank, answer = puzzle.split(" | ")
+        page = old.local.get(f"/puzzle/{day}")
+        assert page.dice == dice and page.link(bank)
+        assert need in page and ("You need" in page) == bool(need)
+        assert "Right!" in old.local.get(f"/puzzle/{day}/{answer}")
+    for url in old.then["sha256"].keys() - {"/play/account/data.json"}:
+        review = url.removesuffix(".json")
+        found = old.local.get(review).text.count("(a sound gamble)")
+        assert found == old.then["sound_gambles"].get(review, 0)
 
 
 def test_a_table_in_its_last_turns_learns_who_set_them_off(tmp_path, open_local):
-    with closing(load(sqlite3.connect(tmp_path / "farkle.db"))) as old, old:
+    with closing(load(1, tmp_path / "farkle.db")) as old, old:
         old.execute("UPDATE xarkle_tables SET state = json_set(state, '$.phase', 'last_turns')")
         old.execute("UPDATE xarkle_events SET kind = 'last_turns', seat = 1 WHERE number = 3")
     assert open_local().store.rooms.numbered(1).table.pacesetter == 1
