@@ -8,7 +8,7 @@ from jetforce import JetforceApplication
 from capsule.app import spelling
 from capsule.app.application import Application
 from capsule.pages.kit.capsule import Settings
-from capsule.store.folder import DataFolder
+from capsule.store.upkeep.folder import DataFolder
 
 __all__ = ["create_app"]
 

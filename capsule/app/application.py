@@ -22,8 +22,8 @@ from capsule.rules.coach import coach_for
 from capsule.rules.scoring import FARKLE
 from capsule.rules.xarkle.computer import the_computer
 from capsule.store import faults
-from capsule.store.folder import DataFolder
 from capsule.store.store import Store
+from capsule.store.upkeep.folder import DataFolder
 
 # Every player waits while one request waits for a lock.
 _LOCK_PATIENCE = 0.2

@@ -11,7 +11,7 @@ from capsule.app import log
 from capsule.pages.kit.capsule import Settings
 from capsule.pages.kit.visit import NotFound
 from capsule.store.faults import UnusableData
-from capsule.store.folder import DataFolder
+from capsule.store.upkeep.folder import DataFolder
 
 # Jetforce would run what is in cgi-bin, or show the source of what it cannot run. Refusing dots
 # and empty segments also leaves no other way to spell that folder.

@@ -14,7 +14,7 @@ from capsule.pages.kit.capsule import Capsule
 from capsule.rules.days import DAY, Calendar
 from capsule.rules.xarkle import hosting
 from capsule.store import faults
-from capsule.store.folder import DataFolder
+from capsule.store.upkeep.folder import DataFolder
 
 _PULSE_SECONDS = 10
 _LEAP_SECONDS = 60

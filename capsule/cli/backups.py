@@ -7,9 +7,9 @@ import click
 
 from capsule.cli import options
 from capsule.pages.kit.capsule import Clock
-from capsule.store import backups
-from capsule.store.folder import DataFolder
-from capsule.store.keys import KeyPair
+from capsule.store.upkeep import backups
+from capsule.store.upkeep.certificate import KeyPair
+from capsule.store.upkeep.folder import DataFolder
 
 
 @click.command()

@@ -9,10 +9,11 @@ from capsule.pages.kit.art import column, fenced
 from capsule.pages.kit.capsule import Clock
 from capsule.pages.kit.templates import explain
 from capsule.rules.refusal import BadName
-from capsule.store import census, moderation
-from capsule.store.folder import DataFolder
-from capsule.store.players import Player
+from capsule.store.people import moderation
+from capsule.store.people.players import Player
 from capsule.store.store import Store
+from capsule.store.upkeep import census
+from capsule.store.upkeep.folder import DataFolder
 
 
 @click.group()

@@ -11,9 +11,9 @@ import click
 
 from capsule.app import spelling
 from capsule.rules.days import DAY
-from capsule.store.folder import DataFolder
-from capsule.store.keys import KeyPair
 from capsule.store.store import Store
+from capsule.store.upkeep.certificate import KeyPair
+from capsule.store.upkeep.folder import DataFolder
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 

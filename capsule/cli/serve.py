@@ -26,9 +26,9 @@ from capsule.server.listeners import listen
 from capsule.server.server import CapsuleServer
 from capsule.server.tls import server_context
 from capsule.store.faults import UnusableData
-from capsule.store.folder import DataFolder
-from capsule.store.keys import KeyPair, expiry_warning
 from capsule.store.store import Store
+from capsule.store.upkeep.certificate import KeyPair, expiry_warning
+from capsule.store.upkeep.folder import DataFolder
 
 _DEMO_DAYS = 62
 _DEMO_PLAYERS = 24

@@ -12,10 +12,10 @@ from capsule.app.timekeeper import calendar_complaint
 from capsule.cli import options
 from capsule.pages.kit.capsule import Clock
 from capsule.rules.days import DAY
-from capsule.store import audit, census
 from capsule.store.faults import StorageFault, UnusableData, advice, reading_values
-from capsule.store.folder import DataFolder
-from capsule.store.keys import KeyPair, expiry_warning
+from capsule.store.upkeep import audit, census
+from capsule.store.upkeep.certificate import KeyPair, expiry_warning
+from capsule.store.upkeep.folder import DataFolder
 
 _WEEK = 7
 _OLDEST_BACKUP = 2 * DAY

@@ -10,9 +10,10 @@ import click
 from capsule.app import spelling
 from capsule.cli import options
 from capsule.pages.kit.capsule import Clock
-from capsule.store import audit, backups, faults
-from capsule.store.folder import DataFolder
+from capsule.store import faults
 from capsule.store.store import Store
+from capsule.store.upkeep import audit, backups
+from capsule.store.upkeep.folder import DataFolder
 
 _FEW_DAYS = 5
 

@@ -7,8 +7,8 @@ import click
 from capsule.cli import options
 from capsule.cli.moderation import find_player
 from capsule.pages.kit.capsule import Clock
-from capsule.store import moderation
-from capsule.store.folder import DataFolder
+from capsule.store.people import moderation
+from capsule.store.upkeep.folder import DataFolder
 
 
 def _set_void(clock: Clock, folder: DataFolder, text: str, who: str | None, void: bool) -> None:

@@ -4,7 +4,7 @@ from jetforce.tls import GeminiCertificateOptions
 from OpenSSL import SSL
 
 from capsule.store.faults import UnusableData
-from capsule.store.keys import KeyPair
+from capsule.store.upkeep.certificate import KeyPair
 
 # SHA-256 first: most processors compute it in hardware, and a handshake hashes a lot.
 _TLS13_CIPHERS = b"TLS_AES_128_GCM_SHA256:TLS_CHACHA20_POLY1305_SHA256:TLS_AES_256_GCM_SHA384"

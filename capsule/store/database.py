@@ -12,7 +12,7 @@ import sqlite_utils
 
 from capsule.store.faults import UnusableData
 from capsule.store.migrations import migrations
-from capsule.store.watch import Watch
+from capsule.store.upkeep.watch import Watch
 
 _Row = TypeVar("_Row")
 Parameters = Sequence[object] | dict[str, Any]

@@ -2,23 +2,23 @@
 
 from pathlib import Path
 
-from capsule.store.averages import Averages
-from capsule.store.closing import Closing
-from capsule.store.codes import Codes
+from capsule.store.daily.averages import Averages
+from capsule.store.daily.closing import Closing
+from capsule.store.daily.days import Days
+from capsule.store.daily.games import Games
+from capsule.store.daily.leaderboards import Leaderboards
+from capsule.store.daily.records import Records
+from capsule.store.daily.summaries import Summaries
+from capsule.store.daily.tournaments import Tournaments
 from capsule.store.database import Database
-from capsule.store.days import Days
-from capsule.store.devices import Devices
-from capsule.store.games import Games
 from capsule.store.keyring import Keyring
-from capsule.store.leaderboards import Leaderboards
-from capsule.store.leagues import Leagues
-from capsule.store.links import Links
-from capsule.store.players import Players
-from capsule.store.records import Records
-from capsule.store.remarks import Remarks
-from capsule.store.rooms import Rooms
-from capsule.store.summaries import Summaries
-from capsule.store.tournaments import Tournaments
+from capsule.store.people.codes import Codes
+from capsule.store.people.devices import Devices
+from capsule.store.people.leagues import Leagues
+from capsule.store.people.players import Players
+from capsule.store.people.remarks import Remarks
+from capsule.store.people.spent_links import Links
+from capsule.store.xarkle.rooms import Rooms
 
 
 class Store:

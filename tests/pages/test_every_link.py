@@ -6,7 +6,7 @@ from datetime import date
 import pytest
 
 from capsule.cli.simulation import simulate
-from capsule.store.devices import Device
+from capsule.store.people.devices import Device
 from tests.support.walk import ROUTES, walk
 
 

@@ -6,8 +6,8 @@ from contextlib import ExitStack, closing
 from capsule.rules.scoring import FARKLE
 from capsule.rules.xarkle.cards import Card
 from capsule.rules.xarkle.table import Entry
-from capsule.store import snapshots
 from capsule.store.store import Store
+from capsule.store.xarkle import snapshots
 from tests.support.browser import Page, bold
 from tests.support.live import read_all
 from tests.support.local import seeded

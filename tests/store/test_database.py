@@ -8,7 +8,7 @@ import pytest
 from capsule.cli.simulation import simulate
 from capsule.pages import routes
 from capsule.store.database import Database
-from capsule.store.devices import Device
+from capsule.store.people.devices import Device
 
 
 def test_simultaneous_first_starts_agree_on_one_secret(tmp_path):

@@ -8,8 +8,8 @@ from capsule.pages.kit.formats import game_record, long_json_file
 from capsule.pages.kit.visit import Visit
 from capsule.rules.names import name_key
 from capsule.rules.refusal import Refusal
-from capsule.store import accounts
-from capsule.store.players import Player
+from capsule.store.people import accounts
+from capsule.store.people.players import Player
 
 
 def download(visit: Visit) -> Response:

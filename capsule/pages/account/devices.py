@@ -5,9 +5,9 @@ from jetforce import Response
 from capsule.pages.account.settings import account, devices
 from capsule.pages.kit.changes import guarded, token_to
 from capsule.pages.kit.visit import Visit
-from capsule.store.codes import LINK_LIFETIME
-from capsule.store.devices import Device
-from capsule.store.players import Player
+from capsule.store.people.codes import LINK_LIFETIME
+from capsule.store.people.devices import Device
+from capsule.store.people.players import Player
 
 
 @guarded("link", account, even_banned=True)

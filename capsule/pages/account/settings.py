@@ -5,8 +5,8 @@ from jetforce import Response
 from capsule.pages.kit.changes import guarded, token_to
 from capsule.pages.kit.visit import Visit
 from capsule.rules.refusal import BadName
-from capsule.store.devices import Device
-from capsule.store.players import Player
+from capsule.store.people.devices import Device
+from capsule.store.people.players import Player
 
 
 def account(visit: Visit, done: str = "") -> Response:

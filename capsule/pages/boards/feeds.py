@@ -11,7 +11,7 @@ from capsule.pages.kit import templates
 from capsule.pages.kit.visit import Visit
 from capsule.rules.days import DAY
 from capsule.rules.standings import Medal
-from capsule.store.tournaments import Champion
+from capsule.store.daily.tournaments import Champion
 
 _SPAN = 30 * DAY
 _CHAMPIONS = 12

@@ -9,7 +9,7 @@ from capsule.pages.kit.visit import PLAIN_TEXT, NotFound, Visit
 from capsule.rules import gambles
 from capsule.rules.review import review
 from capsule.rules.standings import Standing
-from capsule.store.games import DailyGame
+from capsule.store.daily.games import DailyGame
 
 
 def on_the_board(visit: Visit, day: date, player_id: int) -> tuple[Standing, DailyGame]:

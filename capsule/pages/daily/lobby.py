@@ -12,7 +12,7 @@ from capsule.pages.kit.certificates import Certificate
 from capsule.pages.kit.visit import Visit
 from capsule.pages.leagues.view import places
 from capsule.pages.xarkle.hall import listed
-from capsule.store.players import Player
+from capsule.store.people.players import Player
 
 # A phone whose clock runs ahead makes certificates that start a little in the future.
 _CLOCK_SLACK = timedelta(days=1)

@@ -5,9 +5,9 @@ from typing import NamedTuple
 from capsule.pages.boards.tournament import contenders
 from capsule.pages.kit.visit import Visit
 from capsule.rules.standings import GAMES_TO_QUALIFY, Contender, Standing
-from capsule.store.averages import Average
-from capsule.store.players import Player
-from capsule.store.tournaments import Champion
+from capsule.store.daily.averages import Average
+from capsule.store.daily.tournaments import Champion
+from capsule.store.people.players import Player
 
 _DAYS_OF_ACCLAIM = 2
 

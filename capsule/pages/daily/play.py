@@ -6,7 +6,7 @@ from capsule.pages.kit import tokens
 from capsule.pages.kit.moves import attempt, spelling
 from capsule.pages.kit.visit import ToLobby, Visit
 from capsule.rules.goals import Field, goal, leads
-from capsule.store.games import DailyGame
+from capsule.store.daily.games import DailyGame
 
 
 def today(visit: Visit) -> Response:

@@ -11,7 +11,7 @@ from capsule.pages.kit.changes import guarded
 from capsule.pages.kit.visit import Visit
 from capsule.rules.refusal import BadText
 from capsule.rules.remarks import LONGEST_REMARK, clean_link
-from capsule.store.players import Player
+from capsule.store.people.players import Player
 
 _ERASE = "-"
 

@@ -13,8 +13,8 @@ from capsule.pages.kit.tokens import Link
 from capsule.pages.kit.visit import ToLobby, Visit
 from capsule.rules.names import name_key
 from capsule.rules.refusal import BadCode, BadName
-from capsule.store import accounts
-from capsule.store.players import Player
+from capsule.store.people import accounts
+from capsule.store.people.players import Player
 
 
 def choose_name(visit: Visit, token: str) -> Response:

@@ -10,7 +10,7 @@ from pathlib import Path
 from capsule.pages.kit.allowance import Allowance
 from capsule.pages.kit.own_pages import own_page
 from capsule.rules.days import DAY
-from capsule.store.codes import LINK_LIFETIME
+from capsule.store.people.codes import LINK_LIFETIME
 from capsule.store.store import Store
 
 Clock = Callable[[], datetime]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from jetforce.app.base import EnvironDict
 
-from capsule.store.devices import Device
+from capsule.store.people.devices import Device
 
 _LONGEST_NAME = 40
 _FINGERPRINT = re.compile("(?:sha256:)?([0-9a-f]{64})")

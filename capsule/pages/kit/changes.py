@@ -7,7 +7,7 @@ from jetforce import Response
 
 from capsule.pages.kit import tokens
 from capsule.pages.kit.visit import Visit
-from capsule.store.players import Player
+from capsule.store.people.players import Player
 
 Handler = Callable[..., Response]
 

@@ -10,7 +10,7 @@ from jetforce import Response, Status
 
 from capsule.pages.kit.visit import Visit
 from capsule.rules.dice import commitment
-from capsule.store.games import DailyGame
+from capsule.store.daily.games import DailyGame
 
 _JSON = "application/json"
 

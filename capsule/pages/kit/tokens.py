@@ -8,8 +8,8 @@ import hmac
 from capsule.pages.kit import templates
 from capsule.pages.kit.visit import Visit
 from capsule.rules.xarkle.room import Room
-from capsule.store.games import DailyGame
-from capsule.store.players import Player
+from capsule.store.daily.games import DailyGame
+from capsule.store.people.players import Player
 
 State = tuple[object, ...]
 

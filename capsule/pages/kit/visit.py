@@ -10,7 +10,7 @@ from capsule.pages.kit.capsule import Capsule
 from capsule.pages.kit.certificates import Certificate
 from capsule.pages.kit.templates import explain, say
 from capsule.rules.refusal import Refusal
-from capsule.store.players import Player
+from capsule.store.people.players import Player
 
 GEMTEXT = "text/gemini; charset=utf-8; lang=en"
 PLAIN_TEXT = "text/plain; charset=utf-8"

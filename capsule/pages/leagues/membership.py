@@ -9,7 +9,7 @@ from capsule.pages.kit.visit import NotFound, Visit
 from capsule.pages.leagues.view import my_league, my_leagues, show
 from capsule.rules.leagues import League
 from capsule.rules.refusal import BadText, NotAllowed
-from capsule.store.players import Player
+from capsule.store.people.players import Player
 
 
 @guarded("league", my_leagues)

@@ -11,7 +11,7 @@ from capsule.pages.xarkle.view import find, show
 from capsule.rules.refusal import IllegalMove
 from capsule.rules.xarkle import hosting, pace
 from capsule.rules.xarkle.room import AGAINST_THE_COMPUTER, PACES, SIZES, TABLES_EACH, Room, Terms
-from capsule.store.players import Player
+from capsule.store.people.players import Player
 
 # By the last part of the link that opens such a table.
 _TERMS: Final = {

@@ -3,7 +3,7 @@ from datetime import timedelta
 
 from capsule.pages.xarkle import live
 from capsule.rules.xarkle.cards import Card
-from capsule.store import snapshots
+from capsule.store.xarkle import snapshots
 
 TABLE = "/play/xarkle/1"
 

@@ -12,7 +12,7 @@ from capsule.rules.xarkle.pace import Dealer
 from capsule.rules.xarkle.play import after
 from capsule.rules.xarkle.table import Entry, Seat, Table, Turn
 from capsule.rules.xarkle.turns import deal
-from capsule.store import snapshots
+from capsule.store.xarkle import snapshots
 
 COMPUTER = the_computer()
 

@@ -12,11 +12,11 @@ from capsule.rules import standings
 from capsule.rules.days import Month
 from capsule.rules.names import look, name_key
 from capsule.rules.streaks import streaks
+from capsule.store.daily.days import Days
+from capsule.store.daily.leaderboards import Leaderboards
+from capsule.store.daily.records import Records
 from capsule.store.database import Database
-from capsule.store.days import Days
 from capsule.store.figures import Figures
-from capsule.store.leaderboards import Leaderboards
-from capsule.store.records import Records
 
 _FIGURES_AT_A_TIME = 20
 # Longer than SQLite sleeps between its first tries for a lock.

@@ -4,9 +4,9 @@ from datetime import date, datetime
 from typing import NamedTuple
 
 from capsule.rules.days import DAY, Month, days_from
+from capsule.store.daily.days import Days, Redraw
+from capsule.store.daily.summaries import Summaries
 from capsule.store.database import Database
-from capsule.store.days import Days, Redraw
-from capsule.store.summaries import Summaries
 
 _LONGEST_EXCUSE = 31 * DAY
 _FORGETTING_THE_FUTURE = (

@@ -5,9 +5,9 @@ from typing import Literal, NamedTuple
 
 from capsule.rules.days import DAY, Moment, Month
 from capsule.rules.streaks import NO_STREAK, Streak
+from capsule.store.daily.days import Days
+from capsule.store.daily.leaderboards import NAME
 from capsule.store.database import Database
-from capsule.store.days import Days
-from capsule.store.leaderboards import NAME
 
 
 class Career(NamedTuple):

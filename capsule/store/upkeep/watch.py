@@ -5,7 +5,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from capsule.store.faults import StorageFault
-from capsule.store.folder import DataFolder
+from capsule.store.upkeep.folder import DataFolder
 
 
 class Watch:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from capsule.store.database import Database
 from capsule.store.keyring import Keyring
-from capsule.store.players import Players
+from capsule.store.people.players import Players
 
 
 class Device(NamedTuple):

@@ -7,10 +7,10 @@ from capsule.rules import dice
 from capsule.rules.xarkle.pace import Dealer
 from capsule.rules.xarkle.room import Room, Sitter, Terms
 from capsule.rules.xarkle.table import Chance, Event
-from capsule.store import snapshots
 from capsule.store.database import Database
 from capsule.store.figures import Figures
 from capsule.store.keyring import Keyring
+from capsule.store.xarkle import snapshots
 
 _MINE = "id IN (SELECT table_id FROM xarkle_seats WHERE player_id = ? AND {})"
 _PLAYED_OUT = "result IN ('won', 'lost', 'resigned')"

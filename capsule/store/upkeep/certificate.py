@@ -15,7 +15,7 @@ from cryptography.hazmat.primitives.asymmetric import ec, rsa
 from cryptography.hazmat.primitives.asymmetric.types import PrivateKeyTypes
 
 from capsule.store.faults import UnusableData
-from capsule.store.folder import DataFolder, replacing
+from capsule.store.upkeep.folder import DataFolder, replacing
 
 # Not the present, which a wrong clock would put in the future.
 _VALID_FROM = datetime(2020, 1, 1, tzinfo=UTC)

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from capsule.rules.days import Month
 from capsule.rules.standings import GAMES_TO_QUALIFY, places
+from capsule.store.daily.leaderboards import NAME, Mention
 from capsule.store.database import Database
-from capsule.store.leaderboards import NAME, Mention
 
 _EVERY_ROW = -1
 _ROWS = f"""SELECT qualified, player_id, {NAME}, games, average, decisions FROM averages

@@ -12,12 +12,12 @@ from contextlib import closing, contextmanager, suppress
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from capsule.store.audit import damage
 from capsule.store.database import Database
 from capsule.store.faults import StorageFault, UnusableData
-from capsule.store.folder import DataFolder, replacing
-from capsule.store.keys import KeyPair
 from capsule.store.store import Store
+from capsule.store.upkeep.audit import damage
+from capsule.store.upkeep.certificate import KeyPair
+from capsule.store.upkeep.folder import DataFolder, replacing
 
 _SQLITE_MAGIC = b"SQLite format 3\0"
 _UNREADABLE = (StorageFault, tarfile.TarError, gzip.BadGzipFile, zlib.error, EOFError)

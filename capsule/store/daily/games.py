@@ -9,12 +9,12 @@ from capsule.rules.days import Month
 from capsule.rules.game import Game, Roll, Roller
 from capsule.rules.goals import Marks
 from capsule.rules.review import Outcome, review
+from capsule.store.daily.days import Days
+from capsule.store.daily.leaderboards import Leaderboards
+from capsule.store.daily.summaries import Summaries
 from capsule.store.database import Database
-from capsule.store.days import Days
 from capsule.store.figures import Figures
 from capsule.store.keyring import Keyring
-from capsule.store.leaderboards import Leaderboards
-from capsule.store.summaries import Summaries
 
 
 class DailyGame(NamedTuple):

@@ -8,8 +8,8 @@ from capsule.rules import leagues
 from capsule.rules.leagues import League, Member
 from capsule.rules.remarks import clean_line
 from capsule.rules.standings import Entry, Standing, ranked
+from capsule.store.daily.days import Days
 from capsule.store.database import Database
-from capsule.store.days import Days
 
 _KEY_BYTES = 10
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from capsule.rules.goals import Field
 from capsule.rules.standings import PODIUM_POINTS, Entry, Standing, ranked
+from capsule.store.daily.days import Days
 from capsule.store.database import Database
-from capsule.store.days import Days
 
 _EVERY_ROW = -1
 # A subquery, so that only the rows that are shown look a name up.

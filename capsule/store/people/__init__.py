@@ -1,0 +1,1 @@
+"""Players: their accounts, certificates, leagues and words."""

@@ -1,0 +1,1 @@
+"""Xarkle's tables."""
