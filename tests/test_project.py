@@ -13,7 +13,7 @@ import pytest
 
 from capsule.cli.main import farkle
 from capsule.pages import routes
-from capsule.pages.kit.capsule import Settings
+from capsule.settings import Settings
 
 ROOT = Path(__file__).parent.parent
 UNITS = ROOT / "deploy/systemd"

@@ -13,14 +13,16 @@ from twisted.internet.task import cooperate
 from capsule.app import log, url
 from capsule.app.site import Site
 from capsule.app.timekeeper import Timekeeper
+from capsule.clock import Clock, system_clock
 from capsule.pages import routes
 from capsule.pages.kit import templates
 from capsule.pages.kit.allowance import Allowance
-from capsule.pages.kit.capsule import Capsule, Clock, Settings, system_clock
+from capsule.pages.kit.capsule import Capsule
 from capsule.pages.kit.visit import PLAIN_TEXT, NotFound, ToLobby, Visit
 from capsule.rules.coach import coach_for
 from capsule.rules.scoring import FARKLE
 from capsule.rules.xarkle.computer import the_computer
+from capsule.settings import Settings
 from capsule.store import faults
 from capsule.store.store import Store
 from capsule.store.upkeep.folder import DataFolder

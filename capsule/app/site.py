@@ -8,8 +8,8 @@ from urllib.parse import quote
 from jetforce import Request, Response, StaticDirectoryApplication, Status
 
 from capsule.app import log
-from capsule.pages.kit.capsule import Settings
 from capsule.pages.kit.visit import NotFound
+from capsule.settings import Settings
 from capsule.store.faults import UnusableData
 from capsule.store.upkeep.folder import DataFolder
 

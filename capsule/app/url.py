@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from jetforce import Request, Status
 
 from capsule.app import spelling
-from capsule.pages.kit.capsule import Settings
+from capsule.settings import Settings
 
 LONGEST_URL = 1024
 DEFAULT_PORT = 1965

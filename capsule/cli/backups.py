@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from capsule.cli import options
-from capsule.pages.kit.capsule import Clock
+from capsule.clock import Clock
 from capsule.store.upkeep import backups
 from capsule.store.upkeep.certificate import KeyPair
 from capsule.store.upkeep.folder import DataFolder

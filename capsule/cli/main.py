@@ -12,7 +12,7 @@ from capsule.cli.status import status
 from capsule.cli.upkeep import check, renew, rewind
 from capsule.cli.verify import verify
 from capsule.cli.voiding import unvoid, void
-from capsule.pages.kit.capsule import system_clock
+from capsule.clock import system_clock
 from capsule.server.listeners import CannotListen
 from capsule.store.faults import StorageFault, UnusableData, advice
 

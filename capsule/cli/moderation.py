@@ -5,8 +5,8 @@ import re
 import click
 
 from capsule.cli import options
+from capsule.clock import Clock
 from capsule.pages.kit.art import column, fenced
-from capsule.pages.kit.capsule import Clock
 from capsule.pages.kit.templates import explain
 from capsule.rules.refusal import BadName
 from capsule.store.people import moderation

@@ -18,13 +18,14 @@ from capsule.app.url import DEFAULT_PORT, origin
 from capsule.cli import options
 from capsule.cli.options import checked, option
 from capsule.cli.simulation import simulate, socialise
-from capsule.pages.kit.capsule import Clock, Settings
+from capsule.clock import Clock
 from capsule.rules.days import DAY
 from capsule.server.door import Door
 from capsule.server.gateways import FastCgiDoor, ScgiDoor
 from capsule.server.listeners import listen
 from capsule.server.server import CapsuleServer
 from capsule.server.tls import server_context
+from capsule.settings import Settings
 from capsule.store.faults import UnusableData
 from capsule.store.store import Store
 from capsule.store.upkeep.certificate import KeyPair, expiry_warning

@@ -10,7 +10,7 @@ import click
 
 from capsule.app.timekeeper import calendar_complaint
 from capsule.cli import options
-from capsule.pages.kit.capsule import Clock
+from capsule.clock import Clock
 from capsule.rules.days import DAY
 from capsule.store.faults import StorageFault, UnusableData, advice, reading_values
 from capsule.store.upkeep import audit, census

@@ -9,7 +9,7 @@ import click
 
 from capsule.app import spelling
 from capsule.cli import options
-from capsule.pages.kit.capsule import Clock
+from capsule.clock import Clock
 from capsule.store import faults
 from capsule.store.store import Store
 from capsule.store.upkeep import audit, backups

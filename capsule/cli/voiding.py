@@ -6,7 +6,7 @@ import click
 
 from capsule.cli import options
 from capsule.cli.moderation import find_player
-from capsule.pages.kit.capsule import Clock
+from capsule.clock import Clock
 from capsule.store.people import moderation
 from capsule.store.upkeep.folder import DataFolder
 

@@ -10,12 +10,12 @@ from capsule.pages.account import data, devices, settings
 from capsule.pages.boards import averages, fair, feeds, home, leaderboard, records, tournament
 from capsule.pages.coach import guide, odds, practice, puzzles, reviews
 from capsule.pages.daily import feed, lobby, play, remarks, result, signup
-from capsule.pages.kit.capsule import Settings
 from capsule.pages.kit.visit import NotFound
 from capsule.pages.leagues import membership
 from capsule.pages.leagues import view as leagues
 from capsule.pages.xarkle import hall, live, moves, view
 from capsule.rules.days import Month
+from capsule.settings import Settings
 
 Handler = Callable[..., Response]
 

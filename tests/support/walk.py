@@ -6,7 +6,7 @@ from collections import Counter, deque
 from wcwidth import wcswidth
 
 from capsule.pages import routes
-from capsule.pages.kit.capsule import Settings
+from capsule.settings import Settings
 
 ROUTES = routes.table(Settings())
 
