@@ -113,7 +113,7 @@ class Timekeeper:
             return False
         with self._store.writing():
             while room := rooms.most_overdue(second):
-                rooms.save(hosting.catch_up(room, rooms.dealer(room.id), second))
+                rooms.save(hosting.catch_up(room, rooms.chance(room.id), second))
                 if room.table:
                     return True
         return False

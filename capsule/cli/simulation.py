@@ -62,8 +62,8 @@ def socialise(store: Store, today: date, now: int) -> None:
                 store.remarks.say(row.player_id, day, remark)
         rooms = store.rooms
         room = hosting.empty_room(rooms.next_number(), Terms(3, PACES["1d"], listed=True), now)
-        room = hosting.join(room, 1, 0, rooms.dealer(room.id), now)
-        rooms.save(hosting.add_computer(room, 1, rooms.dealer(room.id), now))
+        room = hosting.join(room, 1, 0, rooms.chance(room.id), now)
+        rooms.save(hosting.add_computer(room, 1, rooms.chance(room.id), now))
 
 
 def _name(number: int) -> str:

@@ -66,10 +66,10 @@ def open_table(visit: Visit, token: str, move: str) -> Response:
     try:
         with visit.store.writing():
             room = hosting.empty_room(rooms.next_number(), _TERMS[move], now)
-            dealer = rooms.dealer(room.id)
-            room = hosting.join(room, player.id, len(rooms.seating(player.id)), dealer, now)
+            chance = rooms.chance(room.id)
+            room = hosting.join(room, player.id, len(rooms.seating(player.id)), chance, now)
             if move == "computer":
-                room = hosting.add_computer(room, player.id, dealer, now)
+                room = hosting.add_computer(room, player.id, chance, now)
             rooms.save(room)
             visit.change_player()
             link.spend(player.id, f"table {room.id}")
@@ -87,9 +87,9 @@ def rematch(visit: Visit, player: Player, table_id: int) -> Response:
     try:
         if room is None:
             number = rooms.next_number()
-            room = hosting.rematch(old, number, player.id, tables, rooms.dealer(number), now)
+            room = hosting.rematch(old, number, player.id, tables, rooms.chance(number), now)
         else:
-            room = hosting.join(room, player.id, tables, rooms.dealer(room.id), now)
+            room = hosting.join(room, player.id, tables, rooms.chance(room.id), now)
     except IllegalMove as refusal:
         visit.note = templates.explain(refusal)
         return hall(visit)

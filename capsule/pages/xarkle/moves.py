@@ -48,23 +48,23 @@ def _unconfirmed(visit: Visit, room: Room, move: str) -> Response | None:
 def _outcome(visit: Visit, room: Room, player_id: int, move: str) -> Room | Response:
     """The room after the move, or a prompt while a typed keep is not yet a legal one."""
     rooms, now = visit.store.rooms, visit.seconds
-    dealer, table, seat = rooms.dealer(room.id), room.table, room.seat_of(player_id)
+    chance, table, seat = rooms.chance(room.id), room.table, room.seat_of(player_id)
     if table is None or seat is None:
         match move:
             case "join":
-                return hosting.join(room, player_id, len(rooms.seating(player_id)), dealer, now)
+                return hosting.join(room, player_id, len(rooms.seating(player_id)), chance, now)
             case "computer":
-                return hosting.add_computer(room, player_id, dealer, now)
+                return hosting.add_computer(room, player_id, chance, now)
             case "leave":
-                return hosting.leave(room, player_id, dealer, now)
+                return hosting.leave(room, player_id, chance, now)
         raise IllegalMove("table_moved_on")
     if move != TYPED or actions.CASH not in actions.legal(table, seat):
-        return hosting.act(room, player_id, actions.named(table, seat, move), dealer, now)
+        return hosting.act(room, player_id, actions.named(table, seat, move), chance, now)
     try:
         keep = actions.typed_keep(table.turn, visit.typed)
     except Refusal as refusal:
         return visit.prompt("ask_xarkle_keep", refusal, turn=table.turn)
-    return hosting.act(room, player_id, keep, dealer, now)
+    return hosting.act(room, player_id, keep, chance, now)
 
 
 def about_resigning(visit: Visit, table_id: int) -> Response:

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 
 from capsule.rules.refusal import IllegalMove
+from capsule.rules.xarkle import pace
 from capsule.rules.xarkle.actions import RESIGN, Action
-from capsule.rules.xarkle.pace import Dealer, Step
+from capsule.rules.xarkle.pace import Step
 from capsule.rules.xarkle.room import SIZES, TABLES_EACH, Room, Sitter, Terms
+from capsule.rules.xarkle.table import Chance
 from capsule.rules.xarkle.turns import deal
 
 
@@ -13,22 +15,22 @@ def empty_room(table_id: int, terms: Terms, now: int) -> Room:
     return Room(table_id, terms, now + terms.time_to_fill)
 
 
-def join(room: Room, player_id: int, other_tables: int, dealer: Dealer, now: int) -> Room:
+def join(room: Room, player_id: int, other_tables: int, chance: Chance, now: int) -> Room:
     if room.seat_of(player_id) is not None:
         raise IllegalMove("table_moved_on")
     if other_tables >= TABLES_EACH:
         raise IllegalMove("too_many_tables", most=TABLES_EACH)
-    return _seat(room, Sitter(player_id), dealer, now)
+    return _seat(room, Sitter(player_id), chance, now)
 
 
-def add_computer(room: Room, player_id: int, dealer: Dealer, now: int) -> Room:
+def add_computer(room: Room, player_id: int, chance: Chance, now: int) -> Room:
     if player_id != room.host:
         raise IllegalMove("not_the_host")
-    return _seat(room, Sitter(None), dealer, now)
+    return _seat(room, Sitter(None), chance, now)
 
 
 def rematch(
-    old: Room, table_id: int, player_id: int, other_tables: int, dealer: Dealer, now: int
+    old: Room, table_id: int, player_id: int, other_tables: int, chance: Chance, now: int
 ) -> Room:
     """A private table for the same people, less any who are gone, and as many computers."""
     if old.status != "ended" or old.table is None or player_id not in old.people:
@@ -37,39 +39,39 @@ def rematch(
     if size not in SIZES:
         raise IllegalMove("nobody_to_play")
     room = empty_room(table_id, Terms(size, old.terms.pace, listed=False), now)
-    room = join(room._replace(rematch_of=old.id), player_id, other_tables, dealer, now)
+    room = join(room._replace(rematch_of=old.id), player_id, other_tables, chance, now)
     for _ in range(len(old.sitters) - len(old.people)):
-        room = add_computer(room, player_id, dealer, now)
+        room = add_computer(room, player_id, chance, now)
     return room
 
 
-def _seat(room: Room, sitter: Sitter, dealer: Dealer, now: int) -> Room:
+def _seat(room: Room, sitter: Sitter, chance: Chance, now: int) -> Room:
     """Taking the last seat starts the game."""
     if room.status != "waiting":
         raise IllegalMove("table_moved_on")
     room = room._replace(sitters=(*room.sitters, sitter))
     if len(room.sitters) < room.terms.size:
         return room
-    table = deal([each.player_id is None for each in room.sitters], dealer.chance)
+    table = deal([each.player_id is None for each in room.sitters], chance)
     room = room._replace(table=table, news=table.news, events=len(table.news))
-    return _after(room, list(dealer.computers_act(table)), now + room.terms.pace)
+    return _after(room, list(pace.computers_act(table, chance)), now + room.terms.pace)
 
 
-def leave(room: Room, player_id: int, dealer: Dealer, now: int) -> Room:
+def leave(room: Room, player_id: int, chance: Chance, now: int) -> Room:
     """Give up a seat before the deal, or resign after it."""
     if room.seat_of(player_id) is None or room.status == "ended":
         raise IllegalMove("table_moved_on")
     if room.table is not None:
-        return act(room, player_id, RESIGN, dealer, now)
+        return act(room, player_id, RESIGN, chance, now)
     room = room._replace(sitters=tuple(s for s in room.sitters if s.player_id != player_id))
     return room if room.people else _close(room, now)
 
 
-def expel(room: Room, player_id: int, dealer: Dealer, now: int) -> Room:
+def expel(room: Room, player_id: int, chance: Chance, now: int) -> Room:
     """A banned player leaves, and a table that they were still filling closes."""
     if room.table is None and room.host == player_id:
         return _close(room, now)
-    return leave(room, player_id, dealer, now)
+    return leave(room, player_id, chance, now)
 
 
 def leaving_is_final(room: Room) -> bool:
@@ -77,13 +79,13 @@ def leaving_is_final(room: Room) -> bool:
     return room.table is not None or not room.terms.listed or len(room.people) == 1
 
 
-def act(room: Room, player_id: int, action: Action, dealer: Dealer, now: int) -> Room:
+def act(room: Room, player_id: int, action: Action, chance: Chance, now: int) -> Room:
     table, seat = room.table, room.seat_of(player_id)
     if table is None or seat is None:
         raise IllegalMove("table_moved_on")
-    steps = dealer.player_acts(table, seat, action)
+    steps = pace.player_acts(table, seat, action, chance)
     if room.solitary:
-        steps += dealer.skips_formalities(steps[-1].table, seat)
+        steps += pace.skips_formalities(steps[-1].table, seat, chance)
     sitters = list(room.sitters)
     sitters[seat] = sitters[seat]._replace(seen=room.events)
     # A card played out of turn gives the player being waited for no more time.
@@ -92,12 +94,12 @@ def act(room: Room, player_id: int, action: Action, dealer: Dealer, now: int) ->
     return _after(room._replace(sitters=tuple(sitters)), steps, deadline)
 
 
-def catch_up(room: Room, dealer: Dealer, now: int) -> Room:
+def catch_up(room: Room, chance: Chance, now: int) -> Room:
     """The room once every deadline that has passed has had its effect."""
     while room.status != "ended" and room.deadline <= now:
         if room.table is None:
             return _close(room, room.deadline)
-        room = _after(room, dealer.time_runs_out(room.table), room.deadline + room.terms.pace)
+        room = _after(room, pace.time_runs_out(room.table, chance), room.deadline + room.terms.pace)
     return room
 
 

@@ -7,7 +7,7 @@ from capsule.store.store import Store
 def delete(store: Store, player_id: int, now: int) -> None:
     with store.writing():
         for room in store.rooms.seating(player_id):
-            store.rooms.save(hosting.leave(room, player_id, store.rooms.dealer(room.id), now))
+            store.rooms.save(hosting.leave(room, player_id, store.rooms.chance(room.id), now))
         for device in store.devices.of(player_id):
             store.devices.remove(player_id, device.fingerprint)
         for league in store.leagues.of(player_id):

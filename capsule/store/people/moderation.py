@@ -16,7 +16,7 @@ def set_banned(store: Store, player_id: int, banned: bool, now: int) -> None:
         store.players.change(player_id, banned=banned)
         if banned:
             for room in store.rooms.seating(player_id):
-                store.rooms.save(hosting.expel(room, player_id, store.rooms.dealer(room.id), now))
+                store.rooms.save(hosting.expel(room, player_id, store.rooms.chance(room.id), now))
     store.summaries.mend_gently(_standings(store, player_id, store.games.days_played(player_id)))
 
 

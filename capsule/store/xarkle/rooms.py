@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from capsule.rules import dice
-from capsule.rules.xarkle.pace import Dealer
 from capsule.rules.xarkle.room import Room, Sitter, Terms
 from capsule.rules.xarkle.table import Chance, Event
 from capsule.store.database import Database
@@ -21,13 +20,11 @@ class Rooms:
         self._db = db
         self._keyring = keyring
 
-    def dealer(self, table_id: int) -> Dealer:
+    def chance(self, table_id: int) -> Chance:
         secret = self._keyring.secret(f"xarkle:{table_id}")
-        return Dealer(
-            Chance(
-                lambda serial, count: dice.throw(secret, str(serial), count),
-                lambda serial, size: dice.shuffled(secret, str(serial), size),
-            )
+        return Chance(
+            throw=lambda serial, count: dice.throw(secret, str(serial), count),
+            shuffle=lambda serial, size: dice.shuffled(secret, str(serial), size),
         )
 
     def numbered(self, table_id: int) -> Room | None:

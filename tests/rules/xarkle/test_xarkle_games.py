@@ -8,7 +8,7 @@ from bench.xarkle import plain_player, play, seeded_chance, share
 from capsule.rules.xarkle.actions import CASH, RESIGN, legal
 from capsule.rules.xarkle.cards import COUNTS, Card
 from capsule.rules.xarkle.computer import the_computer
-from capsule.rules.xarkle.pace import Dealer
+from capsule.rules.xarkle.pace import time_runs_out
 from capsule.rules.xarkle.play import after
 from capsule.rules.xarkle.table import Entry, Seat, Table, Turn
 from capsule.rules.xarkle.turns import deal
@@ -54,7 +54,7 @@ class AnyGame(RuleBasedStateMachine):
 
     @rule()
     def time_runs_out(self):
-        for step in Dealer(self.chance).time_runs_out(self.table):
+        for step in time_runs_out(self.table, self.chance):
             self.arrive_at(step.table)
 
     def holds(self):
