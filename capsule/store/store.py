@@ -17,7 +17,7 @@ from capsule.store.people.devices import Devices
 from capsule.store.people.leagues import Leagues
 from capsule.store.people.players import Players
 from capsule.store.people.remarks import Remarks
-from capsule.store.people.spent_links import Links
+from capsule.store.people.spent_links import SpentLinks
 from capsule.store.xarkle.rooms import Rooms
 
 
@@ -31,7 +31,7 @@ class Store:
         self.players = Players(db)
         self.devices = Devices(db, self.keyring, self.players)
         self.codes = Codes(db)
-        self.links = Links(db)
+        self.spent_links = SpentLinks(db)
         self.leaderboards = Leaderboards(db, self.days)
         self.tournaments = Tournaments(db)
         self.averages = Averages(db)

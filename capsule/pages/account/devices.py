@@ -12,7 +12,7 @@ from capsule.store.people.players import Player
 
 @guarded("link", account, even_banned=True)
 def link_code(visit: Visit, player: Player) -> Response:
-    visit.store.players.change(player.id)
+    visit.store.players.spend_links(player.id)
     code = visit.store.codes.new_link_code(player.id, visit.now)
     return visit.page("account/link_code.gmi", code=code, lifetime=LINK_LIFETIME)
 
@@ -40,7 +40,7 @@ def should_offer_recovery(visit: Visit, player: Player) -> bool:
 
 @guarded("decline", account, even_banned=True)
 def decline_recovery(visit: Visit, player: Player) -> Response:
-    visit.change_player(declined_recovery=True)
+    visit.change_account(declined_recovery=True)
     return visit.notice("recovery_declined", "/play")
 
 
@@ -49,7 +49,7 @@ def recovery_code(visit: Visit, player: Player) -> Response:
     codes = visit.store.codes
     if codes.has_recovery_code(player.id) and (prompt := visit.unconfirmed("confirm_new_code")):
         return prompt
-    visit.store.players.change(player.id)
+    visit.store.players.spend_links(player.id)
     return visit.page("account/recovery.gmi", code=codes.new_recovery_code(player.id))
 
 

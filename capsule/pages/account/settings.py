@@ -50,5 +50,5 @@ def rename(visit: Visit, player: Player) -> Response:
 
 @guarded("plain", account, even_banned=True)
 def switch_plain(visit: Visit, player: Player) -> Response:
-    visit.change_player(plain=not player.plain)
+    visit.change_account(plain=not player.plain)
     return account(visit, "plain")

@@ -80,5 +80,5 @@ def out_of_date(visit: Visit, certificate: Certificate) -> str | None:
 
 
 def newcomer_state(visit: Visit, certificate: Certificate) -> tokens.State:
-    times = visit.store.devices.past(certificate.fingerprint).times
-    return tokens.to_sign_up(certificate.fingerprint, times)
+    past = visit.store.devices.past(certificate.fingerprint)
+    return tokens.to_sign_up(certificate.fingerprint, past.accounts_left)

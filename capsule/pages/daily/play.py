@@ -7,6 +7,7 @@ from capsule.pages.kit.moves import attempt, spelling
 from capsule.pages.kit.visit import ToLobby, Visit
 from capsule.rules.goals import Field, goal, leads
 from capsule.store.daily.games import DailyGame
+from capsule.store.people import spent_links
 
 
 def today(visit: Visit) -> Response:
@@ -32,12 +33,13 @@ def make_move(visit: Visit, token: str, move: str) -> Response:
             if visit.certificate and not daily.game.last_decided:
                 visit.store.devices.describe(visit.certificate.device(daily.day))
             daily = games.record(daily, outcome, field.marks)
-            link.spend(player.id, "game")
+            link.spend(player.id, spent_links.GAME)
     return _play_page(visit, daily, field)
 
 
 def _after_spent_link(visit: Visit, link: tokens.Link) -> Response:
-    if link.turn_away():
+    link.turn_away()
+    if link.is_reload():
         player, open_days = visit.require_player(), visit.moment.open_days
         played = (visit.store.games.played(player.id, day) for day in reversed(open_days))
         return _play_page(visit, next(filter(None, played), None) or _current(visit))

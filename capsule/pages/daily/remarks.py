@@ -27,7 +27,7 @@ def say(visit: Visit, player: Player, day: date) -> Response:
             visit.store.remarks.say(player.id, day, visit.typed)
     except BadText as refusal:
         return visit.prompt("ask_remark", refusal, most=LONGEST_REMARK)
-    visit.change_player()
+    visit.spend_account_links()
     return result(visit, day)
 
 
@@ -37,5 +37,5 @@ def set_link(visit: Visit, _player: Player) -> Response:
         link = None if visit.typed.strip() == _ERASE else clean_link(visit.typed)
     except BadText as refusal:
         return visit.prompt("ask_link", refusal)
-    visit.change_player(link=link)
+    visit.change_account(link=link)
     return account(visit, "link")

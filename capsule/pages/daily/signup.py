@@ -13,7 +13,7 @@ from capsule.pages.kit.tokens import Link
 from capsule.pages.kit.visit import ToLobby, Visit
 from capsule.rules.names import name_key
 from capsule.rules.refusal import BadCode, BadName
-from capsule.store.people import accounts
+from capsule.store.people import accounts, spent_links
 from capsule.store.people.players import Player
 
 
@@ -100,5 +100,5 @@ def _newcomer(visit: Visit, link: Link) -> Certificate | None:
 
 def _admit(visit: Visit, link: Link, certificate: Certificate, player_id: int) -> None:
     visit.store.devices.add(player_id, certificate.device(visit.moment.today))
-    link.spend(player_id, "account")
+    link.spend(player_id, spent_links.ACCOUNT)
     visit.reread_player()

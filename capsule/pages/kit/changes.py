@@ -7,6 +7,7 @@ from jetforce import Response
 
 from capsule.pages.kit import tokens
 from capsule.pages.kit.visit import Visit
+from capsule.store.people import spent_links
 from capsule.store.people.players import Player
 
 Handler = Callable[..., Response]
@@ -21,7 +22,8 @@ def guarded(
 ) -> Callable[[Handler], Handler]:
     """Run a handler in a transaction, and only for a token made for that very change.
 
-    The handler spends the token by calling `Visit.change_player`. A spent one leads to `otherwise`.
+    The handler spends the token with `Visit.change_account` or `Visit.spend_account_links`.
+    A token that is already spent leads to `otherwise`.
     """
 
     def guard(handler: Handler) -> Handler:
@@ -35,7 +37,7 @@ def guarded(
             with visit.store.writing():
                 response = handler(visit, player, **parts)
                 if visit.player and visit.player != player:
-                    link.spend(visit.player.id, "account")
+                    link.spend(visit.player.id, spent_links.ACCOUNT)
             return response
 
         return change

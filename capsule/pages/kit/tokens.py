@@ -19,9 +19,9 @@ def to_move(daily: DailyGame) -> State:
     return "move", daily.player_id, daily.day, roll.round, roll.number, roll.stake, roll.dice
 
 
-def to_sign_up(fingerprint: str, times_released: int) -> State:
+def to_sign_up(fingerprint: str, accounts_left: int) -> State:
     """Changes when a certificate leaves an account, so that Back cannot sign it up again."""
-    return "newcomer", fingerprint, times_released
+    return "newcomer", fingerprint, accounts_left
 
 
 def to_change_account(player: Player, *action: object) -> State:
@@ -64,13 +64,14 @@ class Link:
 
     def spend(self, player_id: int, area: str) -> None:
         """Call in the transaction that makes the change, so that a repeat can be recognised."""
-        self._visit.store.links.remember(player_id, area, self._digest)
+        self._visit.store.spent_links.remember(player_id, area, self._digest)
 
-    def turn_away(self) -> str | None:
-        """For a link that is no good. Gives its area if this merely repeats the last link spent
-        there; otherwise has the page say that nothing changed."""
-        visit = self._visit
-        area = visit.store.links.area_of(visit.player.id, self._digest) if visit.player else None
-        if area is None:
-            visit.note = templates.say("spent_link")
-        return area
+    def is_reload(self, area: str | None = None) -> bool:
+        """Whether this is the link that the player last spent, in one area or in any."""
+        player, spent_links = self._visit.player, self._visit.store.spent_links
+        return player is not None and spent_links.was_last(player.id, self._digest, area)
+
+    def turn_away(self) -> None:
+        """Have the page say that nothing changed. A mere reload needs no such line."""
+        if not self.is_reload():
+            self._visit.note = templates.say("spent_link")

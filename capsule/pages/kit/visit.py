@@ -46,9 +46,13 @@ class Visit:
         """Call after changing the account, so that the page shows the change."""
         self.player = self.certificate and self.store.players.holding(self.certificate.fingerprint)
 
-    def change_player(self, **columns: object) -> None:
-        """Change the account, which spends its links, and have the page show the change."""
+    def change_account(self, **columns: object) -> None:
         self.store.players.change(self.require_player(even_banned=True).id, **columns)
+        self.reread_player()
+
+    def spend_account_links(self) -> None:
+        """Call after a change that is not to the account itself, such as joining a league."""
+        self.store.players.spend_links(self.require_player().id)
         self.reread_player()
 
     def require_player(self, even_banned: bool = False) -> Player:

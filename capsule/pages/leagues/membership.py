@@ -20,7 +20,7 @@ def start(visit: Visit, player: Player) -> Response:
         return visit.prompt("ask_league_name", refusal)
     except NotAllowed as refusal:
         return visit.notice(refusal.reason, "/play/leagues", **refusal.details)
-    visit.change_player()
+    visit.spend_account_links()
     return show(visit, league_id)
 
 
@@ -48,7 +48,7 @@ def join(visit: Visit, player: Player, league_id: int, key: str) -> Response:
         visit.store.leagues.join(_inviting(visit, league_id, key), player.id, visit.moment.today)
     except NotAllowed as refusal:
         return visit.notice(refusal.reason, "/play/leagues", **refusal.details)
-    visit.change_player()
+    visit.spend_account_links()
     return show(visit, league_id)
 
 
@@ -80,7 +80,7 @@ def leave(visit: Visit, player: Player, league_id: int) -> Response:
     if prompt := visit.unconfirmed("confirm_leaving_league", league=league.name):
         return prompt
     visit.store.leagues.remove(league, player.id)
-    visit.change_player()
+    visit.spend_account_links()
     return my_leagues(visit)
 
 
@@ -91,7 +91,7 @@ def remove(visit: Visit, player: Player, league_id: int, player_id: int) -> Resp
         if prompt := visit.unconfirmed("confirm_dismissal", name=member.name):
             return prompt
         visit.store.leagues.remove(league, player_id)
-        visit.change_player()
+        visit.spend_account_links()
     return members(visit, league_id)
 
 
@@ -101,5 +101,5 @@ def replace_link(visit: Visit, player: Player, league_id: int) -> Response:
     if prompt := visit.unconfirmed("confirm_new_invitation"):
         return prompt
     visit.store.leagues.replace_key(league)
-    visit.change_player()
+    visit.spend_account_links()
     return members(visit, league_id)

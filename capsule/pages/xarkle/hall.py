@@ -12,6 +12,7 @@ from capsule.rules.refusal import IllegalMove
 from capsule.rules.xarkle import hosting, pace
 from capsule.rules.xarkle.room import AGAINST_THE_COMPUTER, PACES, SIZES, TABLES_EACH, Room, Terms
 from capsule.store.people.players import Player
+from capsule.store.people.spent_links import at_table
 
 # By the last part of the link that opens such a table.
 _TERMS: Final = {
@@ -61,8 +62,11 @@ def open_table(visit: Visit, token: str, move: str) -> Response:
     player, rooms, now = visit.require_player(), visit.store.rooms, visit.seconds
     link = tokens.Link(visit, token, move)
     if move not in _TERMS or not link.is_good(tokens.to_open_table(player)):
-        area = link.turn_away() or ""
-        return show(visit, int(area.split()[1])) if area.startswith("table") else hall(visit)
+        link.turn_away()
+        for room in rooms.seating(player.id):
+            if link.is_reload(at_table(room.id)):
+                return show(visit, room.id)
+        return hall(visit)
     try:
         with visit.store.writing():
             room = hosting.empty_room(rooms.next_number(), _TERMS[move], now)
@@ -71,8 +75,8 @@ def open_table(visit: Visit, token: str, move: str) -> Response:
             if move == "computer":
                 room = hosting.add_computer(room, player.id, chance, now)
             rooms.save(room)
-            visit.change_player()
-            link.spend(player.id, f"table {room.id}")
+            visit.spend_account_links()
+            link.spend(player.id, at_table(room.id))
     except IllegalMove as refusal:
         visit.note = templates.explain(refusal)
         return hall(visit)
@@ -94,5 +98,5 @@ def rematch(visit: Visit, player: Player, table_id: int) -> Response:
         visit.note = templates.explain(refusal)
         return hall(visit)
     rooms.save(room)
-    visit.change_player()
+    visit.spend_account_links()
     return show(visit, room.id)

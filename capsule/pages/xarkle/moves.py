@@ -10,6 +10,7 @@ from capsule.pages.xarkle.view import admit, find, show
 from capsule.rules.refusal import IllegalMove, Refusal
 from capsule.rules.xarkle import actions, hosting
 from capsule.rules.xarkle.room import Room
+from capsule.store.people.spent_links import at_table
 
 
 def make_move(visit: Visit, table_id: int, token: str, move: str) -> Response:
@@ -30,9 +31,9 @@ def make_move(visit: Visit, table_id: int, token: str, move: str) -> Response:
                 if isinstance(changed, Response):
                     return changed
                 if room.table is None:
-                    visit.change_player()
+                    visit.spend_account_links()
                 store.rooms.save(room := changed)
-                link.spend(player.id, f"table {table_id}")
+                link.spend(player.id, at_table(table_id))
     if player.id in room.people or (room.terms.listed and move != "leave"):
         return show(visit, table_id)
     visit.note = visit.note or templates.say("left_table")

@@ -15,10 +15,10 @@ class Device(NamedTuple):
 
 
 class Past(NamedTuple):
-    """Kept under a keyed hash of the certificate."""
+    """What is remembered of a certificate after it leaves an account, under a keyed hash."""
 
-    times: int = 0  # that it has left an account
-    banned: bool = False  # whether the account that it last left is
+    accounts_left: int = 0
+    banned: bool = False  # True if the last account that it left is banned
 
 
 class Devices:
@@ -36,7 +36,7 @@ class Devices:
         row = device._asdict() | {"player_id": player_id, "expires": device.expires or ""}
         with self._db.writing():
             self._db.table("certificates").insert(row)
-            # Having played a day for one account, it brings no second game to another.
+            # A certificate that has played today for one account gets no second game on another.
             self._db.execute(
                 """UPDATE players SET sits_out = last_played FROM released_certificates
                 WHERE id = :id AND digest = :digest AND last_played > max(coalesce(sits_out, ''),
@@ -61,14 +61,14 @@ class Devices:
                 SELECT ?, ?, id, max(coalesce(sits_out, ''),
                     (SELECT coalesce(max(day), '') FROM games WHERE player_id = id))
                 FROM players WHERE id = ?""",
-                [self._digest(fingerprint), self.past(fingerprint).times + 1, player_id],
+                [self._digest(fingerprint), self.past(fingerprint).accounts_left + 1, player_id],
             )
-            # Whoever holds a lost phone may have asked for a link code with it.
+            # If the certificate was stolen, the thief may have used it to get a link code.
             self._db.table("codes").delete_where("player_id = ? AND kind = 'link'", [player_id])
-            self._players.change(player_id)
+            self._players.spend_links(player_id)
 
     def past(self, fingerprint: str) -> Past:
-        query = """SELECT times, banned FROM released_certificates
+        query = """SELECT times AS accounts_left, banned FROM released_certificates
             LEFT JOIN players ON id = player_id WHERE digest = ?"""
         return self._db.row(Past, query, [self._digest(fingerprint)]) or Past()
 

@@ -67,11 +67,14 @@ class Players:
         return columns
 
     def change(self, player_id: int, **columns: object) -> None:
-        """Change an account. Even with no columns, this spends its links."""
         with self._db.writing():
-            self._db.table("players").update(
-                player_id, columns | {"revision": 1}, conversions={"revision": "revision + ?"}
-            )
+            self._db.table("players").update(player_id, columns)
+            self.spend_links(player_id)
+
+    def spend_links(self, player_id: int) -> None:
+        """Stop every link that would change this account from working a second time."""
+        with self._db.writing():
+            self._db.execute("UPDATE players SET revision = revision + 1 WHERE id = ?", [player_id])
 
     def forget(self, player_id: int) -> None:
         """Erase who it was. The games stay, since other players' places rest on them."""

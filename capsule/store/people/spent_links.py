@@ -1,17 +1,28 @@
-"""The last link that each player spent in each area, by which a reload is recognised."""
+"""The last link that each player used in each area, so that a reload can be recognised."""
 
 from capsule.store.database import Database
 
+GAME, ACCOUNT = "game", "account"
 
-class Links:
+
+def at_table(table_id: int) -> str:
+    """Each Xarkle table is an area of its own, beside `GAME` and `ACCOUNT`."""
+    return f"table {table_id}"
+
+
+class SpentLinks:
     def __init__(self, db: Database) -> None:
         self._db = db
 
     def remember(self, player_id: int, area: str, link: str) -> None:
         with self._db.writing():
-            self._db.execute("REPLACE INTO last_links VALUES (?, ?, ?)", [player_id, area, link])
+            self._db.execute(
+                "REPLACE INTO last_links (player_id, area, link) VALUES (?, ?, ?)",
+                [player_id, area, link],
+            )
 
-    def area_of(self, player_id: int, link: str) -> str | None:
-        query = "SELECT area FROM last_links WHERE player_id = ? AND link = ?"
-        area: str | None = self._db.value(query, [player_id, link])
-        return area
+    def was_last(self, player_id: int, link: str, area: str | None) -> bool:
+        """An area of None means any."""
+        query = """SELECT 1 FROM last_links
+            WHERE player_id = ? AND link = ? AND area = coalesce(?, area)"""
+        return bool(self._db.value(query, [player_id, link, area]))
