@@ -35,12 +35,15 @@ class Application(JetforceApplication):
     def __init__(self, folder: DataFolder, settings: Settings, clock: Clock = system_clock) -> None:
         super().__init__()
         self._site = Site.around(settings, folder)
+        table = routes.table(settings)
         folder.create()
         with ExitStack() as stack:
             stack.enter_context(folder.in_use())
             store = _open(folder)
             stack.callback(store.close)
-            self.capsule = Capsule(store, folder.pages, settings, clock)
+            self.capsule = Capsule(
+                store, folder.pages, settings, clock, routes.stamped_paths(table)
+            )
             self._timekeeper = stack.enter_context(Timekeeper(self.capsule, folder))
             stack.enter_context(folder.serving())
             self.close = stack.pop_all().close
@@ -51,9 +54,9 @@ class Application(JetforceApplication):
         route = partial(self.route, strict_hostname=False, strict_port=False)
         base = re.escape(settings.base_path)
         route(f"{base}(?:/.*)?")(partial(self._answer, "-", _not_found))
-        # Jetforce tries the last first.
-        for path, handler in reversed(routes.table(settings).items()):
-            route(base + routes.pattern(path))(partial(self._answer, path, handler))
+        # Jetforce tries routes in the reverse of the order in which they were added.
+        for path, each in reversed(table.items()):
+            route(base + routes.pattern(path))(partial(self._answer, path, each.handler))
 
     def default_callback(self, request: Request, **_: Any) -> Response:
         return self._answer("(site)", None, request)

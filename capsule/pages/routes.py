@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from datetime import date
+from typing import NamedTuple
 
 from jetforce import Response
 
@@ -18,6 +19,14 @@ from capsule.rules.days import Month
 from capsule.settings import Settings
 
 Handler = Callable[..., Response]
+
+
+class Route(NamedTuple):
+    handler: Handler
+    # Offpunk shows a URL that it has seen from its cache, so a link to a page that changes ends in
+    # a stamp. Addresses that are made to be passed on stay bare, as do links that carry a token.
+    stamped: bool = False
+
 
 _NUMBER = ("[1-9][0-9]{0,8}", int)
 _TEXT = ("[^/]+", str)
@@ -35,10 +44,16 @@ _PARTS: Mapping[str, tuple[str, Callable[[str], object]]] = {
 }
 
 
-def table(chosen: Settings) -> dict[str, Handler]:
+def table(chosen: Settings) -> dict[str, Route]:
     """Tried in this order, so the busiest come first."""
     optional = ({} if chosen.no_xarkle else _xarkle()) | ({} if chosen.no_remarks else _remarks())
     return _daily_game() | _leagues() | optional
+
+
+def stamped_paths(routes: Mapping[str, Route]) -> re.Pattern[str]:
+    """Matches the path of each link that takes a stamp."""
+    paths = "|".join(pattern(path) for path, route in routes.items() if route.stamped)
+    return re.compile("(?:{})/?".format(re.sub(r"\?P<\w+>", "?:", paths)))
 
 
 def pattern(path: str) -> str:
@@ -57,110 +72,113 @@ def parse(parts: dict[str, str]) -> dict[str, object]:
         raise NotFound from None
 
 
-def _daily_game() -> dict[str, Handler]:
+def _daily_game() -> dict[str, Route]:
     return {
-        "/play/m/{token}/{move}": play.make_move,
-        "/": home.home,
-        "/rules": guide.rules,
-        "/strategy": guide.strategy,
-        "/robots.txt": home.robots,
-        "/play": lobby.lobby,
-        "/play/today": play.today,
-        "/play/leaderboard/{day}": result.result,
-        "/play/leaderboard/{day}/final": result.once_final,
-        "/play/tournament": tournament.with_me,
-        "/play/tournament/{month}": tournament.with_me,
-        "/play/averages/{month}": averages.with_me,
-        "/play/feed": feed.feed,
-        "/play/drills": puzzles.drills,
-        "/play/drills/{number}": puzzles.drills,
-        "/play/drills/{day}/{round}/{number}/{move}": puzzles.drill,
-        "/play/name/{token}": signup.choose_name,
-        "/play/code/{token}": signup.enter_code,
-        "/play/account": settings.account,
-        "/play/account/data.json": data.download,
-        "/play/account/name/{token}": settings.rename,
-        "/play/account/plain/{token}": settings.switch_plain,
-        "/play/account/link/{token}": devices.link_code,
-        "/play/account/code/{token}": signup.change_account,
-        "/play/account/decline/{token}": devices.decline_recovery,
-        "/play/account/recovery": devices.about_recovery,
-        "/play/account/recovery/{token}": devices.recovery_code,
-        "/play/account/remove/{fingerprint}": devices.about_removal,
-        "/play/account/remove/{fingerprint}/{token}": devices.remove,
-        "/play/account/delete/{token}": data.delete,
-        "/leaderboard": leaderboard.leaderboard,
-        "/leaderboard/{day}": leaderboard.leaderboard,
-        "/leaderboard/{day}/{page}": leaderboard.leaderboard,
-        "/leaderboard/{day}.csv": leaderboard.as_csv,
-        "/leaderboard/{day}/final": leaderboard.once_final,
-        "/tournament": tournament.tournament,
-        "/tournament/{month}": tournament.tournament,
-        "/tournament/{month}.csv": tournament.as_csv,
-        "/tournament/{month}/final": tournament.once_final,
-        "/averages": averages.averages,
-        "/averages/{month}": averages.averages,
-        "/averages/{month}/{page}": averages.averages,
-        "/averages/{month}.csv": averages.as_csv,
-        "/games/{day}": leaderboard.games,
-        "/games/{day}/page/{page}": leaderboard.games,
-        "/games/{day}/{player_id}": reviews.game_review,
-        "/games/{day}/{player_id}.json": reviews.as_json,
-        "/games/{day}/{player_id}.txt": reviews.to_share,
-        "/players/{player_id}": records.player,
-        "/players/{player_id}/{page}": records.player,
-        "/records": records.all_time,
-        "/practice": practice.start,
-        "/practice/{state}": practice.carry_on,
-        "/practice/{state}/{move}": practice.carry_on,
-        "/puzzle": puzzles.daily,
-        "/puzzle/{day}": puzzles.daily,
-        "/puzzle/{day}/{move}": puzzles.daily,
-        "/odds": odds.ask,
-        "/odds/{rounds}": odds.odds,
-        "/odds/{rounds}/{points}": odds.odds,
-        "/fair": fair.fair,
-        "/fair/{page}": fair.fair,
-        "/fair/{day}": fair.secret,
-        "/feed": feeds.gemfeed,
-        "/atom.xml": feeds.atom,
+        "/play/m/{token}/{move}": Route(play.make_move),
+        "/": Route(home.home, stamped=True),
+        "/rules": Route(guide.rules, stamped=True),
+        "/strategy": Route(guide.strategy, stamped=True),
+        "/robots.txt": Route(home.robots),
+        "/play": Route(lobby.lobby, stamped=True),
+        "/play/today": Route(play.today, stamped=True),
+        "/play/leaderboard/{day}": Route(result.result, stamped=True),
+        "/play/leaderboard/{day}/final": Route(result.once_final),
+        "/play/tournament": Route(tournament.with_me, stamped=True),
+        "/play/tournament/{month}": Route(tournament.with_me, stamped=True),
+        "/play/averages/{month}": Route(averages.with_me, stamped=True),
+        "/play/feed": Route(feed.feed),
+        "/play/drills": Route(puzzles.drills, stamped=True),
+        "/play/drills/{number}": Route(puzzles.drills, stamped=True),
+        "/play/drills/{day}/{round}/{number}/{move}": Route(puzzles.drill),
+        "/play/name/{token}": Route(signup.choose_name),
+        "/play/code/{token}": Route(signup.enter_code),
+        "/play/account": Route(settings.account, stamped=True),
+        "/play/account/data.json": Route(data.download),
+        "/play/account/name/{token}": Route(settings.rename),
+        "/play/account/plain/{token}": Route(settings.switch_plain),
+        "/play/account/link/{token}": Route(devices.link_code),
+        "/play/account/code/{token}": Route(signup.change_account),
+        "/play/account/decline/{token}": Route(devices.decline_recovery),
+        "/play/account/recovery": Route(devices.about_recovery, stamped=True),
+        "/play/account/recovery/{token}": Route(devices.recovery_code),
+        "/play/account/remove/{fingerprint}": Route(devices.about_removal),
+        "/play/account/remove/{fingerprint}/{token}": Route(devices.remove),
+        "/play/account/delete/{token}": Route(data.delete),
+        "/leaderboard": Route(leaderboard.leaderboard, stamped=True),
+        "/leaderboard/{day}": Route(leaderboard.leaderboard, stamped=True),
+        "/leaderboard/{day}/{page}": Route(leaderboard.leaderboard, stamped=True),
+        "/leaderboard/{day}.csv": Route(leaderboard.as_csv),
+        "/leaderboard/{day}/final": Route(leaderboard.once_final),
+        "/tournament": Route(tournament.tournament, stamped=True),
+        "/tournament/{month}": Route(tournament.tournament, stamped=True),
+        "/tournament/{month}.csv": Route(tournament.as_csv),
+        "/tournament/{month}/final": Route(tournament.once_final),
+        "/averages": Route(averages.averages, stamped=True),
+        "/averages/{month}": Route(averages.averages, stamped=True),
+        "/averages/{month}/{page}": Route(averages.averages, stamped=True),
+        "/averages/{month}.csv": Route(averages.as_csv),
+        "/games/{day}": Route(leaderboard.games, stamped=True),
+        "/games/{day}/page/{page}": Route(leaderboard.games),
+        "/games/{day}/{player_id}": Route(reviews.game_review, stamped=True),
+        "/games/{day}/{player_id}.json": Route(reviews.as_json),
+        "/games/{day}/{player_id}.txt": Route(reviews.to_share),
+        "/players/{player_id}": Route(records.player),
+        "/players/{player_id}/{page}": Route(records.player),
+        "/records": Route(records.all_time, stamped=True),
+        "/practice": Route(practice.start, stamped=True),
+        "/practice/{state}": Route(practice.carry_on),
+        "/practice/{state}/{move}": Route(practice.carry_on),
+        "/puzzle": Route(puzzles.daily, stamped=True),
+        "/puzzle/{day}": Route(puzzles.daily),
+        "/puzzle/{day}/{move}": Route(puzzles.daily),
+        "/odds": Route(odds.ask),
+        "/odds/{rounds}": Route(odds.odds),
+        "/odds/{rounds}/{points}": Route(odds.odds),
+        "/fair": Route(fair.fair, stamped=True),
+        "/fair/{page}": Route(fair.fair),
+        "/fair/{day}": Route(fair.secret),
+        "/feed": Route(feeds.gemfeed),
+        "/atom.xml": Route(feeds.atom),
     }
 
 
-def _leagues() -> dict[str, Handler]:
+def _leagues() -> dict[str, Route]:
     return {
-        "/play/leagues": leagues.my_leagues,
-        "/play/leagues/new/{token}": membership.start,
-        "/play/leagues/{league_id}": leagues.show,
-        "/play/leagues/{league_id}/{day}": leagues.show,
-        "/play/leagues/{league_id}/{month}": leagues.show,
-        "/play/leagues/{league_id}/members": membership.members,
-        "/play/leagues/{league_id}/invitation/{key}": membership.invitation,
-        "/play/leagues/{league_id}/invitation/{key}/{token}": membership.join,
-        "/play/leagues/{league_id}/leave/{token}": membership.leave,
-        "/play/leagues/{league_id}/remove/{player_id}/{token}": membership.remove,
-        "/play/leagues/{league_id}/replace/{token}": membership.replace_link,
+        "/play/leagues": Route(leagues.my_leagues, stamped=True),
+        "/play/leagues/new/{token}": Route(membership.start),
+        "/play/leagues/{league_id}": Route(leagues.show, stamped=True),
+        "/play/leagues/{league_id}/{day}": Route(leagues.show, stamped=True),
+        "/play/leagues/{league_id}/{month}": Route(leagues.show, stamped=True),
+        "/play/leagues/{league_id}/members": Route(membership.members, stamped=True),
+        "/play/leagues/{league_id}/invitation/{key}": Route(membership.invitation),
+        "/play/leagues/{league_id}/invitation/{key}/{token}": Route(membership.join),
+        "/play/leagues/{league_id}/leave/{token}": Route(membership.leave),
+        "/play/leagues/{league_id}/remove/{player_id}/{token}": Route(membership.remove),
+        "/play/leagues/{league_id}/replace/{token}": Route(membership.replace_link),
     }
 
 
-def _remarks() -> dict[str, Handler]:
-    return {"/play/say/{day}/{token}": remarks.say, "/play/account/url/{token}": remarks.set_link}
-
-
-def _xarkle() -> dict[str, Handler]:
+def _remarks() -> dict[str, Route]:
     return {
-        "/xarkle": hall.rules,
-        "/xarkle/{table_id}": view.watch,
-        "/xarkle/{table_id}/live": live.watch,
-        "/xarkle/{table_id}/invitation/{key}": view.about_invitation,
-        "/play/xarkle": hall.hall,
-        "/play/xarkle/new": hall.choose_table,
-        "/play/xarkle/new/{size}": hall.choose_table,
-        "/play/xarkle/m/{token}/{move}": hall.open_table,
-        "/play/xarkle/{table_id}": view.show,
-        "/play/xarkle/{table_id}/invitation/{key}": view.invited,
-        "/play/xarkle/{table_id}/m/{token}/{move}": moves.make_move,
-        "/play/xarkle/{table_id}/rematch/{token}": hall.rematch,
-        "/play/xarkle/{table_id}/resign": moves.about_resigning,
-        "/play/xarkle/{table_id}/live": live.follow,
+        "/play/say/{day}/{token}": Route(remarks.say),
+        "/play/account/url/{token}": Route(remarks.set_link),
+    }
+
+
+def _xarkle() -> dict[str, Route]:
+    return {
+        "/xarkle": Route(hall.rules, stamped=True),
+        "/xarkle/{table_id}": Route(view.watch, stamped=True),
+        "/xarkle/{table_id}/live": Route(live.watch),
+        "/xarkle/{table_id}/invitation/{key}": Route(view.about_invitation),
+        "/play/xarkle": Route(hall.hall, stamped=True),
+        "/play/xarkle/new": Route(hall.choose_table, stamped=True),
+        "/play/xarkle/new/{size}": Route(hall.choose_table, stamped=True),
+        "/play/xarkle/m/{token}/{move}": Route(hall.open_table),
+        "/play/xarkle/{table_id}": Route(view.show, stamped=True),
+        "/play/xarkle/{table_id}/invitation/{key}": Route(view.invited),
+        "/play/xarkle/{table_id}/m/{token}/{move}": Route(moves.make_move),
+        "/play/xarkle/{table_id}/rematch/{token}": Route(hall.rematch),
+        "/play/xarkle/{table_id}/resign": Route(moves.about_resigning, stamped=True),
+        "/play/xarkle/{table_id}/live": Route(live.follow),
     }

@@ -172,3 +172,14 @@ def test_a_device_without_a_usable_name_shows_its_fingerprint(local):
     ada = local.newcomer(name="a\n=> evil").sign_up("Ada")
     assert f"* {ada.identity.fingerprint[:8]} (this one)" in ada.get("/play/account")
     assert "* Named" in Browser(local, ada.identity._replace(name="Named")).get("/play/account")
+
+
+@pytest.mark.parametrize("path", ["/feed", "/play/feed", "/atom.xml"])
+def test_a_feed_changes_only_when_it_has_news(local, clock, path):
+    ada = local.player("Ada")
+    local.score(ada, "2026-12-20", 3)
+    before = ada.get(path).text
+    local.player("Stranger").play()
+    assert ada.get(path).text == before
+    clock.move_to("2026-12-26 00:10")
+    assert ada.get(path).text == before

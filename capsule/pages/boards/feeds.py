@@ -44,7 +44,7 @@ def _entries(visit: Visit) -> list[Entry]:
 
 
 def gemfeed(visit: Visit) -> Response:
-    return visit.page("boards/feed.gmi", entries=_entries(visit))
+    return visit.feed("boards/feed.gmi", entries=_entries(visit))
 
 
 def atom(visit: Visit) -> Response:

@@ -18,7 +18,7 @@ def feed(visit: Visit) -> Response:
         for room in rooms
         if room.needs(player.id)
     ]
-    return visit.page(
+    return visit.feed(
         "daily/feed.gmi",
         player=player,
         tables=[(room, visit.calendar.local_date(since)) for room, since in awaiting],

@@ -1,5 +1,6 @@
 """What all visits share."""
 
+import re
 from collections import Counter
 from functools import partial
 from pathlib import Path
@@ -16,10 +17,18 @@ WRONG_CODES = 10
 
 
 class Capsule:
-    def __init__(self, store: Store, own_pages: Path, settings: Settings, clock: Clock) -> None:
+    def __init__(
+        self,
+        store: Store,
+        own_pages: Path,
+        settings: Settings,
+        clock: Clock,
+        stamped_paths: re.Pattern[str],
+    ) -> None:
         self.store = store
         self.settings = settings
         self.clock = clock
+        self.stamped_paths = stamped_paths
         self.own_page = partial(own_page, own_pages)
         self.signups = Allowance(settings.signup_limit, DAY.total_seconds())
         self.wrong_codes = Allowance(WRONG_CODES, LINK_LIFETIME.total_seconds())

@@ -2,6 +2,7 @@
 
 from datetime import date, datetime
 from functools import cached_property
+from typing import Any
 
 from jetforce import Request, Response, Status
 
@@ -73,7 +74,7 @@ class Visit:
         """Differs for every state of the capsule."""
         return f"{self.store.changes()}{self.moment.today.day:02}"
 
-    def render(self, *names: str, **context: object) -> str:
+    def render(self, *names: str, stamps: bool = True, **context: object) -> str:
         plain = bool(self.player and self.player.plain)
         context.update(
             settings=self.settings,
@@ -85,13 +86,18 @@ class Visit:
             note=self.note,
         )
         text = "".join(templates.render(name, context) for name in names)
-        stamp = self.stamp() if self.certificate else None
-        return fitting.fitted(text, plain, stamp, self.settings.base_path)
+        if stamps and self.certificate:
+            text = fitting.stamped(text, self.capsule.stamped_paths, self.stamp())
+        return fitting.fitted(text, plain, self.settings.base_path)
 
     def page(self, template: str, /, **context: object) -> Response:
         return self.bare_page(template, "parts/footer.gmi", **context)
 
-    def bare_page(self, *names: str, **context: object) -> Response:
+    def feed(self, template: str, /, **context: object) -> Response:
+        """A page with no stamps, since a feed reader takes any change in it for news."""
+        return self.page(template, stamps=False, **context)
+
+    def bare_page(self, *names: str, **context: Any) -> Response:
         """With no footer, as the play page is."""
         return Response(Status.SUCCESS, GEMTEXT, self.render(*names, **context))
 
