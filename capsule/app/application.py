@@ -113,7 +113,8 @@ class Application(JetforceApplication):
             return self._outside(request)
         self.capsule.store.db.watch.check()
         self._timekeeper.keep(now)
-        return handler(Visit(self.capsule, request, origin, network, now), **routes.parse(parts))
+        visit = Visit(self.capsule, request, origin, network, now)
+        return handler(visit, **routes.parse(visit, parts))
 
     def _streamed(self, body: Iterable[Any], logged: Callable[[int], None]) -> Iterator[Any]:
         size = 0

@@ -11,7 +11,7 @@ from capsule.pages.account import data, devices, settings
 from capsule.pages.boards import averages, fair, feeds, home, leaderboard, records, tournament
 from capsule.pages.coach import guide, odds, practice, puzzles, reviews
 from capsule.pages.daily import feed, lobby, play, remarks, result, signup
-from capsule.pages.kit.visit import NotFound
+from capsule.pages.kit.visit import NotFound, Visit
 from capsule.pages.leagues import membership
 from capsule.pages.leagues import view as leagues
 from capsule.pages.xarkle import hall, live, moves, view
@@ -65,11 +65,18 @@ def pattern(path: str) -> str:
     )
 
 
-def parse(parts: dict[str, str]) -> dict[str, object]:
+def parse(visit: Visit, parts: dict[str, str]) -> dict[str, object]:
+    """A handler's arguments. No handler is given a day or month that the capsule has not seen."""
     try:
-        return {name: _PARTS.get(name, _TEXT)[1](text) for name, text in parts.items()}
+        values = {name: _PARTS.get(name, _TEXT)[1](text) for name, text in parts.items()}
     except ValueError:
         raise NotFound from None
+    for value in values.values():
+        if isinstance(value, date):
+            visit.require_day(value)
+        elif isinstance(value, Month):
+            visit.require_month(value)
+    return values
 
 
 def _daily_game() -> dict[str, Route]:

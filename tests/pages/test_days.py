@@ -1,8 +1,11 @@
 """Midnight, 00:30, month and year ends, and daylight saving."""
 
+import re
 from datetime import datetime, timedelta
 
 import pytest
+
+from tests.support.walk import ROUTES
 
 SECOND = timedelta(seconds=1)
 
@@ -86,3 +89,15 @@ def test_a_clock_that_steps_back_does_not_reopen_a_day(local, clock):
     assert "Secret:" in local.get("/fair/2026-12-25")
     clock.move_to("2026-12-26 00:29")
     assert "Nothing changed" in ada.get(move)
+
+
+@pytest.mark.parametrize("day", ["0001-01-01", "2026-11-30", "2027-01-01", "9999-12-31"])
+def test_a_far_date_is_not_found_on_any_route(local, day):
+    ada = local.player("Ada")
+    ada.play()
+    ada.follow("/play/leagues", "Start", "Us")
+    parts = {"day": day, "month": day[:7], "move": "bank"}
+    dated = [route for route in ROUTES if re.search("{day}|{month}", route)]
+    paths = [re.sub(r"{(\w+)}", lambda part: parts.get(part[1], "1"), route) for route in dated]
+    assert f"/play/leagues/1/{day[:7]}" in paths
+    assert [path for path in [*paths, f"/practice/{day}-1"] if ada.get(path).status != 51] == []

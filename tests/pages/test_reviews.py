@@ -80,7 +80,7 @@ def test_a_typed_keep_in_practice(local):
 @pytest.mark.parametrize(
     "state",
     ["x", "00000000000", "000000000000.7", "000000000000..", "000000000000" + ".bank" * 11,
-     "000000000000.2.2.2", "2026-02-30-1", "2026-12-01-1", "2026-12-25-1", "2027-01-01-1"],
+     "000000000000.2.2.2", "2026-02-30-1", "2026-12-25-1"],
 )  # fmt: skip
 def test_a_mangled_practice_link_gets_a_clear_answer(local, state):
     local.player("Ada").play()

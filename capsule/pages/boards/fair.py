@@ -28,7 +28,6 @@ def fair(visit: Visit, page: int = 1) -> Response:
 
 
 def secret(visit: Visit, day: date) -> Response:
-    visit.require_day(day)
     *replaced, current = (
         {"commitment": commitment(secret), "secret": published_secret(visit, day, secret)}
         for secret in _secrets(visit, day)

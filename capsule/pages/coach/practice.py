@@ -2,6 +2,7 @@
 
 import re
 import secrets
+from contextlib import suppress
 from datetime import date
 
 from jetforce import Response
@@ -80,11 +81,12 @@ def _dice(visit: Visit, seed: str) -> tuple[Roller, Standing | None]:
     if borrowed := _BORROWED_DICE.fullmatch(seed.removeprefix(_TO_BEAT)):
         try:
             day = date.fromisoformat(borrowed[1])
-            if not visit.moment.is_final(day):
-                raise Refusal("dice_not_final")
+        except ValueError:
+            raise Refusal("unknown_dice") from None
+        visit.require_day(day)
+        if not visit.moment.is_final(day):
+            raise Refusal("dice_not_final")
+        with suppress(NotFound):
             standing, daily = on_the_board(visit, day, int(borrowed[2]))
-        except (ValueError, NotFound):
-            pass
-        else:
             return daily.roller, standing
     raise Refusal("unknown_dice")

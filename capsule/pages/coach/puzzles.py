@@ -16,11 +16,8 @@ _DRILLS = 5
 
 
 def daily(visit: Visit, day: date | None = None, move: str = "") -> Response:
-    today = visit.moment.today
-    day, opened = day or today, visit.store.days.opened(today)
-    if not opened <= day <= today:
-        raise NotFound
-    earlier = day > opened and day - DAY
+    day = day or visit.moment.today
+    earlier = day > visit.first_day and day - DAY
     return _page(visit, puzzles.puzzle_of(day), move, f"/puzzle/{day}", day=day, earlier=earlier)
 
 

@@ -1,11 +1,13 @@
 """Long lists, a page or a month at a time."""
 
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from capsule.pages.kit.visit import NotFound, Visit
 from capsule.rules.days import Month
 
 ROWS = 50
+
+_Row = TypeVar("_Row")
 
 
 class Paging(NamedTuple):
@@ -24,6 +26,9 @@ class Paging(NamedTuple):
     def skip(self) -> int:
         return (self.page - 1) * self.rows
 
+    def shown(self, rows: list[_Row]) -> list[_Row]:
+        return rows[self.skip : self.skip + self.rows]
+
     @property
     def more(self) -> bool:
         return self.page * self.rows < self.total
@@ -38,8 +43,6 @@ class Months(NamedTuple):
     def around(cls, visit: Visit, month: Month | None) -> "Months":
         first, last = Month.of(visit.first_day), visit.moment.month
         month = month or last
-        if not first <= month <= last:
-            raise NotFound
         return cls(
             month, month.previous if month > first else None, month.next if month < last else None
         )

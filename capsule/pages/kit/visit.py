@@ -10,6 +10,7 @@ from capsule.pages.kit import fitting, templates
 from capsule.pages.kit.capsule import Capsule
 from capsule.pages.kit.certificates import Certificate
 from capsule.pages.kit.templates import explain, say
+from capsule.rules.days import Month
 from capsule.rules.refusal import Refusal
 from capsule.store.people.players import Player
 
@@ -63,11 +64,15 @@ class Visit:
 
     @cached_property
     def first_day(self) -> date:
-        return self.store.days.first_played(self.moment.today)
+        return self.store.days.opened(self.moment.today)
 
     def require_day(self, day: date) -> None:
-        """Pages end at the first game and at today, so that crawlers do too."""
+        """Pages end at the capsule's first day and at today, so that crawlers do too."""
         if not self.first_day <= day <= self.moment.today:
+            raise NotFound
+
+    def require_month(self, month: Month) -> None:
+        if not Month.of(self.first_day) <= month <= self.moment.month:
             raise NotFound
 
     def stamp(self) -> str:
