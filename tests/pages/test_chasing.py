@@ -44,6 +44,12 @@ def test_a_gamble_is_sound_only_when_it_is_needed(local, marks, sound):
     assert ("No drills" in ada.get("/play/drills")) == sound
 
 
+def test_a_gamble_for_third_place_is_sound_too(local):
+    moves, marks = ["bank"] * 9 + ["111"], Marks(first=40_000, third=11_000)
+    local.script(local.player("Ada"), TODAY, [*NINE_HAULS, "234"], moves, marks)
+    assert "A sound gamble: it put the chance of a medal" in local.get(f"/games/{TODAY}/1")
+
+
 def test_the_turning_point_and_the_move_that_was_too_safe(local):
     local.script(local.player("Ada"), TODAY, NINE_HAULS, ["bank"] * 10, Marks(15_000, 10_200))
     page = local.get(f"/games/{TODAY}/1")

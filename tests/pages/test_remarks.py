@@ -1,6 +1,7 @@
 import json
 import re
 import unicodedata
+from datetime import date
 
 import pytest
 from hypothesis import given, settings
@@ -125,6 +126,12 @@ def test_the_operator_can_take_them_away(local, usual, farkle, command, left):
     assert shown(local) == (True, True)
     assert farkle("player", *command, "--data-dir", local.path.parent).exit_code == 0
     assert shown(local) == left
+
+
+def test_hushing_one_day_leaves_the_other_days(local, ada, usual, farkle):
+    local.store.remarks.say(ada.id, date(2026, 12, 24), "Earlier")
+    farkle("player", "hush", "Ada", "today", "--data-dir", local.path.parent)
+    assert local.store.remarks.by(ada.id) == [{"day": "2026-12-24", "text": "Earlier"}]
 
 
 def test_they_are_in_the_download_and_go_with_the_account(local, ada, usual):
