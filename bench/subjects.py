@@ -123,7 +123,7 @@ class Farkle(Played, Live):
 
     def befriend(self, player):
         with closing(Store(self.data / "farkle.db")) as store, store.writing():
-            first, chance = store.days.first_played(TODAY), random.Random(0)
+            first, chance = store.days.opened(TODAY), random.Random(0)
             league = store.leagues.numbered(store.leagues.start(player.id, "Bench", first))
             for player_id in range(1, 20):
                 store.leagues.join(league, player_id, first)

@@ -55,7 +55,7 @@ def test_every_url_and_table_is_documented(local):
     urls = set(re.findall("`(/[^`]*)`", (ROOT / "docs/urls.md").read_text()))
     assert urls - {"/players"} == set(routes.table(Settings()))
     schema = (ROOT / "docs/database.md").read_text()
-    tables = set(local.store.db.table_names()) - {"_sqlite_migrations"}
+    tables = {*local.store.db.table_names(), *local.store.db.view_names()} - {"_sqlite_migrations"}
     assert {table for table in tables if f"| `{table}` |" not in schema} == set()
     local.score(local.player("Ada"), "2026-12-25", 3)
     for query in re.findall(r"(?s)SELECT.*?;", schema):

@@ -4,7 +4,7 @@ import random
 from datetime import date
 
 from capsule.rules.coach import coach_for
-from capsule.rules.days import DAY, Month, days_from
+from capsule.rules.days import DAY, days_from
 from capsule.rules.game import Game, Roller
 from capsule.rules.scoring import FARKLE
 from capsule.rules.xarkle import hosting
@@ -44,21 +44,19 @@ def simulate(store: Store, today: date, days: int, players: int, turnout: float 
                         else None
                     )
                     store.games.record(daily, game, marks)
-    store.summaries.mend(
-        map(store.summaries.averages, set(map(Month.of, days_from(first_day, today))))
-    )
+    store.attendances.rebuild()
 
 
 def socialise(store: Store, today: date, now: int) -> None:
     """Give the simulated players a league, a few remarks and an open table."""
     with store.writing():
-        league_id = store.leagues.start(1, "Stargazers", store.days.first_played(today))
+        league_id = store.leagues.start(1, "Stargazers", store.days.opened(today))
         league = store.leagues.numbered(league_id)
         assert league is not None
         for player_id in range(2, 2 + _LEAGUE_MATES):
-            store.leagues.join(league, player_id, store.days.first_played(today))
+            store.leagues.join(league, player_id, store.days.opened(today))
         for day in (today - DAY, today):
-            for row, remark in zip(store.leaderboards.standings(day)[::4], _REMARKS, strict=False):
+            for row, remark in zip(store.leaderboards.of(day).rows[::4], _REMARKS, strict=False):
                 store.remarks.say(row.player_id, day, remark)
         rooms = store.rooms
         room = hosting.empty_room(rooms.next_number(), Terms(3, PACES["1d"], listed=True), now)

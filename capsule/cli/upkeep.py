@@ -2,7 +2,6 @@
 
 import errno
 import sys
-from datetime import date
 from pathlib import Path
 
 import click
@@ -11,7 +10,6 @@ from capsule.app import spelling
 from capsule.cli import options
 from capsule.clock import Clock
 from capsule.store import faults
-from capsule.store.store import Store
 from capsule.store.upkeep import audit, backups
 from capsule.store.upkeep.folder import DataFolder
 
@@ -28,14 +26,13 @@ def check(folder: DataFolder, repair: bool) -> None:
             click.echo("\n".join(damage))
             raise click.ClickException(f"{folder.database} is damaged. Run `farkle restore FILE`.")
         with store.reading():
-            games = audit.every_game(store)
-            faulty = _replay(store, games)
-            problems = [*faulty.values(), *audit.stale_summaries(store)]
-        if problems and repair:
-            audit.repair(store, list(faulty))
-            click.echo(f"Rebuilt the figures, for {len(problems):,} found wrong.")
-            with store.reading():
-                problems = [*_replay(store, list(faulty)).values(), *audit.stale_summaries(store)]
+            games, others = audit.game_checks(store), audit.other_checks(store)
+            with click.progressbar(games + others, label="Checking", file=sys.stderr) as checks:
+                failed = {each: problem for each in checks if (problem := each(False))}
+        problems = list(failed.values())
+        if failed and repair:
+            problems = audit.repair(store, list(failed))
+            click.echo(f"Rebuilt the figures, for {len(failed):,} found wrong.")
     if problems:
         click.echo("\n".join(problems))
         cure = "Only a backup has the true rolls." if repair else "Try `farkle check --repair`."
@@ -43,11 +40,6 @@ def check(folder: DataFolder, repair: bool) -> None:
             f"{folder.database} has problems: {len(problems):,} found. {cure}"
         )
     click.echo(f"The database is sound, and every game ({len(games):,}) replays to its score.")
-
-
-def _replay(store: Store, games: list[tuple[int, date]]) -> dict[tuple[int, date], str]:
-    with click.progressbar(games, label="Replaying games", file=sys.stderr) as progress:
-        return {game: problem for game in progress if (problem := audit.replay(store, *game))}
 
 
 @click.command()

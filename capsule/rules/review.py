@@ -66,7 +66,6 @@ class Outcome(NamedTuple):
 
     luck: int
     sharpness: int
-    streak: int
 
     @property
     def play(self) -> str:

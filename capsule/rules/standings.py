@@ -3,10 +3,9 @@
 from collections.abc import Iterable, Sequence
 from datetime import date
 from itertools import groupby
-from typing import Final, NamedTuple
+from typing import Final, Literal, NamedTuple
 
 PODIUM_POINTS: Final = (5, 3, 1)
-GAMES_TO_QUALIFY = 5  # for a place in the month's averages
 
 
 class Entry(NamedTuple):
@@ -17,6 +16,7 @@ class Entry(NamedTuple):
     score: int
     round: int
     finished: bool
+    day_counts: bool = True
 
 
 class Standing(NamedTuple):
@@ -51,43 +51,47 @@ class Contender(NamedTuple):
     provisional: int = 0
 
 
-def places(scores: Iterable[int], above: int = 0, first_place: int = 1) -> list[int]:
-    """Places for scores that run from high to low: ties share, and the next are skipped.
-
-    For a page further down a list, pass the rows `above` it and its `first_place`.
-    """
-    found: list[int] = []
-    previous = None
-    place = first_place
-    for position, score in enumerate(scores, above + 1):
-        if found and score != previous:
-            place = position
-        found.append(place)
-        previous = score
-    return found
+def places(scores: Iterable[int]) -> list[int]:
+    """Places for scores that run from high to low: ties share, and the next are skipped."""
+    first_with: dict[int, int] = {}
+    return [first_with.setdefault(score, position) for position, score in enumerate(scores, 1)]
 
 
 def points_for(place: int, score: int) -> int:
     return PODIUM_POINTS[place - 1] if place <= len(PODIUM_POINTS) and score > 0 else 0
 
 
-def ranked(
-    entries: Sequence[Entry], void: bool, above: int = 0, first_place: int = 1
-) -> list[Standing]:
-    """A day's standings, from entries that run from high to low. A void day awards nothing."""
-    found = places([entry.score for entry in entries], above, first_place)
-    return [
-        Standing(place, 0 if void else points_for(place, entry.score), *entry)
-        for place, entry in zip(found, entries, strict=True)
-    ]
+class Leaderboard(NamedTuple):
+    """A day's standings, best first."""
 
+    rows: list[Standing]
 
-def podium(day: date, standings: Iterable[Standing]) -> list[Medal]:
-    return [
-        Medal(day, row.place, row.points, row.player_id, row.name, row.score)
-        for row in standings
-        if row.points
-    ]
+    @classmethod
+    def ranking(cls, entries: Iterable[Entry]) -> "Leaderboard":
+        entries, rows = sorted(entries, key=lambda entry: (-entry.score, entry.player_id)), []
+        for place, entry in zip(places(entry.score for entry in entries), entries, strict=True):
+            player_id, name, score, round, finished, day_counts = entry
+            points = points_for(place, score) if day_counts else 0
+            rows.append(Standing(place, points, player_id, name, score, round, finished))
+        return cls(rows)
+
+    @property
+    def players(self) -> int:
+        return len(self.rows)
+
+    @property
+    def winners(self) -> list[Standing]:
+        return [row for row in self.rows if row.place == 1 and row.points]
+
+    def standing(self, player_id: int) -> Standing | None:
+        return next((row for row in self.rows if row.player_id == player_id), None)
+
+    def podium(self, day: date) -> list[Medal]:
+        return [
+            Medal(day, row.place, row.points, row.player_id, row.name, row.score)
+            for row in self.rows
+            if row.points
+        ]
 
 
 def tournament(medals: Iterable[Medal], last_final: date) -> list[Contender]:
@@ -113,23 +117,36 @@ def leaders(contenders: Iterable[Contender]) -> list[Contender]:
     return [row for row in contenders if row.place == 1 and row.points]
 
 
+class RestOfMonth(NamedTuple):
+    """A player's part in the days of a month that count, and are not final yet."""
+
+    begun: list[Standing]
+    days_unplayed: int
+
+    @property
+    def most_points(self) -> int:
+        """If finished games keep their places, and every other game wins."""
+        held = [row.points for row in self.begun if row.finished]
+        return sum(held) + (len(self.begun) - len(held) + self.days_unplayed) * PODIUM_POINTS[0]
+
+
 class Prospects(NamedTuple):
     """Where a player stands in the month. The gaps are 0 for a leader."""
 
     row: Contender
     to_next: int
     to_lead: int
-    title_in_reach: bool
+    title: Literal["held", "in_reach", "out_of_reach"]
 
 
 def prospects(
-    table: Sequence[Contender], player_id: int, name: str | None, days_to_play: int, held: int
+    table: Sequence[Contender], player_id: int, name: str | None, rest: RestOfMonth
 ) -> Prospects:
-    """The title is in reach if winning every day still to play, and keeping the points `held`
-    on open days already played, would match the leader."""
     unplaced = Contender(sum(bool(row.points) for row in table) + 1, player_id, name)
     mine = next((row for row in table if row.player_id == player_id), unplaced)
     gaps = [row.points - mine.points for row in table if row.points > mine.points]
-    to_lead, at_best = max(gaps, default=0), held + days_to_play * PODIUM_POINTS[0]
-    in_reach = at_best >= to_lead and mine.points + at_best > 0
-    return Prospects(mine, min(gaps, default=0), to_lead, in_reach)
+    if mine.points and not gaps:
+        return Prospects(mine, 0, 0, "held")
+    to_next, to_lead = min(gaps, default=0), max(gaps, default=0)
+    in_reach = rest.most_points >= max(to_lead, 1)
+    return Prospects(mine, to_next, to_lead, "in_reach" if in_reach else "out_of_reach")

@@ -1,29 +1,35 @@
 """Days in a row with a finished game."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Sequence
 from datetime import date
 from typing import NamedTuple
 
+from capsule.rules.counting import Exceptions, counts
 from capsule.rules.days import DAY
 
 
-class Streak(NamedTuple):
-    last_day: date
-    length: int
+class Attendance(NamedTuple):
+    """A player's finished games. `streak` is as it stood on the last day with one."""
 
-    def lasts_through(self, day: date, excused: Container[date]) -> bool:
-        """Nobody has to play on an excused day, such as one that the operator voided."""
-        missed = (self.last_day + age * DAY for age in range(1, (day - self.last_day).days + 1))
-        return all(each in excused for each in missed)
+    games: int = 0
+    last_day: date = date.min
+    streak: int = 0
+    longest_streak: int = 0
+
+    def after(self, finished: Sequence[date], exceptions: Exceptions) -> "Attendance":
+        """Carry on through more days with a finished game, oldest first."""
+        games, last_day, streak, longest = self
+        for day in finished:
+            if day - last_day > DAY and not _missed_none(last_day, day, exceptions):
+                longest, streak = max(longest, streak), 0
+            last_day, streak = day, streak + 1
+        return Attendance(games + len(finished), last_day, streak, max(longest, streak))
+
+    def current_streak(self, last_final: date, exceptions: Exceptions) -> int:
+        """A streak lasts until a day becomes final without a finished game."""
+        return self.streak if _missed_none(self.last_day, last_final + DAY, exceptions) else 0
 
 
-NO_STREAK = Streak(date.min, 0)
-
-
-def streaks(finished: Iterable[date], excused: Container[date], streak: Streak) -> dict[date, int]:
-    """The streak's length after each finished game, carrying on from `streak`."""
-    lengths = {}
-    for day in finished:
-        streak = Streak(day, streak.length + 1 if streak.lasts_through(day - DAY, excused) else 1)
-        lengths[day] = streak.length
-    return lengths
+def _missed_none(after: date, before: date, exceptions: Exceptions) -> bool:
+    between = (after + age * DAY for age in range(1, (before - after).days))
+    return not any(counts(day, "streak", exceptions) for day in between)

@@ -130,7 +130,9 @@ class Database(sqlite_utils.Database):
 
     def rows(self, kind: Callable[..., _Row], sql: str, values: Parameters = ()) -> list[_Row]:
         """Each row's columns are passed to `kind` by name."""
-        return [kind(**row) for row in self.query(sql, values)]
+        cursor = self.execute(sql, values)
+        cursor.row_factory = sqlite3.Row
+        return [kind(**row) for row in cursor]
 
     def row(self, kind: Callable[..., _Row], sql: str, values: Parameters = ()) -> _Row | None:
         return next(iter(self.rows(kind, sql, values)), None)

@@ -321,3 +321,130 @@ def other_people(db: Database) -> None:
             AND kind = 'last_turns' ORDER BY number DESC LIMIT 1
         )) WHERE json_extract(state, '$.phase') IN ('last_turns', 'closing')"""
     )
+
+
+@migrations()
+def facts_only(db: Database) -> None:
+    """Standings become views, under the names and columns that operators already query."""
+    for trigger in ("count_new_game", "count_changed_game"):
+        db.execute(f"DROP TRIGGER {trigger}")
+    for table in ("score_counts", "podiums", "champions", "averages"):
+        db.table(table).drop()
+    for index in ("board", "sharpest", "luckiest", "highest"):
+        db.execute(f"DROP INDEX games_{index}")
+    _run(
+        db,
+        """
+        DROP INDEX players_by_games
+
+        DROP INDEX players_by_streak
+
+        ALTER TABLE players DROP COLUMN finished_games
+
+        ALTER TABLE players DROP COLUMN longest_streak
+
+        ALTER TABLE players RENAME TO accounts
+
+        ALTER TABLE games DROP COLUMN hidden
+
+        ALTER TABLE games DROP COLUMN streak
+
+        ALTER TABLE games RENAME TO daily_games
+
+        CREATE INDEX accounts_banned ON accounts (id) WHERE banned
+
+        CREATE INDEX games_by_day ON daily_games (day, score DESC, void, round, finished)
+
+        CREATE INDEX games_by_score ON daily_games (score DESC, day) WHERE finished
+
+        CREATE INDEX games_void ON daily_games (day, void) WHERE void
+
+        CREATE TABLE attendance (
+            player_id INTEGER PRIMARY KEY REFERENCES accounts,
+            games INTEGER NOT NULL,
+            last_day TEXT NOT NULL,
+            streak INTEGER NOT NULL,
+            longest_streak INTEGER NOT NULL
+        )
+
+        CREATE VIEW counted_games AS
+        SELECT player_id, day, score, round, finished, luck, decisions,
+            decisions + gambled AS sharpness,
+            day NOT IN (SELECT day FROM days WHERE void) AS day_counts,
+            (SELECT name FROM accounts WHERE id = player_id) AS name
+        FROM daily_games
+        WHERE NOT void AND player_id NOT IN (SELECT id FROM accounts WHERE banned)
+
+        CREATE VIEW podiums AS
+        -- Steps from one day to the next, so that it reads only each day's best few games.
+        WITH RECURSIVE played (day) AS (
+            SELECT min(day) FROM daily_games
+            UNION ALL
+            SELECT (SELECT min(day) FROM daily_games WHERE day > played.day)
+            FROM played WHERE day IS NOT NULL
+        ), best AS (
+            SELECT played.day, player_id, score, 1 + (
+                SELECT count(*) FROM counted_games WHERE day = game.day AND score > game.score
+            ) AS place
+            -- CROSS JOIN makes SQLite take the days first, and look each one's games up.
+            FROM played CROSS JOIN counted_games AS game ON game.day = played.day
+            WHERE day_counts AND score >= coalesce((
+                SELECT score FROM counted_games WHERE day = played.day AND score > 0
+                ORDER BY score DESC LIMIT 1 OFFSET 2
+            ), 1)
+        )
+        SELECT day, place, player_id, score,
+            CASE place WHEN 1 THEN 5 WHEN 2 THEN 3 ELSE 1 END AS points
+        FROM best
+
+        CREATE VIEW champions AS
+        SELECT month, player_id, points FROM (
+            SELECT substr(day, 1, 7) AS month, player_id, sum(points) AS points,
+                rank() OVER (PARTITION BY substr(day, 1, 7) ORDER BY sum(points) DESC) AS place
+            FROM podiums GROUP BY month, player_id
+        ) WHERE place = 1
+
+        CREATE VIEW averages AS
+        SELECT substr(day, 1, 7) AS month, player_id, count(*) AS games,
+            sum(finished) AS finished, count(*) >= 5 AS qualified,
+            CAST(round(avg(score)) AS INTEGER) AS average,
+            CAST(round(avg(decisions)) AS INTEGER) AS decisions,
+            CAST(round(avg(sharpness)) AS INTEGER) AS sharpness
+        FROM counted_games WHERE day_counts AND day <= (SELECT final_through FROM capsule)
+        GROUP BY month, player_id
+
+        CREATE VIEW score_counts AS
+        SELECT day, score, count(*) AS games FROM counted_games GROUP BY day, score
+
+        CREATE VIEW streaks AS
+        WITH unbroken AS (
+            SELECT player_id, day, max(played) AS played FROM (
+                SELECT player_id, day, NOT void AS played FROM daily_games WHERE finished OR void
+                UNION ALL SELECT id, day, 0 FROM accounts, days WHERE excused OR void
+            ) GROUP BY player_id, day
+        ), runs AS (
+            -- Days in a row share a run, since the date and the row number rise together.
+            SELECT *,
+                julianday(day) - row_number() OVER (PARTITION BY player_id ORDER BY day) AS run
+            FROM unbroken
+        )
+        SELECT player_id, day, streak FROM (
+            SELECT *, sum(played) OVER (PARTITION BY player_id, run ORDER BY day) AS streak
+            FROM runs
+        ) WHERE played
+
+        CREATE VIEW games AS
+        SELECT player_id, day, score, round, finished, banned OR void AS hidden, luck, decisions,
+            (SELECT streak FROM streaks WHERE player_id = id AND day = daily_games.day) AS streak,
+            draw, gambled, void
+        FROM daily_games JOIN accounts ON id = player_id
+
+        CREATE VIEW players AS
+        SELECT id, name, name_key, joined, plain, banned, revision,
+            (SELECT count(*) FROM daily_games WHERE player_id = id AND finished AND NOT void)
+                AS finished_games,
+            (SELECT coalesce(max(streak), 0) FROM streaks WHERE player_id = id) AS longest_streak,
+            look, declined_recovery, name_locked, sits_out, link
+        FROM accounts
+        """,
+    )

@@ -2,13 +2,12 @@
 
 from pathlib import Path
 
-from capsule.store.daily.averages import Averages
+from capsule.store.daily.attendance import Attendances
 from capsule.store.daily.closing import Closing
 from capsule.store.daily.days import Days
 from capsule.store.daily.games import Games
 from capsule.store.daily.leaderboards import Leaderboards
 from capsule.store.daily.records import Records
-from capsule.store.daily.summaries import Summaries
 from capsule.store.daily.tournaments import Tournaments
 from capsule.store.database import Database
 from capsule.store.keyring import Keyring
@@ -32,14 +31,13 @@ class Store:
         self.devices = Devices(db, self.keyring, self.players)
         self.codes = Codes(db)
         self.spent_links = SpentLinks(db)
-        self.leaderboards = Leaderboards(db, self.days)
+        self.games = Games(db, self.keyring, self.days)
+        self.leaderboards = Leaderboards(db)
         self.tournaments = Tournaments(db)
-        self.averages = Averages(db)
-        self.records = Records(db, self.days)
-        self.summaries = Summaries(db, self.days, self.leaderboards, self.records)
-        self.games = Games(db, self.keyring, self.days, self.leaderboards, self.summaries)
-        self.closing = Closing(db, self.days, self.summaries)
-        self.leagues = Leagues(db, self.days)
+        self.attendances = Attendances(db, self.days)
+        self.records = Records(db, self.attendances)
+        self.closing = Closing(db, self.days, self.attendances)
+        self.leagues = Leagues(db)
         self.remarks = Remarks(db)
         self.rooms = Rooms(db, self.keyring)
 

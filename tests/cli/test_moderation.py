@@ -96,6 +96,47 @@ def test_a_void_day_awards_no_points_and_breaks_no_streak(local, run):
     assert [local.get(path).text for path in PAGES] == before
 
 
+@pytest.mark.parametrize("now", ["2026-12-25 13:00", "2026-12-26 00:10"])
+def test_a_void_game_takes_no_more_moves(local, run, clock, now):
+    ada = local.player("Ada")
+    move = ada.get(ada.board().moves[0]).moves[0]
+    run("void", "today", "Ada")
+    before = list(local.store.db["rolls"].rows)
+    clock.move_to(now)
+    assert not re.search("Finish|Continue", ada.get("/play").text)
+    assert "Round 2" not in ada.open(move) and "Round 2" not in ada.board()
+    assert list(local.store.db["rolls"].rows) == before
+
+
+@pytest.mark.parametrize("voided", [["today"], ["today", "Bob"]])
+def test_a_void_last_day_promises_no_title_and_no_ranked_average(local, run, clock, voided):
+    ada, bob = local.player("Ada"), local.player("Bob")
+    clock.move_to("2026-12-31 12:00")
+    local.score(ada, "2026-12-26", 1)
+    for day in range(27, 31):
+        local.score(bob, f"2026-12-{day}", 0)
+    assert "ranked after 1 more game" in bob.get("/play")
+    bob.get(bob.board().moves[0])
+    assert "still in reach" in bob.get("/play/tournament") and "ranked once" in bob.get("/play")
+    run("void", *voided)
+    assert "out of reach" in bob.get("/play/tournament") and "ranked" not in bob.get("/play")
+
+
+def test_a_game_played_today_is_not_also_one_still_to_play(local, clock):
+    bob = local.player("Bob")
+    clock.move_to("2026-12-31 12:00")
+    for day in (28, 29, 30, 31):
+        local.score(bob, f"2026-12-{day}", 0)
+    assert "then everyone starts level" in bob.get("/play")
+
+
+def test_a_void_day_is_left_out_of_a_players_own_average(local, run):
+    ada = local.player("Ada")
+    local.score(ada, DAY, 9), local.score(ada, "2026-12-24", 1)
+    run("void", DAY)
+    assert "2 games, best 900, average 100" in local.get("/players/1")
+
+
 @pytest.fixture
 def played(local, clock):
     players = [local.player(name) for name in ("Ada", "Bob", "Cy")]

@@ -67,12 +67,11 @@ def test_a_bad_backup_changes_nothing_and_a_backup_overwrites_nothing_else(live,
 @pytest.mark.parametrize(
     ("tampering", "finding"),
     [
-        ("UPDATE games SET score = score + 50", "score is stored as"),
+        ("UPDATE daily_games SET score = score + 50", "score is stored as"),
         ("UPDATE rolls SET dice = '111111' WHERE round = 3", "round 3, roll 1 differs: dice"),
         ("DELETE FROM rolls WHERE round = 10", "round 10, roll 1 is missing"),
-        ("DELETE FROM podiums", "podiums disagrees"),
-        ("UPDATE score_counts SET games = 9", "score_counts disagrees"),
-        ("DELETE FROM players", "refers to a missing row"),
+        ("INSERT INTO attendance VALUES (1, 9, '2026-12-24', 9, 9)", "attendance disagrees"),
+        ("DELETE FROM accounts", "refers to a missing row"),
     ],
 )
 def test_check_finds_tampering(local, farkle, tampering, finding):
@@ -88,16 +87,11 @@ def test_check_finds_tampering(local, farkle, tampering, finding):
 @pytest.mark.parametrize(
     "tampering",
     [
-        "UPDATE players SET finished_games = 999",
-        "UPDATE players SET longest_streak = 9",
-        "UPDATE players SET banned = 1 WHERE id = 1",
-        "UPDATE players SET look = 'x', name_key = id",
-        "UPDATE games SET streak = 77",
-        "UPDATE games SET hidden = 1",
-        "UPDATE games SET score = 50, round = 2, finished = 0, luck = 1, decisions = -1",
-        "DELETE FROM score_counts",
-        "UPDATE podiums SET points = 9",
-        "INSERT INTO champions VALUES ('2020-01', 1, 5)",
+        "UPDATE attendance SET games = 999",
+        "UPDATE attendance SET longest_streak = 9",
+        "UPDATE accounts SET banned = 1 WHERE id = 1",
+        "UPDATE accounts SET look = 'x', name_key = id",
+        "UPDATE daily_games SET score = 50, round = 2, finished = 0, luck = 1, decisions = -1",
         "UPDATE xarkle_seats SET result = 'won'",
         "UPDATE xarkle_tables SET events = 0, status = 'waiting'",
     ],

@@ -43,7 +43,7 @@ def test_every_link_of_every_page(open_local, base, plain):
     queue += [(ada, url) for url in (f"{base}/", f"{base}/robots.txt", invitation)]
 
     def visit(browser, url):
-        local.store.db.execute("UPDATE players SET plain = ?", [plain])
+        local.store.db.execute("UPDATE accounts SET plain = ?", [plain])
         page = browser.get(url)
         if plain and browser is not stranger and "/plain/" not in url:
             assert not re.search("[\u2500-\u27bf\U0001f000-\U0001ffff]", page.text), page.text

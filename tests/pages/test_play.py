@@ -78,7 +78,7 @@ def test_the_goal_in_the_last_round_with_500_banked(local, rivals, own_best, lin
         rival = local.player(f"R{number}")
         local.score(rival, TODAY, 1)
         local.store.db.execute(
-            "UPDATE games SET score = ? WHERE player_id = ?", [hundreds * 100, rival.id]
+            "UPDATE daily_games SET score = ? WHERE player_id = ?", [hundreds * 100, rival.id]
         )
     rolls = ["122334"] * 5 + ["223346"] * 4 + ["122334", "12334"]
     local.script(ada, TODAY, rolls, ["bank"] * 5 + ["1"])

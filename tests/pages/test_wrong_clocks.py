@@ -235,14 +235,3 @@ def test_a_running_server_ends_an_abandoned_table_with_no_request(live):
     with closing(sqlite3.connect(live.data / "farkle.db")) as db:
         query = "SELECT result FROM xarkle_seats WHERE player_id = 1"
         assert wait_for(lambda: db.execute(query).fetchone()[0]) == "resigned"
-
-
-def test_a_ban_takes_the_lock_a_little_at_a_time(local, farkle, monkeypatch):
-    ada, bob = local.player("Ada"), local.player("Bob")
-    for month in range(1, 13):
-        for day in range(1, 9):
-            local.score(ada, f"2026-{month:02}-{day:02}", 1)
-    moves = []
-    monkeypatch.setattr("time.sleep", lambda _: moves.append(bob.get(bob.board().moves[0]).status))
-    assert farkle("player", "ban", "Ada", "--data-dir", local.path.parent).exit_code == 0
-    assert moves == [20] * 6

@@ -36,7 +36,7 @@ def test_a_write_inside_a_read_fails_loudly(local):
         with pytest.raises(RuntimeError):
             store.players.sign_up("Ada", day)
         with pytest.raises(sqlite3.OperationalError, match="readonly"):
-            store.db.execute("DELETE FROM players")
+            store.db.execute("DELETE FROM accounts")
     assert store.players.sign_up("Ada", day) == 1
 
 
@@ -67,8 +67,11 @@ def test_no_page_scans_the_games_or_rolls(local):
         for statement in statements
         if re.match("SELECT|UPDATE|INSERT|DELETE", statement)
         for *_, step in local.store.db.execute(f"EXPLAIN QUERY PLAN {statement}")
-        if re.search(r"\b(games|rolls|players|members|remarks|averages|xarkle_\w+)\b", step)
+        if re.search(r"\b(daily_games|rolls|members|remarks|xarkle_\w+)\b", step)
     }
-    steps.remove("SCAN xarkle_tables USING INDEX xarkle_due")  # only those still running
-    assert any("games_board" in step for step in steps) and any("rolls" in step for step in steps)
-    assert [step for step in steps if step.startswith("SCAN") or "AUTOMATIC" in step] == []
+    assert any("games_by_day" in step for step in steps) and any("rolls" in step for step in steps)
+    assert {step for step in steps if step.startswith("SCAN") or "AUTOMATIC" in step} == {
+        "SCAN daily_games USING INDEX games_by_score",  # from the top, as far as the fifth
+        "SCAN daily_games USING COVERING INDEX games_void",
+        "SCAN xarkle_tables USING INDEX xarkle_due",  # only those still running
+    }

@@ -56,7 +56,7 @@ def test_every_row_is_kept_and_checks_out(upgrade, farkle, release, how_many):
             columns = [row[1] for row in old.execute(f"PRAGMA table_info({table})")]
             query = f"SELECT {', '.join(set(columns) - NOT_KEPT)} FROM {table}"
             then, now = set(old.execute(query)), set(local.store.db.execute(query))
-            assert then <= now, table
+            assert then <= now if table == "_sqlite_migrations" else then == now, table
     assert "is sound" in farkle("check", "--data-dir", local.path.parent).stdout
 
 

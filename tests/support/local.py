@@ -11,7 +11,6 @@ from typing import NamedTuple
 from twisted.internet.defer import Deferred
 
 from capsule.app import create_app
-from capsule.rules.days import Month
 from capsule.rules.game import Game
 from capsule.rules.moves import BANK, Move
 from capsule.store.database import Database
@@ -119,7 +118,8 @@ class Local:
             game = game.after(Move.parse(move), roller)
         daily = self.store.games.offered(player.id, date.fromisoformat(day))
         self.store.games.record(daily._replace(game=opening), game, marks)
-        self.store.summaries.mend([self.store.summaries.averages(Month.of(daily.day))])
+        if daily.day <= self.store.days.calendar().final_through:
+            self.store.attendances.rebuild()
 
     def score(self, player, day, hundreds):
         """Store a finished game worth 0 to 10 hundreds."""

@@ -29,12 +29,12 @@ def about_recovery(visit: Visit) -> Response:
 
 
 def should_offer_recovery(visit: Visit, player: Player) -> bool:
-    store = visit.store
+    store, today = visit.store, visit.moment.today
     return (
         not player.declined_recovery
         and not store.codes.has_recovery_code(player.id)
         and len(store.devices.of(player.id)) == 1
-        and bool(player.finished_games or store.games.last_day(player.id, visit.moment.today))
+        and bool(store.games.last_day(player.id, today) or store.games.outcome(player.id, today))
     )
 
 

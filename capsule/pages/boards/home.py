@@ -10,15 +10,14 @@ _LEADERS = 3
 
 def home(visit: Visit) -> Response:
     leaderboards, moment = visit.store.leaderboards, visit.moment
-    top = leaderboards.standings(moment.today, most=_LEADERS)
-    level_or_better = leaderboards.players(moment.today, above=top[-1].score - 1) if top else 0
+    today = leaderboards.of(moment.today).rows
     month = [row for row in contenders(visit, moment.month) if row.points]
     return visit.page(
         "boards/home.gmi",
         at_home=True,
-        winners=leaderboards.winners(moment.yesterday),
-        top=top,
-        also_tied=level_or_better - len(top),
+        winners=leaderboards.of(moment.yesterday).winners,
+        top=today[:_LEADERS],
+        also_tied=sum(row.place <= _LEADERS for row in today[_LEADERS:]),
         leaders=month[:_LEADERS],
         leaders_also_tied=sum(row.place <= _LEADERS for row in month[_LEADERS:]),
     )

@@ -13,11 +13,10 @@ from capsule.rules.standings import Standing
 
 def standings(visit: Visit, day: date, page: int) -> dict[str, object]:
     """What boards/leaderboard.gmi shows."""
-    visit.require_day(day)
     leaderboards = visit.store.leaderboards
-    paging = Paging.of(page, leaderboards.players(day))
-    rows = leaderboards.standings(day, paging.skip, paging.rows)
-    mine = visit.player and leaderboards.standing(day, visit.player.id)
+    board = leaderboards.of(day)
+    paging = Paging.of(page, board.players)
+    rows, mine = paging.shown(board.rows), visit.player and board.standing(visit.player.id)
     return {
         "day": day,
         "paging": paging,
@@ -25,8 +24,7 @@ def standings(visit: Visit, day: date, page: int) -> dict[str, object]:
         "mine": mine,
         "here": "/play" if visit.player and not visit.player.banned else "",
         "remarks": remarks_under(visit, day, [*rows, mine] if mine and mine not in rows else rows),
-        "void": visit.store.days.is_void(day),
-        "voided": leaderboards.voided(day),
+        "voids": visit.store.days.voids(day),
         "sharpest": leaderboards.sharpest(day),
         "wildest": leaderboards.wildest_luck(day),
         "earlier": day > visit.first_day and day - DAY,
@@ -54,19 +52,17 @@ def once_final(visit: Visit, day: date) -> Response:
 
 
 def games(visit: Visit, day: date, page: int = 1) -> Response:
-    visit.require_day(day)
-    paging = Paging.of(page, visit.store.leaderboards.players(day))
-    rows = visit.store.leaderboards.standings(day, paging.skip, paging.rows)
-    return visit.page("boards/games.gmi", day=day, paging=paging, standings=rows)
+    rows = visit.store.leaderboards.of(day).rows
+    paging = Paging.of(page, len(rows))
+    return visit.page("boards/games.gmi", day=day, paging=paging, standings=paging.shown(rows))
 
 
 def as_csv(visit: Visit, day: date) -> Response:
-    visit.require_day(day)
     final = int(visit.moment.is_final(day))
     return csv_file(
         "rank,name,score,round,finished,points,final,player_id",
         (
             row._asdict() | {"rank": row.place, "final": final}
-            for row in visit.store.leaderboards.standings(day)
+            for row in visit.store.leaderboards.of(day).rows
         ),
     )

@@ -16,27 +16,29 @@ def player(visit: Visit, player_id: int, page: int = 1) -> Response:
     shown = visit.store.players.numbered(player_id)
     if shown is None or shown.banned or shown.name is None:
         raise NotFound
-    career = records.career(player_id, moment)
+    career = records.career(player_id, moment.last_final)
     paging = Paging.of(page, career.games, _GAMES_A_PAGE)
     return visit.page(
         "boards/player.gmi",
         player=shown,
         career=career,
-        streak=records.streak(player_id, moment),
+        streak=visit.store.attendances.streak(player_id, moment),
+        longest_streak=visit.store.attendances.of(player_id).longest_streak,
         titles=records.titles(player_id, moment.last_final_month),
         xarkle=visit.store.rooms.results(player_id),
         paging=paging,
-        history=records.history(player_id, paging.skip, paging.rows),
+        history=records.history(player_id, moment.today, paging.rows, paging.skip),
         quality=records.decisions_by_month(player_id, Month.of(moment.today - _QUALITY_SPAN).first),
     )
 
 
 def all_time(visit: Visit) -> Response:
     records = visit.store.records
+    streaks, games = records.streaks_and_games(_TOP)
     return visit.page(
         "boards/records.gmi",
-        scores=records.high_scores(visit.moment.today, _TOP),
+        scores=records.high_scores(_TOP),
         wins=records.most_wins(visit.moment.last_final, _TOP),
-        streaks=records.leaders("longest_streak", _TOP),
-        games=records.leaders("finished_games", _TOP),
+        streaks=streaks,
+        games=games,
     )

@@ -8,7 +8,9 @@ from capsule.pages.kit.formats import csv_file
 from capsule.pages.kit.paging import Months
 from capsule.pages.kit.visit import NotFound, Visit
 from capsule.rules import standings
-from capsule.rules.days import Month
+from capsule.rules.counting import counts
+from capsule.rules.days import DAY, Month, days_from
+from capsule.store.people.players import Player
 
 
 def contenders(visit: Visit, month: Month) -> list[standings.Contender]:
@@ -42,28 +44,33 @@ def with_me(visit: Visit, month: Month | None = None) -> Response:
 def _prospects(
     visit: Visit, month: Month, table: list[standings.Contender]
 ) -> standings.Prospects | None:
-    player, moment = visit.player, visit.moment
+    player = visit.player
     if player is None or player.banned:
         return None
-    days_to_play, held = moment.days_left - 1 if month == moment.month else 0, 0
-    for day in moment.open_days:
-        if Month.of(day) == month:
-            standing = visit.store.leaderboards.standing(day, player.id)
-            if standing and standing.finished:
-                held += standing.points
-            elif standing or day == moment.today:
-                days_to_play += 1
-    return standings.prospects(table, player.id, player.name, days_to_play, held)
+    return standings.prospects(table, player.id, player.name, rest_of_month(visit, player, month))
+
+
+def rest_of_month(visit: Visit, player: Player, month: Month) -> standings.RestOfMonth:
+    store, moment = visit.store, visit.moment
+    exceptions, begun, unplayed = store.days.exceptions()[player.id], [], 0
+    for day in days_from(max(month.first, moment.last_final + DAY), month.last):
+        if not counts(day, "month", exceptions):
+            continue
+        if day <= moment.today and (mine := store.leaderboards.of(day).standing(player.id)):
+            begun.append(mine)
+        elif day >= moment.today and player.may_play(day):
+            unplayed += 1
+    return standings.RestOfMonth(begun, unplayed)
 
 
 def once_final(visit: Visit, month: Month) -> Response:
-    if month > visit.moment.last_final_month:
+    if not visit.moment.is_final(month.last):
         raise NotFound
     return tournament(visit, month)
 
 
 def as_csv(visit: Visit, month: Month) -> Response:
-    rows = contenders(visit, Months.around(visit, month).shown)
+    rows = contenders(visit, month)
     return csv_file(
         "rank,name,points,firsts,seconds,thirds,player_id",
         (row._asdict() | {"rank": row.place} for row in rows if row.points),

@@ -13,7 +13,7 @@ from capsule.store.daily.games import DailyGame
 
 
 def on_the_board(visit: Visit, day: date, player_id: int) -> tuple[Standing, DailyGame]:
-    standing = visit.store.leaderboards.standing(day, player_id)
+    standing = visit.store.leaderboards.of(day).standing(player_id)
     daily = visit.store.games.played(player_id, day)
     if standing is None or daily is None:
         raise NotFound
@@ -58,6 +58,6 @@ def to_share(visit: Visit, day: date, player_id: int) -> Response:
         standing=standing,
         game=daily.game,
         summary=summary,
-        outcome=visit.store.games.outcome(player_id, day),
+        streak=daily.game.over and visit.store.attendances.of(player_id, day).streak,
     )
     return Response(Status.SUCCESS, PLAIN_TEXT, text)

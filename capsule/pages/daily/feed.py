@@ -5,9 +5,8 @@ from datetime import UTC, datetime
 from jetforce import Response
 
 from capsule.pages.kit.visit import Visit
-from capsule.rules.days import DAY
 
-_SPAN = 30 * DAY
+_RESULTS = 31
 
 
 def feed(visit: Visit) -> Response:
@@ -22,5 +21,5 @@ def feed(visit: Visit) -> Response:
         "daily/feed.gmi",
         player=player,
         tables=[(room, visit.calendar.local_date(since)) for room, since in awaiting],
-        results=store.records.placings(player.id, last_final - _SPAN, last_final),
+        results=store.records.history(player.id, last_final, _RESULTS),
     )

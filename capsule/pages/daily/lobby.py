@@ -37,23 +37,24 @@ def lobby(visit: Visit, greeting: str = "") -> Response:
         )
     if player.banned:
         return visit.page("daily/banned.gmi", has_account=True)
-    moment, leaderboards = visit.moment, store.leaderboards
-    mine, xarkle = leaderboards.standing(moment.today, player.id), not visit.settings.no_xarkle
+    moment, xarkle = visit.moment, not visit.settings.no_xarkle
+    today, yesterday = map(store.leaderboards.of, (moment.today, moment.yesterday))
+    mine = today.standing(player.id)
     tables = store.rooms.seating(player.id) if xarkle else []
-    winners = leaderboards.winners(moment.yesterday) if moment.is_final(moment.yesterday) else []
+    winners = yesterday.winners if moment.is_final(moment.yesterday) else []
     return visit.page(
         "daily/lobby.gmi",
         player=player,
         greeting=greeting,
         expires_in=_expires_in(visit, certificate, player),
-        morning=morning(visit, player),
+        morning=morning(visit, player, yesterday),
         leftover=leftover(visit),
         mine=mine,
         leagues=places(visit, player.id, moment.today if mine else moment.yesterday),
-        voided=player.id in leaderboards.voided(moment.today),
-        players=leaderboards.players(moment.today),
+        voided=player.id in store.days.voids(moment.today).players,
+        players=today.players,
         winner=next(iter(winners), None),
-        streak=store.records.streak(player.id, moment),
+        streak=store.attendances.streak(player.id, moment),
         offer_recovery=should_offer_recovery(visit, player),
         your_move=[room.id for room in tables if room.needs(player.id)],
         rematches=store.rooms.rematches_for(player.id) if xarkle else [],

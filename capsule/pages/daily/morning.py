@@ -1,50 +1,65 @@
 """What the lobby remembers: how yesterday ended, and where that leaves the month."""
 
-from typing import NamedTuple
+from typing import Final, Literal, NamedTuple
 
-from capsule.pages.boards.tournament import contenders
+from capsule.pages.boards.tournament import contenders, rest_of_month
 from capsule.pages.kit.visit import Visit
-from capsule.rules.standings import GAMES_TO_QUALIFY, Contender, Standing
-from capsule.store.daily.averages import Average
-from capsule.store.daily.tournaments import Champion
+from capsule.rules.averages import GAMES_TO_QUALIFY
+from capsule.rules.standings import Contender, Leaderboard, Standing, leaders
 from capsule.store.people.players import Player
 
 _DAYS_OF_ACCLAIM = 2
 
 
+class Outlook(NamedTuple):
+    """The one thing worth saying about a player's month."""
+
+    kind: Literal["points", "average", "new_month", "qualified", "qualifying", "too_late"]
+    place: int = 0
+    average: int = 0
+    games_to_play: int = 0
+
+
 class Morning(NamedTuple):
+    board: Leaderboard
     mine: Standing | None
-    players: int
     void: bool  # the day, or the player's own game
-    winners: list[Standing]
-    champions: list[Champion]
-    contender: Contender | None
-    average: Average | None
-    games_to_qualify: int
+    champions: list[Contender]
+    outlook: Outlook
 
 
-def morning(visit: Visit, player: Player) -> Morning | None:
+def morning(visit: Visit, player: Player, yesterday: Leaderboard) -> Morning | None:
     """None on a player's first day."""
-    store, moment = visit.store, visit.moment
-    last_played = store.games.last_day(player.id, before=moment.today)
+    moment, voids = visit.moment, visit.store.days.voids(visit.moment.yesterday)
+    last_played = visit.store.games.last_day(player.id, before=moment.today)
     if last_played is None:
         return None
-    champions = []
-    if moment.today.day <= _DAYS_OF_ACCLAIM or last_played < moment.month.first:
-        crowned = store.tournaments.champions(moment.last_final_month)
-        champions = [each for each in crowned if each.month == moment.month.previous]
-    scorers = (row for row in contenders(visit, moment.month) if row.points)
-    average = store.averages.standing(moment.month, player.id)
-    open_days = (day for day in moment.open_days if day >= moment.month.first)
-    pending = sum(bool(store.leaderboards.standing(day, player.id)) for day in open_days)
+    is_news = moment.today.day <= _DAYS_OF_ACCLAIM or last_played < moment.month.first
+    crowned = is_news and moment.is_final(moment.month.previous.last)
     return Morning(
-        mine=store.leaderboards.standing(moment.yesterday, player.id),
-        players=store.leaderboards.players(moment.yesterday),
-        void=store.days.is_void(moment.yesterday)
-        or player.id in store.leaderboards.voided(moment.yesterday),
-        winners=store.leaderboards.winners(moment.yesterday),
-        champions=champions,
-        contender=next((row for row in scorers if row.player_id == player.id), None),
-        average=average,
-        games_to_qualify=GAMES_TO_QUALIFY - (average.games if average else 0) - pending,
+        board=yesterday,
+        mine=yesterday.standing(player.id),
+        void=voids.whole_day or player.id in voids.players,
+        champions=leaders(contenders(visit, moment.month.previous)) if crowned else [],
+        outlook=_outlook(visit, player),
     )
+
+
+def _outlook(visit: Visit, player: Player) -> Outlook:
+    month, games = visit.moment.month, 0
+    for contender in contenders(visit, month):
+        if contender.player_id == player.id and contender.points:
+            return Outlook("points", contender.place)
+    for row in visit.store.tournaments.averages(month):
+        if row.player_id == player.id:
+            if row.place:
+                return Outlook("average", row.place, row.average)
+            games = row.games
+    if visit.moment.today == month.first:
+        return Outlook("new_month")
+    rest = rest_of_month(visit, player, month)
+    to_play = GAMES_TO_QUALIFY - games - len(rest.begun)
+    if to_play <= 0:
+        return Outlook("qualified")
+    kind: Final = "qualifying" if to_play <= rest.days_unplayed else "too_late"
+    return Outlook(kind, games_to_play=to_play)

@@ -21,7 +21,7 @@ def make_move(visit: Visit, token: str, move: str) -> Response:
         offered = (
             games.offered(player.id, day) for day in visit.moment.open_days if player.may_play(day)
         )
-        in_play = (daily for daily in offered if not daily.game.over)
+        in_play = (daily for daily in offered if daily.takes_moves)
         daily = next((each for each in in_play if link.is_good(tokens.to_move(each))), None)
         if daily is None:
             return _after_spent_link(visit, link)
@@ -53,7 +53,7 @@ def leftover(visit: Visit) -> DailyGame | None:
     """A game begun on an earlier day that can still be finished."""
     player, games = visit.require_player(), visit.store.games
     played = (games.played(player.id, day) for day in visit.moment.open_days[:-1])
-    return next((daily for daily in played if daily and not daily.game.over), None)
+    return next((daily for daily in played if daily and daily.takes_moves), None)
 
 
 def _current(visit: Visit) -> DailyGame:
@@ -64,6 +64,8 @@ def _current(visit: Visit) -> DailyGame:
 
 
 def _play_page(visit: Visit, daily: DailyGame, field: Field | None = None) -> Response:
+    if not daily.counts:
+        raise ToLobby
     if daily.game.over:
         return visit.redirect(f"/play/leaderboard/{daily.day}")
     field = field or visit.store.leaderboards.field(daily.day, daily.player_id, daily.game.score)

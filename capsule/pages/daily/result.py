@@ -22,6 +22,7 @@ def result(visit: Visit, day: date) -> Response:
         "daily/result.gmi",
         game=daily.game,
         outcome=store.games.outcome(player.id, day),
+        streak=store.attendances.of(player.id, day).streak,
         best_before=store.records.best_before(player.id, day),
         offer_recovery=should_offer_recovery(visit, player),
         leagues=places(visit, player.id, day),

@@ -22,8 +22,9 @@ class Place(NamedTuple):
 def places(visit: Visit, player_id: int, day: date) -> list[Place]:
     leagues, found = visit.store.leagues, []
     for league in leagues.of(player_id):
-        rows = leagues.standings(league.id, day, day).get(day, [])
-        found += [Place(league.name, r.place, len(rows)) for r in rows if r.player_id == player_id]
+        board = leagues.leaderboards(league, day, day)[day]
+        if mine := board.standing(player_id):
+            found.append(Place(league.name, mine.place, board.players))
     return found
 
 
@@ -50,12 +51,12 @@ def show(
     league, player, moment = my_league(visit, league_id), visit.require_player(), visit.moment
     began = min(date.fromisoformat(league.roster[0].joined), moment.today)
     day = day or (min(month.last, moment.today) if month else moment.today)
-    if not began <= day <= moment.today or (month and month > moment.month):
+    if day < began:
         raise NotFound
     month = Month.of(day)
-    days = visit.store.leagues.standings(league.id, month.first, month.last)
-    medals = (medal for each, rows in days.items() for medal in standings.podium(each, rows))
-    table, rows = standings.tournament(medals, moment.last_final), days.get(day, [])
+    days = visit.store.leagues.leaderboards(league, month.first, month.last)
+    medals = (medal for each, board in days.items() for medal in board.podium(each))
+    table, rows = standings.tournament(medals, moment.last_final), days[day].rows
     return visit.page(
         "leagues/league.gmi",
         league=league,

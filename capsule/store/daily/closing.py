@@ -3,17 +3,17 @@
 from datetime import date, datetime
 from typing import NamedTuple
 
-from capsule.rules.days import DAY, Month, days_from
+from capsule.rules.days import DAY, days_from
+from capsule.store.daily.attendance import Attendances
 from capsule.store.daily.days import Days, Redraw
-from capsule.store.daily.summaries import Summaries
 from capsule.store.database import Database
 
 _LONGEST_EXCUSE = 31 * DAY
 _FORGETTING_THE_FUTURE = (
     "UPDATE days SET promised = NULL, excused = 0 WHERE day >= :today",
-    "UPDATE players SET joined = :today WHERE joined > :today",
+    "UPDATE accounts SET joined = :today WHERE joined > :today",
     "UPDATE members SET joined = :today WHERE joined > :today",
-    "UPDATE players SET sits_out = NULL WHERE sits_out > :today",
+    "UPDATE accounts SET sits_out = NULL WHERE sits_out > :today",
     "UPDATE released_certificates SET last_played = NULL WHERE last_played > :today",
 )
 
@@ -31,10 +31,10 @@ class Rewound(NamedTuple):
 
 
 class Closing:
-    def __init__(self, db: Database, days: Days, summaries: Summaries) -> None:
+    def __init__(self, db: Database, days: Days, attendances: Attendances) -> None:
         self._db = db
         self._days = days
-        self._summaries = summaries
+        self._attendances = attendances
 
     def close_days(self, now: datetime) -> None:
         """Record as final every day whose time has come."""
@@ -47,9 +47,7 @@ class Closing:
     def _finalise(self, through: date) -> None:
         before = self._days.calendar().final_through
         self._db.table("capsule").update(1, {"final_through": str(max(before, through))})
-        query = "SELECT DISTINCT substr(day, 1, 7) FROM score_counts WHERE day > ?"
-        months = self._db.column(query, [str(before)])
-        self._summaries.mend(self._summaries.averages(Month.parse(each)) for each in months)
+        self._attendances.rebuild()
 
     def adopt_zone(self, zone: str, now: datetime) -> str | None:
         """Gives the zone that this replaces. Open days keep their time, and streaks are safe."""
@@ -76,7 +74,7 @@ class Closing:
 
     def days_at_stake(self, now: datetime) -> int:
         """How many days with games a rewind would reopen or remove."""
-        query = "SELECT count(DISTINCT day) FROM games WHERE day >= ?"
+        query = "SELECT count(DISTINCT day) FROM daily_games WHERE day >= ?"
         return int(self._db.value(query, [str(self._days.calendar().local_date(now))]))
 
     def carry_over(self, final_through: date, redraws: list[Redraw]) -> None:
@@ -101,24 +99,22 @@ class Closing:
             for statement in _FORGETTING_THE_FUTURE:
                 self._db.execute(statement, {"today": str(today)})
             self._excuse_lost_days(today)
-            return Rewound(today, through, self._remove_spoiled_games(today))
+            removed = self._remove_spoiled_games(today)
+            self._attendances.rebuild()
+        return Rewound(today, through, removed)
 
     def _remove_spoiled_games(self, today: date) -> int:
-        spoiled = "FROM games WHERE day > :today OR (day = :today AND NOT finished)"
-        values, summaries = {"today": str(today)}, self._summaries
-        games = list(self._db.query(f"SELECT player_id, day {spoiled}", values))
+        spoiled = "FROM daily_games WHERE day > :today OR (day = :today AND NOT finished)"
+        values = {"today": str(today)}
         for table in ("rolls", "remarks"):
             theirs = f"(day, player_id) IN (SELECT day, player_id {spoiled})"
             self._db.execute(f"DELETE FROM {table} WHERE {theirs}", values)
-        self._db.execute(f"DELETE {spoiled}", values)
-        summaries.mend(summaries.of_days({today, *(date.fromisoformat(g["day"]) for g in games)}))
-        for player_id in {game["player_id"] for game in games}:
-            summaries.mend(summaries.of_player(player_id))
-        return len(games)
+        return self._db.execute(f"DELETE {spoiled}", values).rowcount
 
     def _excuse_lost_days(self, today: date) -> None:
         """While the clock ran ahead, the real days went by with nobody able to play them."""
-        if last := self._db.value("SELECT max(day) FROM games WHERE day <= ?", [str(today)]):
+        query = "SELECT max(day) FROM daily_games WHERE day <= ?"
+        if last := self._db.value(query, [str(today)]):
             first = max(date.fromisoformat(last) + DAY, today - _LONGEST_EXCUSE)
             for day in days_from(first, today - DAY):
                 self.note(day, excused=True)

@@ -1,10 +1,12 @@
 """What is recorded about the calendar. `Closing` is what changes it."""
 
 import json
+from collections import defaultdict
 from datetime import date, datetime
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
+from capsule.rules.counting import Exceptions
 from capsule.rules.days import Calendar
 from capsule.store.database import Database
 
@@ -17,44 +19,45 @@ class Redraw(NamedTuple):
     last: str
 
 
+class Voids(NamedTuple):
+    whole_day: bool
+    players: list[int]  # those whose own game is void
+
+
 class Days:
     def __init__(self, db: Database) -> None:
         self._db = db
 
     def calendar(self) -> Calendar:
-        zone, final_through, promised = self._db.execute(
+        (calendar,) = self._db.rows(
+            _calendar,
             """SELECT timezone, final_through, (SELECT json_group_object(day, promised) FROM days
-                WHERE day > final_through AND promised IS NOT NULL) FROM capsule"""
-        ).fetchone()
-        return Calendar(
-            ZoneInfo(zone or "UTC"),
-            date.fromisoformat(final_through),
-            {
-                date.fromisoformat(day): datetime.fromisoformat(until)
-                for day, until in json.loads(promised).items()
-            },
+                WHERE day > final_through AND promised IS NOT NULL) AS promised FROM capsule""",
         )
-
-    def first_played(self, today: date) -> date:
-        day = self._db.value("SELECT min(day) FROM games")
-        return min(date.fromisoformat(day), today) if day else today
+        return calendar
 
     def opened(self, today: date) -> date:
         """The first day that was served or played."""
-        day = self._db.value("SELECT opened FROM capsule")
-        return min(date.fromisoformat(day) if day else today, self.first_played(today))
+        query = "SELECT opened FROM capsule UNION SELECT min(day) FROM daily_games"
+        return min([today, *map(date.fromisoformat, filter(None, self._db.column(query)))])
 
-    def is_void(self, day: date) -> bool:
-        return bool(self._db.value("SELECT void FROM days WHERE day = ?", [str(day)]))
-
-    def excused(self, player_id: int) -> set[date]:
-        """Days that a player's streak may skip."""
-        days = self._db.column(
-            """SELECT day FROM days WHERE excused OR void
-            UNION ALL SELECT day FROM games WHERE player_id = ? AND void""",
-            [player_id],
+    def exceptions(self) -> defaultdict[int, Exceptions]:
+        """For each player's number."""
+        void, excused = (
+            set(map(date.fromisoformat, self._db.column(f"SELECT day FROM days WHERE {flag}")))
+            for flag in ("void", "excused")
         )
-        return set(map(date.fromisoformat, days))
+        found = defaultdict[int, Exceptions](lambda: Exceptions(void, set(), excused))
+        for player_id, day in self._db.execute("SELECT player_id, day FROM daily_games WHERE void"):
+            void_games = {*found[player_id].void_games, date.fromisoformat(day)}
+            found[player_id] = Exceptions(void, void_games, excused)
+        return found
+
+    def voids(self, day: date) -> Voids:
+        """For pages to say why a day or a game is missing from the standings."""
+        whole_day = self._db.value("SELECT void FROM days WHERE day = ?", [str(day)])
+        query = "SELECT player_id FROM daily_games WHERE day = ? AND void"
+        return Voids(bool(whole_day), self._db.column(query, [str(day)]))
 
     def redraws(self) -> list[Redraw]:
         return self._db.rows(Redraw, "SELECT draw, first, last FROM redraws ORDER BY draw")
@@ -63,3 +66,11 @@ class Days:
         """The numbers of a day's secrets. The last is in use."""
         query = "SELECT draw FROM redraws WHERE ? BETWEEN first AND last ORDER BY draw"
         return [0, *self._db.column(query, [str(day)])]
+
+
+def _calendar(timezone: str | None, final_through: str, promised: str) -> Calendar:
+    promises = {
+        date.fromisoformat(day): datetime.fromisoformat(until)
+        for day, until in json.loads(promised).items()
+    }
+    return Calendar(ZoneInfo(timezone or "UTC"), date.fromisoformat(final_through), promises)

@@ -1,20 +1,17 @@
 """Daily games, roll by roll."""
 
 from datetime import date
-from itertools import starmap
 from typing import NamedTuple
 
 from capsule.rules import dice, gambles
-from capsule.rules.days import Month
 from capsule.rules.game import Game, Roll, Roller
 from capsule.rules.goals import Marks
 from capsule.rules.review import Outcome, review
 from capsule.store.daily.days import Days
-from capsule.store.daily.leaderboards import Leaderboards
-from capsule.store.daily.summaries import Summaries
 from capsule.store.database import Database
-from capsule.store.figures import Figures
 from capsule.store.keyring import Keyring
+
+_ROLL = ", ".join(Roll._fields)
 
 
 class DailyGame(NamedTuple):
@@ -22,38 +19,34 @@ class DailyGame(NamedTuple):
     day: date
     secret: bytes
     game: Game
+    counts: bool = True
 
     @property
     def roller(self) -> Roller:
         return dice.roller(self.secret, self.player_id)
 
+    @property
+    def takes_moves(self) -> bool:
+        return self.counts and not self.game.over
+
 
 class Games:
-    def __init__(
-        self,
-        db: Database,
-        keyring: Keyring,
-        days: Days,
-        leaderboards: Leaderboards,
-        summaries: Summaries,
-    ) -> None:
+    def __init__(self, db: Database, keyring: Keyring, days: Days) -> None:
         self._db = db
         self._keyring = keyring
         self._days = days
-        self._leaderboards = leaderboards
-        self._summaries = summaries
 
     def played(self, player_id: int, day: date) -> DailyGame | None:
         """A game is stored from its first move."""
-        key = [player_id, str(day)]
-        # Every move reads its game, so these rows go by position, in the order of Roll's fields.
-        query = f"""SELECT {", ".join(Roll._fields)} FROM rolls WHERE player_id = ? AND day = ?
-            ORDER BY round, number"""
-        rolls = tuple(starmap(Roll, self._db.execute(query, key)))
+        this_game, key = "player_id = :id AND day = :day", {"id": player_id, "day": str(day)}
+        query = f"SELECT {_ROLL} FROM rolls WHERE {this_game} ORDER BY round, number"
+        rolls = tuple(self._db.rows(Roll, query, key))
         if not rolls:
             return None
-        draw = self._db.value("SELECT draw FROM games WHERE player_id = ? AND day = ?", key)
-        return DailyGame(player_id, day, self._keyring.day_secret(day, draw), Game(rolls))
+        query = f"""SELECT draw, EXISTS (SELECT 1 FROM counted_games WHERE {this_game})
+            FROM daily_games WHERE {this_game}"""
+        draw, counts = self._db.execute(query, key).fetchone()
+        return DailyGame(player_id, day, self._keyring.day_secret(day, draw), Game(rolls), counts)
 
     def offered(self, player_id: int, day: date) -> DailyGame:
         """The game as it stands, or its opening roll."""
@@ -63,11 +56,11 @@ class Games:
         return DailyGame(player_id, day, secret, Game.opening(dice.roller(secret, player_id)))
 
     def days_played(self, player_id: int) -> list[date]:
-        query = "SELECT day FROM games WHERE player_id = ? ORDER BY day"
+        query = "SELECT day FROM daily_games WHERE player_id = ? ORDER BY day"
         return list(map(date.fromisoformat, self._db.column(query, [player_id])))
 
     def last_day(self, player_id: int, before: date) -> date | None:
-        query = "SELECT max(day) FROM games WHERE player_id = ? AND day < ?"
+        query = "SELECT max(day) FROM daily_games WHERE player_id = ? AND day < ?"
         day = self._db.value(query, [player_id, str(before)])
         return date.fromisoformat(day) if day else None
 
@@ -80,65 +73,51 @@ class Games:
         return {(r["round"], r["number"]): Marks(r["first_score"], r["third_score"]) for r in rows}
 
     def outcome(self, player_id: int, day: date) -> Outcome | None:
-        query = """SELECT luck, decisions + gambled AS sharpness, streak FROM games
+        query = """SELECT luck, sharpness FROM counted_games
             WHERE player_id = ? AND day = ? AND finished"""
         return self._db.row(Outcome, query, [player_id, str(day)])
 
     def record(self, daily: DailyGame, game: Game, marks: Marks | None = None) -> DailyGame:
         """Store `game`, which carries on from `daily` while rivals stand at `marks`."""
         player_id, day, before = daily.player_id, daily.day, daily.game
-        key, score = (player_id, str(day)), game.score
-        stored = before.last_decided is not None
+        key = {"player_id": player_id, "day": str(day)}
+        is_new, daily = before.last_decided is None, daily._replace(game=game)
+        rivals = {"first": marks and marks.first, "third": marks and marks.third}
         with self._db.writing():
-            if not stored:
+            if is_new:
                 self._db.execute(
-                    """INSERT INTO games (player_id, day, score, round, draw, hidden)
-                    SELECT id, ?, ?, ?, ?, banned FROM players WHERE id = ?""",
-                    [str(day), score, game.roll.round, self._days.draws(day)[-1], player_id],
-                )
-            elif game.over or game.roll.round != before.roll.round:
-                self._db.execute(
-                    "UPDATE games SET score = ?, round = ? WHERE player_id = ? AND day = ?",
-                    [score, game.roll.round, *key],
+                    """INSERT INTO daily_games (player_id, day, score, round, draw)
+                    VALUES (:player_id, :day, 0, 1, :draw)""",
+                    key | {"draw": self._days.draws(day)[-1]},
                 )
             self._db.conn.executemany(
-                f"""REPLACE INTO rolls (player_id, day, {", ".join(Roll._fields)},
-                first_score, third_score) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+                f"""REPLACE INTO rolls (player_id, day, {_ROLL}, first_score, third_score)
+                VALUES (:player_id, :day, :{", :".join(Roll._fields)}, :first, :third)""",
                 [
-                    key + roll + (marks or (None, None))
-                    for roll in game.rolls[len(before.rolls) - 1 if stored else 0 :]
+                    key | roll._asdict() | rivals
+                    for roll in game.rolls[0 if is_new else len(before.rolls) - 1 :]
                 ],
             )
-            daily, summaries = daily._replace(game=game), self._summaries
-            if score != before.score and score >= self._leaderboards.lowest_medal_score(day):
-                summaries.podium(day).mend(self._db)
-                summaries.champions(Month.of(day)).mend(self._db)
-            if game.over:
-                self.figures(daily).mend(self._db)
-                summaries.mend(summaries.of_player(player_id, since=day))
+            if is_new or game.over or game.roll.round != before.roll.round:
+                self._db.execute(
+                    """UPDATE daily_games SET score = :score, round = :round, finished = :finished,
+                        luck = :luck, decisions = :decisions, gambled = :gambled
+                    WHERE player_id = :player_id AND day = :day""",
+                    key | self.figures(daily),
+                )
         return daily
 
-    def figures(self, daily: DailyGame) -> Figures:
+    def figures(self, daily: DailyGame) -> dict[str, int | None]:
         """What a game's row should say, given its rolls."""
         game = daily.game
-        summary, gambled = None, 0
-        if game.over:
-            reviewed = review(game)
-            cases = gambles.cases(reviewed, self.marks(daily.player_id, daily.day))
-            summary, gambled = (
-                reviewed.summary,
-                gambles.points_gambled(gambles.sound_gambles(cases)),
-            )
-        key = {"player_id": daily.player_id, "day": str(daily.day)}
-        due = key | {
-            "score": game.score,
-            "round": game.roll.round,
-            "finished": int(game.over),
-            "luck": summary and summary.luck,
-            "decisions": summary and summary.decisions,
-            "gambled": gambled,
+        progress = {"score": game.score, "round": game.roll.round, "finished": int(game.over)}
+        if not game.over:
+            return {**progress, "luck": None, "decisions": None, "gambled": 0}
+        reviewed = review(game)
+        cases = gambles.cases(reviewed, self.marks(daily.player_id, daily.day))
+        return {
+            **progress,
+            "luck": reviewed.summary.luck,
+            "decisions": reviewed.summary.decisions,
+            "gambled": gambles.points_gambled(gambles.sound_gambles(cases)),
         }
-        subject = f"player {daily.player_id} on {daily.day}"
-        return Figures(
-            subject, "games", tuple(key), "player_id = :player_id AND day = :day", key, [due]
-        )

@@ -38,9 +38,9 @@ class Devices:
             self._db.table("certificates").insert(row)
             # A certificate that has played today for one account gets no second game on another.
             self._db.execute(
-                """UPDATE players SET sits_out = last_played FROM released_certificates
+                """UPDATE accounts SET sits_out = last_played FROM released_certificates
                 WHERE id = :id AND digest = :digest AND last_played > max(coalesce(sits_out, ''),
-                    (SELECT coalesce(max(day), '') FROM games WHERE player_id = :id))""",
+                    (SELECT coalesce(max(day), '') FROM daily_games WHERE player_id = :id))""",
                 {"id": player_id, "digest": self._digest(device.fingerprint)},
             )
 
@@ -59,8 +59,8 @@ class Devices:
             self._db.execute(
                 """REPLACE INTO released_certificates (digest, times, player_id, last_played)
                 SELECT ?, ?, id, max(coalesce(sits_out, ''),
-                    (SELECT coalesce(max(day), '') FROM games WHERE player_id = id))
-                FROM players WHERE id = ?""",
+                    (SELECT coalesce(max(day), '') FROM daily_games WHERE player_id = id))
+                FROM accounts WHERE id = ?""",
                 [self._digest(fingerprint), self.past(fingerprint).accounts_left + 1, player_id],
             )
             # If the certificate was stolen, the thief may have used it to get a link code.
@@ -69,7 +69,7 @@ class Devices:
 
     def past(self, fingerprint: str) -> Past:
         query = """SELECT times AS accounts_left, banned FROM released_certificates
-            LEFT JOIN players ON id = player_id WHERE digest = ?"""
+            LEFT JOIN accounts ON id = player_id WHERE digest = ?"""
         return self._db.row(Past, query, [self._digest(fingerprint)]) or Past()
 
     def _digest(self, fingerprint: str) -> str:

@@ -2,22 +2,21 @@
 
 import secrets
 from datetime import date
-from itertools import groupby
 
 from capsule.rules import leagues
+from capsule.rules.days import days_from
 from capsule.rules.leagues import League, Member
 from capsule.rules.remarks import clean_line
-from capsule.rules.standings import Entry, Standing, ranked
-from capsule.store.daily.days import Days
+from capsule.rules.standings import Entry, Leaderboard
+from capsule.store.daily.leaderboards import ENTRY
 from capsule.store.database import Database
 
 _KEY_BYTES = 10
 
 
 class Leagues:
-    def __init__(self, db: Database, days: Days) -> None:
+    def __init__(self, db: Database) -> None:
         self._db = db
-        self._days = days
 
     def numbered(self, league_id: int) -> League | None:
         return self._db.row(self._league, "SELECT * FROM leagues WHERE id = ?", [league_id])
@@ -29,23 +28,19 @@ class Leagues:
 
     def _league(self, id: int, name: str, key: str) -> League:
         query = """SELECT player_id, name, members.joined, banned FROM members
-            JOIN players ON players.id = player_id WHERE league_id = ? ORDER BY members.id"""
+            JOIN accounts ON accounts.id = player_id WHERE league_id = ? ORDER BY members.id"""
         return League(id, name, key, tuple(self._db.rows(Member, query, [id])))
 
-    def standings(self, league_id: int, first: date, last: date) -> dict[date, list[Standing]]:
-        """For each day with a game. A member's games count from the day they joined."""
-        rows = self._db.query(
-            """SELECT day, player_id, name, score, round, finished FROM members
-            CROSS JOIN players ON players.id = player_id CROSS JOIN games USING (player_id)
-            WHERE league_id = ? AND day BETWEEN max(?, members.joined) AND ? AND NOT hidden
-            ORDER BY day, score DESC, player_id""",
-            [league_id, str(first), str(last)],
-        )
-        by_day = groupby(list(rows), lambda row: date.fromisoformat(row.pop("day")))
-        return {
-            day: ranked([Entry(**row) for row in its], self._days.is_void(day))
-            for day, its in by_day
-        }
+    def leaderboards(self, league: League, first: date, last: date) -> dict[date, Leaderboard]:
+        """For each day. A member's games count from the day they joined."""
+        entries: dict[date, list[Entry]] = {day: [] for day in days_from(first, last)}
+        query = f"""SELECT day, {ENTRY} FROM counted_games
+            WHERE player_id = ? AND day BETWEEN ? AND ?"""
+        for member in league.roster:
+            span = [max(str(first), member.joined), str(last)]
+            for row in self._db.query(query, [member.player_id, *span]):
+                entries[date.fromisoformat(row.pop("day"))].append(Entry(**row))
+        return {day: Leaderboard.ranking(its) for day, its in entries.items()}
 
     def start(self, player_id: int, typed_name: str, day: date) -> int:
         with self._db.writing():

@@ -14,7 +14,6 @@ class Player(NamedTuple):
     joined: str
     plain: bool
     banned: bool
-    finished_games: int
     declined_recovery: bool
     link: str | None
     name_locked: bool  # by the operator
@@ -25,7 +24,7 @@ class Player(NamedTuple):
         return str(day) > (self.sits_out or "")
 
 
-_PLAYERS = f"SELECT {', '.join(Player._fields)} FROM players"
+_PLAYERS = f"SELECT {', '.join(Player._fields)} FROM accounts"
 
 
 class Players:
@@ -34,9 +33,7 @@ class Players:
 
     def holding(self, fingerprint: str) -> Player | None:
         holder = "SELECT player_id FROM certificates WHERE fingerprint = ?"
-        # Every request asks this, and `query` costs three statements.
-        row = self._db.execute(f"{_PLAYERS} WHERE id = ({holder})", [fingerprint]).fetchone()
-        return Player._make(row) if row else None
+        return self._db.row(Player, f"{_PLAYERS} WHERE id = ({holder})", [fingerprint])
 
     def numbered(self, player_id: int) -> Player | None:
         return self._db.row(Player, f"{_PLAYERS} WHERE id = ?", [player_id])
@@ -47,7 +44,7 @@ class Players:
     def sign_up(self, typed_name: str, day: date) -> int:
         with self._db.writing():
             row = self._free_name(typed_name, None) | {"joined": str(day)}
-            return int(self._db.table("players").insert(row).last_pk or 0)
+            return int(self._db.table("accounts").insert(row).last_pk or 0)
 
     def rename(self, player_id: int, typed_name: str, lock: bool = False) -> str:
         with self._db.writing():
@@ -61,20 +58,22 @@ class Players:
         holder = self.named(name)
         if holder and holder.id != player_id:
             raise BadName("name_taken", name=name)
-        query = "SELECT name FROM players WHERE look = ? AND id IS NOT ?"
+        query = "SELECT name FROM accounts WHERE look = ? AND id IS NOT ?"
         if alike := self._db.value(query, [columns["look"], player_id]):
             raise BadName("name_alike", name=alike)
         return columns
 
     def change(self, player_id: int, **columns: object) -> None:
         with self._db.writing():
-            self._db.table("players").update(player_id, columns)
+            self._db.table("accounts").update(player_id, columns)
             self.spend_links(player_id)
 
     def spend_links(self, player_id: int) -> None:
         """Stop every link that would change this account from working a second time."""
         with self._db.writing():
-            self._db.execute("UPDATE players SET revision = revision + 1 WHERE id = ?", [player_id])
+            self._db.execute(
+                "UPDATE accounts SET revision = revision + 1 WHERE id = ?", [player_id]
+            )
 
     def forget(self, player_id: int) -> None:
         """Erase who it was. The games stay, since other players' places rest on them."""

@@ -1,12 +1,18 @@
 """Checks that the database is sound and that every stored figure follows from the rolls."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Mapping
 from datetime import date
+from functools import partial
+from typing import Any
 
+from capsule.rules.names import look, name_key
 from capsule.rules.replay import first_difference
 from capsule.store.database import Database
-from capsule.store.figures import Figures
 from capsule.store.store import Store
+from capsule.store.xarkle.rooms import seat_rows, table_row
+
+# Gives what is wrong, if anything. Told to repair, it gives only what it could not mend.
+Check = Callable[[bool], str | None]
 
 
 def damage(db: Database) -> list[str]:
@@ -27,42 +33,70 @@ def looks_damaged(db: Database) -> bool:
     return bool(db.value("PRAGMA quick_check(1)") != "ok")
 
 
-def every_game(store: Store) -> list[tuple[int, date]]:
-    games = store.db.execute("SELECT player_id, day FROM games ORDER BY day, player_id")
-    return [(player_id, date.fromisoformat(day)) for player_id, day in games]
+def game_checks(store: Store) -> list[Check]:
+    games = store.db.execute("SELECT player_id, day FROM daily_games ORDER BY day, player_id")
+    return [partial(_game, store, player_id, day) for player_id, day in games]
 
 
-def replay(store: Store, player_id: int, day: date) -> str | None:
-    """What is wrong with a game, if anything."""
-    daily = store.games.played(player_id, day)
-    if (
-        difference := first_difference(daily.game.rolls, daily.roller)
-        if daily
-        else "it has no rolls"
-    ):
+def other_checks(store: Store) -> list[Check]:
+    store.days.calendar()  # raises if a stored zone or date cannot be read
+    return [
+        *(partial(_name, store, id) for id in store.db.column("SELECT id FROM accounts")),
+        *(partial(_table, store, id) for id in store.db.column("SELECT id FROM xarkle_tables")),
+        partial(_summary, store),
+    ]
+
+
+def repair(store: Store, failed: list[Check]) -> list[str]:
+    """Gives what is still wrong. The summary is rebuilt last, since it rests on the games."""
+    problems = []
+    for check in failed:
+        with store.writing():
+            problems.append(check(True))
+    store.attendances.rebuild()
+    return list(filter(None, problems))
+
+
+def _game(store: Store, player_id: int, day: str, repair: bool) -> str | None:
+    daily = store.games.played(player_id, date.fromisoformat(day))
+    if daily is None:
+        return f"game {day} of player {player_id}: it has no rolls"
+    if difference := first_difference(daily.game.rolls, daily.roller):
         return f"game {day} of player {player_id}: {difference}"
-    return daily and store.games.figures(daily).problem(store.db)
+    return _row(store, "daily_games", (player_id, day), store.games.figures(daily), repair)
 
 
-def stale_summaries(store: Store) -> list[str]:
-    return [problem for figures in _summaries(store) if (problem := figures.problem(store.db))]
+def _name(store: Store, player_id: int, repair: bool) -> str | None:
+    name = store.db.table("accounts").get(player_id)["name"]
+    due = {"name_key": name and name_key(name), "look": name and look(name)}
+    return _row(store, "accounts", player_id, due, repair)
 
 
-def repair(store: Store, games: list[tuple[int, date]]) -> None:
-    """Rebuild these games' figures, unless their rolls are what is wrong, and every summary."""
-    stored = (store.games.played(player_id, day) for player_id, day in games)
-    store.summaries.mend_gently(
-        store.games.figures(daily)
-        for daily in stored
-        if daily and not first_difference(daily.game.rolls, daily.roller)
-    )
-    store.summaries.mend_gently(_summaries(store))
+def _table(store: Store, table_id: int, repair: bool) -> str | None:
+    room = store.rooms.numbered(table_id)
+    if room is None:
+        return None
+    events = store.db.table("xarkle_events").count_where("table_id = ?", [table_id])
+    problems = [
+        _row(store, "xarkle_tables", table_id, table_row(room) | {"events": events}, repair)
+    ]
+    for seat, due in enumerate(seat_rows(room)):
+        problems.append(_row(store, "xarkle_seats", (table_id, seat), due, repair))
+    return next(filter(None, problems), None)
 
 
-def _summaries(store: Store) -> Iterator[Figures]:
-    store.days.calendar()
-    yield from store.summaries.everything()
-    events = "SELECT count(*) FROM xarkle_events WHERE table_id = ?"
-    for table_id in store.db.column("SELECT id FROM xarkle_tables"):
-        if room := store.rooms.numbered(table_id):
-            yield from store.rooms.figures(room._replace(events=store.db.value(events, [table_id])))
+def _summary(store: Store, repair: bool) -> str | None:
+    stale = not repair and store.attendances.is_stale()
+    return "attendance disagrees with the games" if stale else None
+
+
+def _row(store: Store, table: str, key: Any, due: Mapping[str, object], repair: bool) -> str | None:
+    stored = store.db.table(table).get(key)
+    wrong = {column: value for column, value in due.items() if stored[column] != value}
+    if not wrong:
+        return None
+    if repair:
+        store.db.table(table).update(key, wrong)
+        return None
+    column, value = next(iter(wrong.items()))
+    return f"{table}, row {key}: {column} is stored as {stored[column]}, but should be {value}"

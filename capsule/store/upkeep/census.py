@@ -24,11 +24,13 @@ def members(db: Database, newest_first: bool) -> list[Member]:
     return db.rows(
         Member,
         f"""SELECT id, name, joined, banned, name_locked,
-            (SELECT count(*) FROM games WHERE player_id = players.id) AS games,
-            (SELECT max(day) FROM games WHERE player_id = players.id) AS last_played,
-            (SELECT count(*) FROM podiums WHERE player_id = players.id AND +day <= final_through)
-                AS medals
-        FROM players, (SELECT final_through FROM capsule)
+            (SELECT count(*) FROM daily_games WHERE player_id = accounts.id) AS games,
+            (SELECT max(day) FROM daily_games WHERE player_id = accounts.id) AS last_played,
+            coalesce(medals, 0) AS medals
+        FROM accounts LEFT JOIN (
+            SELECT player_id, count(*) AS medals FROM podiums, capsule WHERE day <= final_through
+            GROUP BY player_id
+        ) ON player_id = accounts.id
         ORDER BY id {"DESC" if newest_first else ""}""",
     )
 
@@ -37,15 +39,15 @@ def activity(db: Database, today: date, days: int) -> dict[str, int]:
     """Over so many days, ending today."""
     (row,) = db.query(
         """SELECT count(DISTINCT player_id) AS players, count(*) AS games,
-            (SELECT count(*) FROM players WHERE joined BETWEEN :first AND :last) AS signups
-        FROM games WHERE day BETWEEN :first AND :last""",
+            (SELECT count(*) FROM accounts WHERE joined BETWEEN :first AND :last) AS signups
+        FROM daily_games WHERE day BETWEEN :first AND :last""",
         {"first": str(today - (days - 1) * DAY), "last": str(today)},
     )
     return row
 
 
 def accounts(db: Database) -> int:
-    return int(db.value("SELECT count(name) FROM players"))
+    return int(db.value("SELECT count(name) FROM accounts"))
 
 
 def tables(db: Database) -> dict[str, int]:

@@ -7,7 +7,6 @@ from capsule.rules import dice
 from capsule.rules.xarkle.room import Room, Sitter, Terms
 from capsule.rules.xarkle.table import Chance, Event
 from capsule.store.database import Database
-from capsule.store.figures import Figures
 from capsule.store.keyring import Keyring
 from capsule.store.xarkle import snapshots
 
@@ -66,7 +65,7 @@ class Rooms:
 
     def _room(self, row: dict[str, Any]) -> Room:
         query = """SELECT player_id, CASE WHEN NOT banned THEN name END AS name, seen
-            FROM xarkle_seats LEFT JOIN players ON id = player_id
+            FROM xarkle_seats LEFT JOIN accounts ON id = player_id
             WHERE table_id = ? ORDER BY seat"""
         return Room(
             id=row["id"],
@@ -113,8 +112,9 @@ class Rooms:
     def save(self, room: Room) -> None:
         """Store a room that was read in this same transaction, and has changed since."""
         with self._db.writing():
-            for figures in self.figures(room):
-                figures.mend(self._db)
+            self._db.table("xarkle_tables").upsert(table_row(room), pk="id")
+            seats = self._db.table("xarkle_seats").delete_where("table_id = ?", [room.id])
+            seats.insert_all(seat_rows(room))
             self._db.table("xarkle_actions").insert_all(
                 {
                     "table_id": room.id,
@@ -134,29 +134,26 @@ class Rooms:
                     room.id, {"state": snapshots.dump(room.table)}
                 )
 
-    def figures(self, room: Room) -> list[Figures]:
-        """What a room's rows should say, beside the game itself."""
-        table = room.terms._asdict() | {
-            "id": room.id,
-            "status": room.status,
-            "deadline": room.deadline,
-            "events": room.events,
-            "rematch_of": room.rematch_of,
+
+def table_row(room: Room) -> dict[str, object]:
+    """All but the game itself."""
+    return room.terms._asdict() | {
+        "id": room.id,
+        "status": room.status,
+        "deadline": room.deadline,
+        "events": room.events,
+        "rematch_of": room.rematch_of,
+    }
+
+
+def seat_rows(room: Room) -> list[dict[str, object]]:
+    return [
+        {
+            "table_id": room.id,
+            "seat": seat,
+            "player_id": sitter.player_id,
+            "seen": sitter.seen,
+            "result": room.result(seat),
         }
-        seats = [
-            {
-                "table_id": room.id,
-                "seat": seat,
-                "player_id": sitter.player_id,
-                "seen": sitter.seen,
-                "result": room.result(seat),
-            }
-            for seat, sitter in enumerate(room.sitters)
-        ]
-        subject = f"table {room.id}"
-        return [
-            Figures(subject, "xarkle_tables", ("id",), "id = ?", [room.id], [table]),
-            Figures(
-                subject, "xarkle_seats", ("table_id", "seat"), "table_id = ?", [room.id], seats
-            ),
-        ]
+        for seat, sitter in enumerate(room.sitters)
+    ]
