@@ -12,7 +12,7 @@ from capsule.rules.game import ROUNDS
 from capsule.rules.refusal import Refusal
 from capsule.rules.scoring import FARKLE, XARKLE
 from capsule.rules.standings import PODIUM_POINTS
-from capsule.rules.xarkle import cards, table
+from capsule.rules.xarkle import cards, news, table
 
 _PACKAGE = Path(__file__).parents[2]
 # Inside the package when installed, beside it in a checkout.
@@ -33,6 +33,8 @@ def environment() -> Environment:
     )
     jinja.globals.update(
         ROUNDS=ROUNDS,
+        NARROWEST_NAME=names.NARROWEST,
+        WIDEST_NAME=names.WIDEST,
         FARKLE=FARKLE,
         XARKLE=XARKLE,
         PODIUM_POINTS=PODIUM_POINTS,
@@ -47,6 +49,7 @@ def environment() -> Environment:
         fenced=art.fenced,
         n=art.number,
         rounds=art.rounds,
+        runs=news.runs,
         shown=art.shown,
         signed=art.signed,
         spaced=" ".join,

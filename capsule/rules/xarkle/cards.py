@@ -28,6 +28,7 @@ COUNTS: Final[Mapping[Card, int]] = {
     Card.GRAVITY: 8,
 }
 DECK: Final = tuple(card for card, count in COUNTS.items() for _ in range(count))
+PUBLISHED = (Card.BEAM, Card.SHIELD)
 
 DEALT = 2
 HAND_LIMIT = 3

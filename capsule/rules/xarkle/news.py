@@ -1,6 +1,7 @@
 """Which of a table's events are worth telling, and to whom."""
 
 from collections.abc import Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from capsule.rules.xarkle.cards import Card
@@ -53,3 +54,8 @@ def bulletin(events: Sequence[Event], me: int | None) -> list[Event]:
             told.append(event)
         mid_turn = event.kind in _MID_TURN
     return told
+
+
+def runs(events: Sequence[Event]) -> list[list[Event]]:
+    """Events in a row by one seat belong together, as one sentence."""
+    return [list(run) for _, run in groupby(events, lambda event: event.seat)]

@@ -121,6 +121,10 @@ class Table(NamedTuple):
         """How far a seat is behind its best rival; negative if it leads."""
         return max(self.seats[rival].total for rival in self.rivals(seat)) - self.seats[seat].total
 
+    def chasing(self, seat: int | None) -> bool:
+        """Whether a seat is behind, with its last turn still to finish."""
+        return self.phase == "last_turns" and seat in self.owed and self.gap(seat) > 0
+
     def result(self, seat: int) -> Literal["won", "lost", "resigned", "void"] | None:
         if self.seats[seat].gone:
             return "resigned"
