@@ -13,8 +13,9 @@ from capsule.rules.scoring import ALL_DICE, FARKLE, Dice, Keep
 ROUNDS = 10
 _A_HAUL = 1000
 
-# The round, the roll's number within it and how many dice, to the dice that fall.
+# Given the round, the roll's number within it and how many dice, a roller gives those that fall.
 Roller = Callable[[int, int, int], Dice]
+Ending = Literal["farkle", "banked", "haul", "unplayed"]
 
 
 class Choice(NamedTuple):
@@ -46,6 +47,11 @@ class Roll(NamedTuple):
     @property
     def banked(self) -> int:
         return self.total if self.outcome == "bank" else 0
+
+    @property
+    def is_haul(self) -> bool:
+        """Whether the round has come to enough to remark on, banked or lost."""
+        return self.total >= _A_HAUL
 
     @property
     def bankable(self) -> int:
@@ -96,7 +102,7 @@ class Game:
 
     @property
     def roll(self) -> Roll:
-        """The latest, which awaits a move unless the game is over."""
+        """The latest roll, which awaits a move unless the game is over."""
         return self.rolls[-1]
 
     @property
@@ -113,19 +119,13 @@ class Game:
         return sum(self.scorecard)
 
     @property
-    def outline(self) -> list[Literal["farkle", "banked", "haul", "unplayed"]]:
+    def outline(self) -> list[Ending]:
         """A word for each of the ten rounds, which gives away no dice."""
-        card = [*self.scorecard, *[None] * ROUNDS][:ROUNDS]
-        return [
-            "unplayed"
-            if points is None
-            else "haul"
-            if points >= _A_HAUL
-            else "banked"
-            if points
-            else "farkle"
-            for points in card
+        ended: list[Ending] = [
+            "farkle" if not points else "haul" if points >= _A_HAUL else "banked"
+            for points in self.scorecard
         ]
+        return ended + ["unplayed"] * (ROUNDS - len(ended))
 
     @cached_property
     def last_decided(self) -> Roll | None:
@@ -133,7 +133,7 @@ class Game:
 
     @property
     def fresh_farkles(self) -> list[Roll]:
-        """The rolls that have busted since the last move. Opening rolls can, several running."""
+        """The farkles since the last move. There are several if the next rounds opened with one."""
         since = takewhile(lambda roll: roll.move is None, reversed(self.rolls))
         return [roll for roll in since if roll.outcome == "farkle"][::-1]
 

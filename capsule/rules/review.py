@@ -1,6 +1,7 @@
 """A game's score, split exactly into par, luck and decisions."""
 
 from bisect import bisect
+from collections.abc import Container
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -8,6 +9,8 @@ from capsule.rules.coach import coach_for
 from capsule.rules.game import ROUNDS, Game, Roll
 from capsule.rules.moves import Move
 from capsule.rules.scoring import FARKLE
+
+_MISTAKES_TOLD = 3
 
 
 class Verdict(NamedTuple):
@@ -50,11 +53,10 @@ class Review:
         par, decisions = round(self.par), round(self.decisions)
         return Summary(par, self.score - par - decisions, decisions, self.score)
 
-    @property
-    def mistakes(self) -> list[Verdict]:
-        """Choices that cost a point or more once rounded, costliest first."""
-        costly = [verdict for verdict in self.verdicts if verdict.is_mistake]
-        return sorted(costly, key=lambda verdict: -verdict.cost)
+    def mistakes(self, excused: Container[Roll] = ()) -> list[Verdict]:
+        """The few costliest choices, worst first, but for those on `excused` rolls."""
+        costly = [each for each in self.verdicts if each.is_mistake and each.roll not in excused]
+        return sorted(costly, key=lambda verdict: -verdict.cost)[:_MISTAKES_TOLD]
 
     @property
     def wildest(self) -> Verdict:
@@ -62,21 +64,20 @@ class Review:
 
 
 class Outcome(NamedTuple):
-    """A finished game in a few words. `sharpness` is its decisions, less the sound gambles."""
+    """A finished game, graded. `sharpness` is its decisions, less the sound gambles."""
 
     luck: int
     sharpness: int
 
     @property
-    def play(self) -> str:
-        return ("loose", "steady", "sharp")[bisect((-600, -150), self.sharpness)]
+    def play_grade(self) -> int:
+        """From 0, the worst, to 2."""
+        return bisect((-600, -150), self.sharpness)
 
     @property
-    def dice(self) -> str:
-        # Luck spreads by about 1,950 either way, so each word fits about a fifth of games.
-        return ("cruel", "cold", "fair", "kind", "charmed")[
-            bisect((-1600, -600, 400, 1600), self.luck)
-        ]
+    def dice_grade(self) -> int:
+        """From 0, the worst, to 4. Each grade holds about a fifth of all games."""
+        return bisect((-1600, -600, 400, 1600), self.luck)
 
 
 def judge(roll: Roll) -> Verdict:

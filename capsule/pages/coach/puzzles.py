@@ -49,9 +49,9 @@ def _costliest(visit: Visit) -> list[tuple[date, Roll]]:
     player, games = visit.require_player(), visit.store.games
     mistakes: list[tuple[date, gambles.Case]] = []
     for day in games.days_played(player.id)[-_RECENT_GAMES:]:
-        game = games.offered(player.id, day).game
-        if game.over or visit.moment.is_final(day):
-            cases = gambles.cases(review(game), games.marks(player.id, day))
+        played = games.offered(player.id, day)
+        if played.is_closed(visit.moment):
+            cases = gambles.cases(review(played.game), games.marks(player.id, day))
             mistakes += [(day, case) for case in cases if case.is_costly_move]
     mistakes = sorted(mistakes, key=lambda each: -each[1].verdict.cost)[:_CANDIDATES]
     sound = gambles.sound_gambles(case for _, case in mistakes)

@@ -20,14 +20,9 @@ def on_the_board(visit: Visit, day: date, player_id: int) -> tuple[Standing, Dai
     return standing, daily
 
 
-def _in_play(visit: Visit, daily: DailyGame) -> bool:
-    """While moves can still be made, a review would be advice."""
-    return not daily.game.over and not visit.moment.is_final(daily.day)
-
-
 def game_review(visit: Visit, day: date, player_id: int) -> Response:
     standing, daily = on_the_board(visit, day, player_id)
-    if _in_play(visit, daily):
+    if not daily.is_closed(visit.moment):
         return visit.page("coach/in_play.gmi", day=day, standing=standing, game=daily.game)
     reviewed = review(daily.game)
     marks = visit.store.games.marks(player_id, day)
@@ -49,7 +44,7 @@ def as_json(visit: Visit, day: date, player_id: int) -> Response:
 
 def to_share(visit: Visit, day: date, player_id: int) -> Response:
     standing, daily = on_the_board(visit, day, player_id)
-    if _in_play(visit, daily):
+    if not daily.is_closed(visit.moment):
         raise NotFound
     summary = review(daily.game).summary
     text = visit.render(

@@ -18,12 +18,15 @@ def result(visit: Visit, day: date) -> Response:
     if daily is None or not shown["mine"]:
         return visit.page("boards/leaderboard.gmi", **shown)
     may_say = daily.game.over and day in visit.moment.open_days and not visit.settings.no_remarks
+    closed, best = daily.is_closed(visit.moment), store.records.best_before(player.id, day)
     return visit.page(
         "daily/result.gmi",
+        closed=closed,
         game=daily.game,
         outcome=store.games.outcome(player.id, day),
         streak=store.attendances.of(player.id, day).streak,
-        best_before=store.records.best_before(player.id, day),
+        best_before=best,
+        new_best=closed and best is not None and daily.game.score > best,
         offer_recovery=should_offer_recovery(visit, player),
         leagues=places(visit, player.id, day),
         say=may_say and token_to(visit, player, "say", day),

@@ -4,6 +4,7 @@ from datetime import date
 from typing import NamedTuple
 
 from capsule.rules import dice, gambles
+from capsule.rules.days import Moment
 from capsule.rules.game import Game, Roll, Roller
 from capsule.rules.goals import Marks
 from capsule.rules.review import Outcome, review
@@ -28,6 +29,10 @@ class DailyGame(NamedTuple):
     @property
     def takes_moves(self) -> bool:
         return self.counts and not self.game.over
+
+    def is_closed(self, moment: Moment) -> bool:
+        """Whether the score is settled. Until then, a review would be advice."""
+        return self.game.over or moment.is_final(self.day)
 
 
 class Games:
