@@ -51,12 +51,12 @@ class Application(JetforceApplication):
         self._requests = Allowance(settings.rate_limit, 60)
         _warm_up(settings)
         # Hosts and ports are checked in `_answer`, which can say what is wrong.
-        route = partial(self.route, strict_hostname=False, strict_port=False)
+        add = partial(self.route, strict_hostname=False, strict_port=False)
         base = re.escape(settings.base_path)
-        route(f"{base}(?:/.*)?")(partial(self._answer, "-", _not_found))
+        add(f"{base}(?:/.*)?")(partial(self._answer, "-", routes.Route(_not_found)))
         # Jetforce tries routes in the reverse of the order in which they were added.
         for path, each in reversed(table.items()):
-            route(base + routes.pattern(path))(partial(self._answer, path, each.handler))
+            add(base + routes.pattern(path))(partial(self._answer, path, each))
 
     def default_callback(self, request: Request, **_: Any) -> Response:
         return self._answer("(site)", None, request)
@@ -75,11 +75,11 @@ class Application(JetforceApplication):
         return Response(Status.REDIRECT_TEMPORARY, f"{settings.base_path}/")
 
     def _answer(
-        self, route: str, handler: routes.Handler | None, request: Request, **parts: str
+        self, path: str, route: routes.Route | None, request: Request, **parts: str
     ) -> Response:
         address = url.address_of(request.environ["REMOTE_ADDR"])
         try:
-            response = self._visit(handler, request, parts, url.network_of(address))
+            response = self._visit(route, request, parts, url.network_of(address))
         except url.Refused as refusal:
             response = self._failure(refusal.status, refusal.message)
         except NotFound:
@@ -91,7 +91,7 @@ class Application(JetforceApplication):
         except Exception as error:
             response = self._fault(error)
         shown = address if self.capsule.settings.log_addresses else None
-        logged = partial(log.request, shown, response, route)
+        logged = partial(log.request, shown, response, path)
         if isinstance(response.body, str | None):
             logged(len((response.body or "").encode()))
         else:
@@ -100,7 +100,7 @@ class Application(JetforceApplication):
 
     def _visit(
         self,
-        handler: routes.Handler | None,
+        route: routes.Route | None,
         request: Request,
         parts: dict[str, str],
         network: str,
@@ -109,12 +109,11 @@ class Application(JetforceApplication):
         if wait := self._requests.use(network, now.timestamp()):
             return Response(Status.SLOW_DOWN, str(wait))
         origin = url.checked_origin(request, self.capsule.settings)
-        if handler is None:
+        if route is None:
             return self._outside(request)
         self.capsule.store.db.watch.check()
         self._timekeeper.keep(now)
-        visit = Visit(self.capsule, request, origin, network, now)
-        return handler(visit, **routes.parse(visit, parts))
+        return route.answer(Visit(self.capsule, request, origin, network, now), parts)
 
     def _streamed(self, body: Iterable[Any], logged: Callable[[int], None]) -> Iterator[Any]:
         size = 0

@@ -18,14 +18,30 @@ from capsule.pages.xarkle import hall, live, moves, view
 from capsule.rules.days import Month
 from capsule.settings import Settings
 
-Handler = Callable[..., Response]
-
 
 class Route(NamedTuple):
-    handler: Handler
+    handler: Callable[..., Response]
     # Offpunk shows a URL that it has seen from its cache, so a link to a page that changes ends in
     # a stamp. Addresses that are made to be passed on stay bare, as do links that carry a token.
     stamped: bool = False
+    # A browser counts a feed's entry as read if its URL was ever visited. So feeds link to routes
+    # that do not exist until their day or month is final.
+    once_final: bool = False
+    # Most browsers send a certificate only under /play, so some public pages are repeated there.
+    for_player: bool = False
+
+    def answer(self, visit: Visit, parts: dict[str, str]) -> Response:
+        """No handler is given a day or month that the capsule has not seen."""
+        try:
+            values = {name: _PARTS.get(name, _TEXT)[1](text) for name, text in parts.items()}
+        except ValueError:
+            raise NotFound from None
+        for value in values.values():
+            if isinstance(value, date | Month):
+                visit.require_seen(value, self.once_final)
+        if self.for_player:
+            visit.require_player()
+        return self.handler(visit, **values)
 
 
 _NUMBER = ("[1-9][0-9]{0,8}", int)
@@ -65,20 +81,6 @@ def pattern(path: str) -> str:
     )
 
 
-def parse(visit: Visit, parts: dict[str, str]) -> dict[str, object]:
-    """A handler's arguments. No handler is given a day or month that the capsule has not seen."""
-    try:
-        values = {name: _PARTS.get(name, _TEXT)[1](text) for name, text in parts.items()}
-    except ValueError:
-        raise NotFound from None
-    for value in values.values():
-        if isinstance(value, date):
-            visit.require_day(value)
-        elif isinstance(value, Month):
-            visit.require_month(value)
-    return values
-
-
 def _daily_game() -> dict[str, Route]:
     return {
         "/play/m/{token}/{move}": Route(play.make_move),
@@ -89,10 +91,10 @@ def _daily_game() -> dict[str, Route]:
         "/play": Route(lobby.lobby, stamped=True),
         "/play/today": Route(play.today, stamped=True),
         "/play/leaderboard/{day}": Route(result.result, stamped=True),
-        "/play/leaderboard/{day}/final": Route(result.once_final),
-        "/play/tournament": Route(tournament.with_me, stamped=True),
-        "/play/tournament/{month}": Route(tournament.with_me, stamped=True),
-        "/play/averages/{month}": Route(averages.with_me, stamped=True),
+        "/play/leaderboard/{day}/final": Route(result.result, once_final=True),
+        "/play/tournament": Route(tournament.tournament, stamped=True, for_player=True),
+        "/play/tournament/{month}": Route(tournament.tournament, stamped=True, for_player=True),
+        "/play/averages/{month}": Route(averages.averages, stamped=True, for_player=True),
         "/play/feed": Route(feed.feed),
         "/play/drills": Route(puzzles.drills, stamped=True),
         "/play/drills/{number}": Route(puzzles.drills, stamped=True),
@@ -115,11 +117,11 @@ def _daily_game() -> dict[str, Route]:
         "/leaderboard/{day}": Route(leaderboard.leaderboard, stamped=True),
         "/leaderboard/{day}/{page}": Route(leaderboard.leaderboard, stamped=True),
         "/leaderboard/{day}.csv": Route(leaderboard.as_csv),
-        "/leaderboard/{day}/final": Route(leaderboard.once_final),
+        "/leaderboard/{day}/final": Route(leaderboard.leaderboard, once_final=True),
         "/tournament": Route(tournament.tournament, stamped=True),
         "/tournament/{month}": Route(tournament.tournament, stamped=True),
         "/tournament/{month}.csv": Route(tournament.as_csv),
-        "/tournament/{month}/final": Route(tournament.once_final),
+        "/tournament/{month}/final": Route(tournament.tournament, once_final=True),
         "/averages": Route(averages.averages, stamped=True),
         "/averages/{month}": Route(averages.averages, stamped=True),
         "/averages/{month}/{page}": Route(averages.averages, stamped=True),

@@ -1,5 +1,6 @@
 """Which day it is, which days are final, and the months they fall in."""
 
+from calendar import monthrange
 from collections.abc import Mapping
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from typing import NamedTuple
@@ -30,7 +31,7 @@ class Month(NamedTuple):
 
     @property
     def last(self) -> date:
-        return self.next.first - DAY
+        return date(self.year, self.month, monthrange(self.year, self.month)[1])
 
     @property
     def previous(self) -> "Month":

@@ -24,12 +24,6 @@ def averages(visit: Visit, month: Month | None = None, page: int = 1) -> Respons
     )
 
 
-def with_me(visit: Visit, month: Month) -> Response:
-    """Under /play, which is as far as most browsers send a certificate."""
-    visit.require_player()
-    return averages(visit, month)
-
-
 def as_csv(visit: Visit, month: Month) -> Response:
     rows = visit.store.tournaments.averages(month)
     return csv_file(

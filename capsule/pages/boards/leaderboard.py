@@ -6,7 +6,7 @@ from jetforce import Response
 
 from capsule.pages.kit.formats import csv_file
 from capsule.pages.kit.paging import Paging
-from capsule.pages.kit.visit import NotFound, Visit
+from capsule.pages.kit.visit import Visit
 from capsule.rules.days import DAY
 from capsule.rules.standings import Standing
 
@@ -42,13 +42,6 @@ def remarks_under(visit: Visit, day: date, rows: list[Standing]) -> list[tuple[s
 
 def leaderboard(visit: Visit, day: date | None = None, page: int = 1) -> Response:
     return visit.page("boards/leaderboard.gmi", **standings(visit, day or visit.moment.today, page))
-
-
-def once_final(visit: Visit, day: date) -> Response:
-    """For feeds: browsers count an entry as read if its URL was ever visited."""
-    if not visit.moment.is_final(day):
-        raise NotFound
-    return leaderboard(visit, day)
 
 
 def games(visit: Visit, day: date, page: int = 1) -> Response:

@@ -6,7 +6,7 @@ from jetforce import Response
 
 from capsule.pages.kit.formats import csv_file
 from capsule.pages.kit.paging import Months
-from capsule.pages.kit.visit import NotFound, Visit
+from capsule.pages.kit.visit import Visit
 from capsule.rules import standings
 from capsule.rules.counting import counts
 from capsule.rules.days import DAY, Month, days_from
@@ -35,12 +35,6 @@ def tournament(visit: Visit, month: Month | None = None) -> Response:
     )
 
 
-def with_me(visit: Visit, month: Month | None = None) -> Response:
-    """Under /play, which is as far as most browsers send a certificate."""
-    visit.require_player()
-    return tournament(visit, month)
-
-
 def _prospects(
     visit: Visit, month: Month, table: list[standings.Contender]
 ) -> standings.Prospects | None:
@@ -61,12 +55,6 @@ def rest_of_month(visit: Visit, player: Player, month: Month) -> standings.RestO
         elif day >= moment.today and player.may_play(day):
             unplayed += 1
     return standings.RestOfMonth(begun, unplayed)
-
-
-def once_final(visit: Visit, month: Month) -> Response:
-    if not visit.moment.is_final(month.last):
-        raise NotFound
-    return tournament(visit, month)
 
 
 def as_csv(visit: Visit, month: Month) -> Response:

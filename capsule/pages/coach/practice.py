@@ -83,7 +83,7 @@ def _dice(visit: Visit, seed: str) -> tuple[Roller, Standing | None]:
             day = date.fromisoformat(borrowed[1])
         except ValueError:
             raise Refusal("unknown_dice") from None
-        visit.require_day(day)
+        visit.require_seen(day)
         if not visit.moment.is_final(day):
             raise Refusal("dice_not_final")
         with suppress(NotFound):

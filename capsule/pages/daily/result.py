@@ -7,7 +7,7 @@ from jetforce import Response
 from capsule.pages.account.devices import should_offer_recovery
 from capsule.pages.boards.leaderboard import standings
 from capsule.pages.kit.changes import token_to
-from capsule.pages.kit.visit import NotFound, Visit
+from capsule.pages.kit.visit import Visit
 from capsule.pages.leagues.view import places
 
 
@@ -32,9 +32,3 @@ def result(visit: Visit, day: date) -> Response:
         say=may_say and token_to(visit, player, "say", day),
         **shown,
     )
-
-
-def once_final(visit: Visit, day: date) -> Response:
-    if not visit.moment.is_final(day):
-        raise NotFound
-    return result(visit, day)

@@ -66,13 +66,12 @@ class Visit:
     def first_day(self) -> date:
         return self.store.days.opened(self.moment.today)
 
-    def require_day(self, day: date) -> None:
+    def require_seen(self, when: date | Month, final: bool = False) -> None:
         """Pages end at the capsule's first day and at today, so that crawlers do too."""
-        if not self.first_day <= day <= self.moment.today:
+        first, last = (when, when) if isinstance(when, date) else (when.first, when.last)
+        if first > self.moment.today or last < self.first_day:
             raise NotFound
-
-    def require_month(self, month: Month) -> None:
-        if not Month.of(self.first_day) <= month <= self.moment.month:
+        if final and not self.moment.is_final(last):
             raise NotFound
 
     def stamp(self) -> str:
