@@ -25,9 +25,9 @@ class Timekeeper:
         self._capsule = capsule
         self._store = capsule.store
         self._folder = folder
-        self._timer = LoopingCall(self._tick)
+        self._timer = LoopingCall(lambda: self.keep(capsule.clock()))
         self._second = self._pulsed = 0
-        self._backlog = self._complained = False
+        self._complained = False
         self._system_time = time.time()
         # Since when nobody has been able to move, if that is yet to be made up for.
         self._stopped: int | None = (
@@ -54,7 +54,7 @@ class Timekeeper:
             self._stopped = int(now.timestamp())
 
     def keep(self, now: datetime) -> None:
-        if int(now.timestamp()) == self._second and not self._backlog:
+        if int(now.timestamp()) == self._second:
             return
         try:
             self._keep(now)
@@ -64,13 +64,9 @@ class Timekeeper:
             else:  # which must neither stop the timer nor cost a visitor their page
                 log.bug(error)
 
-    def _tick(self) -> None:
-        self.keep(self._capsule.clock())
-        self._timer.interval = 0.05 if self._backlog else 1
-
     def _keep(self, now: datetime) -> None:
         second, before = int(now.timestamp()), self._second
-        self._second, self._backlog = second, False
+        self._second = second
         # The timer misses a whole minute only if the machine slept or its clock leapt.
         system_time, self._system_time = self._system_time, time.time()
         leapt = self._timer.running and self._system_time - system_time > _LEAP_SECONDS
@@ -84,7 +80,7 @@ class Timekeeper:
             self._folder.beat(second)
             self._pulsed = second
         self._settle_calendar(now)
-        self._backlog = self._catch_up_tables(second)
+        self._catch_up_tables(second)
 
     def _give_back(self, lost: int, second: int) -> None:
         rooms = self._store.rooms
@@ -106,17 +102,12 @@ class Timekeeper:
             log.warn(calendar_complaint(calendar, now))
             self._complained = True
 
-    def _catch_up_tables(self, second: int) -> bool:
-        """One game at a time, so that no request waits long. Gives whether there may be more."""
+    def _catch_up_tables(self, second: int) -> None:
         rooms = self._store.rooms
-        if not rooms.most_overdue(second):
-            return False
-        with self._store.writing():
-            while room := rooms.most_overdue(second):
-                rooms.save(hosting.catch_up(room, rooms.chance(room.id), second))
-                if room.table:
-                    return True
-        return False
+        if rooms.overdue(second):
+            with self._store.writing():
+                for room in rooms.overdue(second):
+                    rooms.save(hosting.catch_up(room, rooms.chance(room.id), second))
 
 
 def calendar_complaint(calendar: Calendar, now: datetime) -> str:

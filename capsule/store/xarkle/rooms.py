@@ -55,9 +55,8 @@ class Rooms:
     def running(self) -> list[Room]:
         return list(self._where("status != 'ended' ORDER BY deadline"))
 
-    def most_overdue(self, now: int) -> Room | None:
-        condition = "status != 'ended' AND deadline <= ? ORDER BY deadline LIMIT 1"
-        return next(self._where(condition, now), None)
+    def overdue(self, now: int) -> list[Room]:
+        return list(self._where("status != 'ended' AND deadline <= ? ORDER BY deadline", now))
 
     def _where(self, condition: str, *values: object) -> Iterator[Room]:
         rows = self._db.query(f"SELECT * FROM xarkle_tables WHERE {condition}", values)
