@@ -5,55 +5,31 @@ import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
 from capsule.store.faults import UnusableData
 
 
-@dataclass(frozen=True)
 class DataFolder:
-    path: Path
-
-    @property
-    def database(self) -> Path:
-        return self.path / "farkle.db"
-
-    @property
-    def key(self) -> Path:
-        return self.path / "server.key"
-
-    @property
-    def certificate(self) -> Path:
-        return self.path / "server.crt"
-
-    @property
-    def marker(self) -> Path:
-        """Says that the folder has held a database."""
-        return self.path / "capsule-lives-here"
-
-    @property
-    def swap_note(self) -> Path:
-        """SQLite would go on to apply one database's log to the other."""
-        return self.path / "database-was-replaced"
-
-    @property
-    def pulse(self) -> Path:
-        """Dated when a server last ran, and locked while one does."""
-        return self.path / "pulse"
-
-    @property
-    def pages(self) -> Path:
-        return self.path / "pages"
-
-    @property
-    def backup_note(self) -> Path:
-        """Names the newest backup."""
-        return self.path / "last-backup"
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.database = path / "farkle.db"
+        self.key = path / "server.key"
+        self.certificate = path / "server.crt"
+        self.pages = path / "pages"
+        # This file says that the folder has held a database.
+        self.marker = path / "capsule-lives-here"
+        # This one stops the next start, which would apply one database's log to another.
+        self.swap_note = path / "database-was-replaced"
+        # This one is dated when a server last ran, and locked while one does.
+        self.pulse = path / "pulse"
+        # This one names the newest backup.
+        self.backup_note = path / "last-backup"
+        self._traces = [self.marker, path / "farkle.db-wal", self.swap_note]
 
     def last_backup(self) -> datetime | None:
-        """When it was made. It may have been moved off the machine since."""
+        """When the newest backup was made. It may have been moved off the machine since."""
         note = self.backup_note
         return datetime.fromtimestamp(note.stat().st_mtime, UTC) if note.exists() else None
 
@@ -73,10 +49,6 @@ class DataFolder:
 
     def has_held_a_database(self) -> bool:
         return any(trace.exists() for trace in self._traces)
-
-    @property
-    def _traces(self) -> list[Path]:
-        return [self.marker, Path(f"{self.database}-wal"), self.swap_note]
 
     def require_database(self) -> None:
         """Neither a mistyped folder nor a lost file may quietly become a new, empty capsule."""
