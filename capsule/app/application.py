@@ -50,7 +50,7 @@ class Application(JetforceApplication):
         store.db.wait_at_most(_LOCK_PATIENCE)
         self._requests = Allowance(settings.rate_limit, 60)
         _warm_up(settings)
-        # Hosts and ports are checked in `_answer`, which can say what is wrong.
+        # We check the host and port ourselves, since Jetforce would not say what is wrong.
         add = partial(self.route, strict_hostname=False, strict_port=False)
         base = re.escape(settings.base_path)
         add(f"{base}(?:/.*)?")(partial(self._answer, "-", routes.Route(_not_found)))
@@ -62,7 +62,7 @@ class Application(JetforceApplication):
         return self._answer("(site)", None, request)
 
     def _outside(self, request: Request) -> Response:
-        """Around the base path. It needs no database, and so stays up without one."""
+        """Answer a path outside the game. This needs no database, and so works without one."""
         path, settings = request.path.rstrip("/"), self.capsule.settings
         if path == "/robots.txt":
             ours = templates.render("robots.txt", {"settings": settings})
@@ -152,7 +152,7 @@ def _open(folder: DataFolder) -> Store:
 
 
 def _warm_up(settings: Settings) -> None:
-    """So that no player waits for it. Templates take longest, and are done between requests."""
+    """Do slow first-time work before a player needs it. Templates compile between requests."""
     reactor.callWhenRunning(cooperate, templates.compile_each())
     coach_for(FARKLE)
     if not settings.no_xarkle:

@@ -20,20 +20,20 @@ def warn(line: str) -> None:
 
 
 def request(address: str | None, response: Response, route: str, body_size: int) -> None:
-    """The route and never the URL, which can hold tokens, codes and typed input."""
+    """Log the route and never the URL, which can hold tokens, codes and typed input."""
     stamp = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
     size = len(f"{response.status} {response.meta}\r\n".encode()) + body_size
     say(f"{stamp}{f' {address}' if address else ''} {response.status} {route} {size}")
 
 
 def bug(error: BaseException) -> None:
-    """Where it happened, without the exception's text, which may quote a token or input."""
+    """Log where an error happened, but not its text, which may quote a token or input."""
     frames = "".join(traceback.format_tb(error.__traceback__))
     warn(f"Traceback (most recent call last):\n{frames}{type(error).__name__}")
 
 
 def _write(descriptor: int, line: str) -> None:
-    """Unbuffered. A line is dropped if nobody is reading: the game matters more."""
+    """Write a line at once, or drop it if nobody is reading: waiting would stop the game."""
     with suppress(OSError):
         if select.select([], [descriptor], [], 0)[1]:
             os.write(descriptor, f"{line}\n".encode(errors="replace")[-select.PIPE_BUF :])

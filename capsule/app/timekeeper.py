@@ -1,6 +1,6 @@
 """The writes that time itself calls for, so that no page has to make them.
 
-They run each second on the reactor, and before a request in case it is not running.
+They run each second on the reactor, and before each request in case no reactor is running.
 """
 
 import time
@@ -29,7 +29,7 @@ class Timekeeper:
         self._second = self._pulsed = 0
         self._complained = False
         self._system_time = time.time()
-        # Since when nobody has been able to move, if that is yet to be made up for.
+        # The second at which play became impossible, until Xarkle's clocks get that time back.
         self._stopped: int | None = (
             int(folder.pulse.stat().st_mtime) if folder.pulse.exists() else 0
         )
@@ -61,7 +61,7 @@ class Timekeeper:
         except Exception as error:
             if faults.kind_of_fault(error):
                 self.stop_the_clocks(now)
-            else:  # which must neither stop the timer nor cost a visitor their page
+            else:  # A bug here must not stop the timer, nor cost a visitor their page.
                 log.bug(error)
 
     def _keep(self, now: datetime) -> None:

@@ -43,7 +43,8 @@ def checked_origin(request: Request, settings: Settings) -> str:
     except ValueError:
         raise Refused(Status.BAD_REQUEST, "url_malformed") from None
     ours = (settings.hostname, request.environ["HOSTNAME"].lower())
-    # A server told to pick a free port says 0. No port in the URL may be a forwarded 1965.
+    # A server that was told to pick a free port says 0. A URL without a port is always accepted,
+    # since 1965 may be forwarded to ours.
     port = settings.public_port or int(request.environ["SERVER_PORT"]) or request.port
     if request.scheme != "gemini" or host not in ours or request.port not in (None, port):
         raise Refused(Status.PROXY_REQUEST_REFUSED, "wrong_host")
@@ -65,5 +66,5 @@ def address_of(peer: str) -> str:
 
 
 def network_of(address: str) -> str:
-    """What limits count by. One IPv6 customer holds a whole /64."""
+    """Limits count by network, since one IPv6 customer holds a whole /64."""
     return str(ipaddress.IPv6Network((address, 64), strict=False)) if ":" in address else address

@@ -28,7 +28,7 @@ def backup(
             f"The folder {file.absolute().parent} is missing or not writable."
         )
     folder.require_database()
-    # Not opened as a store, which would migrate it: this may be the copy to roll back to.
+    # Opening the database as a store would migrate it, and this may be the copy to go back to.
     with folder.in_use():
         has_key = keys.key.exists()
         if has_key:

@@ -47,7 +47,7 @@ def status(
 
 
 def _add_certificate(report: Report, keys: KeyPair, now: datetime) -> None:
-    """Behind another server there is none."""
+    """A capsule behind another server has no certificate of its own."""
     expires = keys.expires() if keys.certificate.exists() else None
     report["certificate_expires"] = expires and str(expires.date())
     if warning := expires and expiry_warning(expires, now):

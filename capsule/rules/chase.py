@@ -42,12 +42,12 @@ class Need(NamedTuple):
 
     @property
     def chance(self) -> float:
-        """From the start of the round, playing for it."""
+        """The chance from the start of the round, for someone who plays for it."""
         return float(_shipped()[0, self.rounds, self.steps])
 
     @property
     def chance_on_average(self) -> float:
-        """From the start of the round, following the coach who plays for the average."""
+        """The same chance, for someone who plays for the average."""
         return float(_shipped()[1, self.rounds, self.steps])
 
 
@@ -103,7 +103,7 @@ def _solve_round(table: ScoringTable, later: Chances, needs: list[int]) -> Chanc
     farkled = risk * later[needs, range(len(needs))]
     rolling = np.empty((max(needs) + 1, ALL_DICE, len(needs)))
     rolling[0] = 1 - risk + farkled
-    # The better of banking and rolling on, after `reach` rows for keeps that overshoot the goal.
+    # `best` is the better of banking and rolling on. Its first rows are past the goal, so are 1.
     best = np.ones(((reach + len(rolling)) * ALL_DICE, len(needs)))
     for left in range(1, len(rolling)):
         offered = np.maximum.reduce(best[left * ALL_DICE :].take(places, axis=0))
@@ -138,7 +138,7 @@ def _shipped() -> Chances:
 
 
 def solve_odds() -> Chances:
-    """What odds.npy holds, since this takes seconds: by way of playing, whole rounds and steps."""
+    """The chances by way of playing, rounds and steps. This takes seconds, so odds.npy holds it."""
     size = FURTHEST // STEP + 1
     odds = np.zeros((2, ROUNDS + 1, size))
     odds[:, :, 0] = 1

@@ -85,5 +85,5 @@ class Coach:
 
 @cache
 def coach_for(table: ScoringTable) -> Coach:
-    """Solved when first needed, and once."""
+    """A table is solved once, when it is first needed."""
     return Coach(table)

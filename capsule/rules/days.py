@@ -50,7 +50,7 @@ def days_from(first: date, last: date) -> list[date]:
 
 
 class Moment(NamedTuple):
-    """Where the calendar stands."""
+    """The calendar as one request sees it."""
 
     today: date
     last_final: date
@@ -67,7 +67,7 @@ class Moment(NamedTuple):
 
     @property
     def days_left(self) -> int:
-        """In the month, today included."""
+        """The days left in the month, today included."""
         return (self.month.last - self.today).days + 1
 
     @property

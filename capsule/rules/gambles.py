@@ -9,11 +9,11 @@ from capsule.rules.goals import Marks
 from capsule.rules.moves import BANK, Move
 from capsule.rules.review import Review, Verdict
 
-# What shows in a percentage with two decimals.
+# Reviews give chances to two decimals of a percent, so a smaller gain would not show.
 _NOTICEABLE = 0.0001
 _A_SWING = 0.01
 
-# By round and roll number. Games from before these were kept have none.
+# The key is a roll's round and number. Games of the first release were stored without marks.
 MarksByRoll = Mapping[tuple[int, int], Marks]
 
 
@@ -29,14 +29,14 @@ class Case(NamedTuple):
         return self.verdict.is_mistake and self.verdict.roll.move is not None
 
     def need(self, place: int) -> Need | None:
-        """Equal scores share a place, so matching one is enough."""
+        """What a place still takes. Equal scores share one, so matching a rival is enough."""
         total = self.marks.first if place == 1 else self.marks.third
         need = Need.at(self.verdict.roll, self.banked, total)
         return need if need.points > 0 and need.solvable else None
 
 
 class Comparison(NamedTuple):
-    """The chance of a place that a roll, or the move on it, gave against what else was there."""
+    """Two chances of a place: after a move and after `other_move`, or after a roll and before."""
 
     roll: Roll
     place: int
@@ -50,7 +50,7 @@ class Comparison(NamedTuple):
 
 
 def cases(review: Review, marks: MarksByRoll) -> Iterator[Case]:
-    """A farkle is no move, and so takes the marks of the one before."""
+    """Each roll of a game. One that was stored without marks takes those of the roll before."""
     banked, latest = 0, Marks(0, 0)
     for verdict in review.verdicts:
         latest = marks.get((verdict.roll.round, verdict.roll.number), latest)
@@ -94,7 +94,7 @@ class Story(NamedTuple):
 
 
 def story(game: list[Case]) -> Story:
-    """Told of a medal or, while one was certain, of first place."""
+    """Each roll is judged by the chance of a medal or, if one was in hand, of first place."""
     tried = [
         (case.verdict.roll, place, need)
         for case in game

@@ -24,7 +24,7 @@ class League(NamedTuple):
 
     @property
     def members(self) -> list[Member]:
-        """Someone banned keeps their place on the roster, should the ban be lifted."""
+        """A banned player is no member, but stays on the roster in case the ban is lifted."""
         return [member for member in self.roster if not member.banned]
 
     @property

@@ -37,13 +37,13 @@ def width(text: str) -> int:
 
 
 def name_key(name: str) -> str:
-    """Equal for names that differ only in case, spacing, joiners or Unicode form."""
+    """The key is equal for names that differ only in case, spacing, joiners or Unicode form."""
     bare = "".join(character for character in _tidy(name) if character not in _JOINERS)
     return unicodedata.normalize("NFKC", unicodedata.normalize("NFKD", bare).casefold())
 
 
 def look(name: str) -> str:
-    """Equal for names that a reader would take for each other, such as Bill and BiII."""
+    """The look is equal for names that a reader would confuse, such as Bill and BiII."""
     return _skeleton(name_key(_skeleton(name)))
 
 
@@ -125,7 +125,10 @@ def _skeleton(text: str) -> str:
 
 
 def _prototype(character: str) -> str:
-    """The data links each character with its prototype both ways, and fences right-to-left ones."""
+    """The one character that stands for all that look like this one.
+
+    The library's data lists each pair both ways round, with U+200E around right-to-left ones.
+    """
     key = character if character in confusables_data else f"\u200e{character}\u200e"
     alike = confusables_data.get(key, ())
     if len(alike) != 1:

@@ -32,7 +32,7 @@ def points(typed: str) -> int:
 
 
 def rounds_and_points(typed: str) -> tuple[int, int | None]:
-    """In either order. The points are None if only the rounds are given."""
+    """They may come in either order. The points are None if only the rounds are given."""
     both = _ROUNDS_THEN_HUNDREDS.fullmatch(typed)
     found = list(map(int, both.groups())) if both else numbers(typed)
     if len(found) != 2 and not (len(found) == 1 and found[0] <= ROUNDS):

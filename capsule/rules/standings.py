@@ -125,7 +125,7 @@ class RestOfMonth(NamedTuple):
 
     @property
     def most_points(self) -> int:
-        """If finished games keep their places, and every other game wins."""
+        """The points to come if finished games keep their places, and every other game wins."""
         held = [row.points for row in self.begun if row.finished]
         return sum(held) + (len(self.begun) - len(held) + self.days_unplayed) * PODIUM_POINTS[0]
 

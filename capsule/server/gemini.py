@@ -18,7 +18,7 @@ from capsule.server.door import Door
 
 
 class _OneRequest(SSL.Connection):
-    """Deaf once it has the request, or Twisted would end the reply on the client's close_notify."""
+    """Reads nothing after the request, or Twisted would end the reply at a close_notify."""
 
     has_request = False
 
@@ -84,7 +84,7 @@ class GeminiDoor(Door):
 
 @lru_cache(maxsize=256)
 def _described(der: bytes) -> EnvironDict:
-    """Browsers make odd certificates, which can play though their names cannot be read."""
+    """A certificate's hash, dates and name. One that cannot be parsed still plays, by its hash."""
     found = {"TLS_CLIENT_HASH": hashlib.sha256(der).hexdigest()}
     with (
         suppress(ValueError, TypeError, x509.InvalidVersion),

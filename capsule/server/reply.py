@@ -36,14 +36,14 @@ class Reply(Protocol):
         self._unsent += f"{status} {meta}\r\n".encode()
 
     def resumeProducing(self) -> None:
-        """The socket has taken all that it was given."""
+        """Twisted calls this when the socket has sent all that it was given."""
         self._door.setTimeout(STALLED_SECONDS)
         try:
             self._gather()
         except Exception:  # the application has logged it
             self._socket.abortConnection()
             return
-        # In one write: Lagrange does not redraw for data that comes hard on the heels of other.
+        # Send it in one write: Lagrange does not redraw for data within 100 ms of the last.
         if self._unsent:
             self._door.write_body(bytes(self._unsent[:_PIECE]))
             del self._unsent[:_PIECE]
@@ -72,7 +72,7 @@ class Reply(Protocol):
         self.resumeProducing()
 
     def readConnectionLost(self) -> None:
-        """Straight after its request, a client may still be listening. Later, it has left."""
+        """A client that closes right after its request may still read. Any later, it has left."""
         self._client_ended = True
         if self._has_waited or self._socket.producer is None:
             self.stopProducing()
@@ -80,7 +80,7 @@ class Reply(Protocol):
             self._socket.loseConnection()
 
     def writeConnectionLost(self) -> None:
-        """Now the client closes, or the deadline comes."""
+        """The reply is out. The connection ends when the client closes it, or at its deadline."""
 
     def stopProducing(self) -> None:
         if self._waiting:

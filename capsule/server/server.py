@@ -49,6 +49,6 @@ class CapsuleServer(GeminiServer):
             raise CannotListen(f"Cannot listen on {path}: {reason}.") from None
 
     def run(self, where: str = "") -> None:
-        """Until interrupted or terminated."""
+        """Serve until interrupted or terminated."""
         self.reactor.callWhenRunning(log.say, f"Farkle is ready {where} (Ctrl-C stops it)")
         self.reactor.run()

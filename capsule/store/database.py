@@ -89,12 +89,15 @@ class Database(sqlite_utils.Database):
 
     @contextmanager
     def _locked(self) -> Iterator[None]:
-        """The lock is taken first. sqlite-utils' atomic() takes it late, and then a read followed
-        by a write fails whenever another process wrote in between."""
+        """A transaction that takes the write lock first.
+
+        sqlite-utils' atomic() takes it late, and so fails if another process has written since.
+        """
         try:
             self.execute("BEGIN IMMEDIATE")
         except sqlite3.OperationalError:
-            # Readers queue behind a waiting writer, so wait no more until the lock is seen free.
+            # One thread serves everyone, so each wait holds up every page. Until a write gets
+            # the lock again, the others fail at once.
             self._wait(0)
             raise
         self._wait(self._patience)

@@ -17,7 +17,7 @@ class UnusableData(Exception):
 
 
 def kind_of_fault(error: Exception) -> Literal["busy", "damaged"] | None:
-    """None for an error that means a bug of ours, such as a broken constraint."""
+    """Gives None for an error that means a bug of ours, such as a broken constraint."""
     if type(error) not in (sqlite3.OperationalError, sqlite3.DatabaseError):
         return None
     return (
@@ -33,7 +33,7 @@ def advice(error: Exception) -> str:
 
 @contextmanager
 def reading_values() -> Iterator[None]:
-    """For a command that looks for damage: a stored value that makes no sense is some."""
+    """Report a stored value that cannot be read as damage, for commands that look for it."""
     try:
         yield
     except (ValueError, LookupError, TypeError, AttributeError) as error:

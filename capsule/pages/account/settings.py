@@ -26,7 +26,7 @@ def account(visit: Visit, done: str = "") -> Response:
 
 
 def devices(visit: Visit, player: Player) -> list[Device]:
-    """The one in use may have a name that is not stored yet."""
+    """The player's certificates. The one in use may have a name that is not stored yet."""
     assert visit.certificate is not None
     this = visit.certificate.device(visit.moment.today)
     return [

@@ -1,4 +1,4 @@
-"""The front door."""
+"""The home page, and robots.txt."""
 
 from jetforce import Response, Status
 

@@ -33,7 +33,7 @@ def standings(visit: Visit, day: date, page: int) -> dict[str, object]:
 
 
 def remarks_under(visit: Visit, day: date, rows: list[Standing]) -> list[tuple[str | None, str]]:
-    """Names and lines, of those who are shown. So a ban takes a player's away."""
+    """The remarks of the players in `rows`. A banned player is in none, so theirs are hidden."""
     if visit.settings.no_remarks:
         return []
     said = visit.store.remarks.on(day, [row.player_id for row in rows])

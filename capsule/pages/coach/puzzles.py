@@ -45,7 +45,7 @@ def _drill(visit: Visit, costliest: list[tuple[date, Roll]], at: int, move: str)
 
 
 def _costliest(visit: Visit) -> list[tuple[date, Roll]]:
-    """From games that take no more moves, and leaving out sound gambles."""
+    """A player's worst recent choices, but for sound gambles and games still in play."""
     player, games = visit.require_player(), visit.store.games
     mistakes: list[tuple[date, gambles.Case]] = []
     for day in games.days_played(player.id)[-_RECENT_GAMES:]:

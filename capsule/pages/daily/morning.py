@@ -29,7 +29,7 @@ class Morning(NamedTuple):
 
 
 def morning(visit: Visit, player: Player, yesterday: Leaderboard) -> Morning | None:
-    """None on a player's first day."""
+    """Gives None on a player's first day, when there is nothing to remember."""
     moment, voids = visit.moment, visit.store.days.voids(visit.moment.yesterday)
     last_played = visit.store.games.last_day(player.id, before=moment.today)
     if last_played is None:

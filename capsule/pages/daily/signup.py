@@ -49,7 +49,7 @@ def enter_code(visit: Visit, token: str) -> Response:
 
 @guarded("code", account)
 def change_account(visit: Visit, player: Player) -> Response:
-    """For someone who signed up again on a second device, where a code was what they needed."""
+    """Move this certificate to another account, for someone who signed up twice by mistake."""
     certificate, store = visit.certificate, visit.store
     assert certificate is not None
     only_one = len(store.devices.of(player.id)) == 1

@@ -44,7 +44,7 @@ def long_json_file(document: dict[str, object], key: str, items: Iterable[object
 
 
 def published_secret(visit: Visit, day: date, secret: bytes) -> str | None:
-    """The one door through which a day's secret leaves."""
+    """Every page gets a day's secret from here, so none can show it before the day is final."""
     return secret.hex() if visit.moment.is_final(day) else None
 
 

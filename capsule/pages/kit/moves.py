@@ -17,7 +17,7 @@ def _text(visit: Visit, move: str) -> str:
 
 
 def spelling(visit: Visit, move: str) -> str:
-    """The same for every way of typing one move."""
+    """A move's one spelling, however it was typed."""
     text = _text(visit, move)
     try:
         return str(Move.parse(text))

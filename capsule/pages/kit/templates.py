@@ -21,7 +21,7 @@ _FOLDERS = (_PACKAGE / "templates", _PACKAGE.parent / "templates")
 
 @cache
 def environment() -> Environment:
-    """It holds nothing of any one capsule, so a process compiles each template once."""
+    """All capsules in a process share one environment, so each template is compiled once."""
     jinja = Environment(
         loader=FileSystemLoader(_FOLDERS),
         autoescape=select_autoescape(["xml"]),

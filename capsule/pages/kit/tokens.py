@@ -20,7 +20,7 @@ def to_move(daily: DailyGame) -> State:
 
 
 def to_sign_up(fingerprint: str, accounts_left: int) -> State:
-    """Changes when a certificate leaves an account, so that Back cannot sign it up again."""
+    """The state changes when a certificate leaves an account, so Back cannot sign it up again."""
     return "newcomer", fingerprint, accounts_left
 
 
@@ -37,7 +37,7 @@ def to_be_invited(table_id: int) -> State:
 
 
 def to_act(room: Room, player: Player) -> State:
-    """Rivals' moves leave it good, unless they start the last turns and so change the stakes.
+    """A rival's move spends no link, unless it starts the last turns and so changes the stakes.
 
     Whatever else a rival could change is spelled out in the action's own text.
     """

@@ -75,7 +75,7 @@ class Visit:
             raise NotFound
 
     def stamp(self) -> str:
-        """Differs for every state of the capsule."""
+        """Digits that change with each write and each day, to keep a link out of caches."""
         return f"{self.store.changes()}{self.moment.today.day:02}"
 
     def render(self, *names: str, stamps: bool = True, **context: object) -> str:
@@ -102,7 +102,7 @@ class Visit:
         return self.page(template, stamps=False, **context)
 
     def bare_page(self, *names: str, **context: Any) -> Response:
-        """With no footer, as the play page is."""
+        """A page with no footer, such as the play page."""
         return Response(Status.SUCCESS, GEMTEXT, self.render(*names, **context))
 
     def notice(self, message: str, onward: str, /, **details: object) -> Response:

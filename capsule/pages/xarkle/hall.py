@@ -14,7 +14,7 @@ from capsule.rules.xarkle.room import AGAINST_THE_COMPUTER, PACES, SIZES, TABLES
 from capsule.store.people.players import Player
 from capsule.store.people.spent_links import at_table
 
-# By the last part of the link that opens such a table.
+# The key is the last part of the link that opens such a table.
 _TERMS: Final = {
     f"{size}-{name}-{access}": Terms(size, seconds, access == "listed")
     for size in SIZES
@@ -85,7 +85,7 @@ def open_table(visit: Visit, token: str, move: str) -> Response:
 
 @guarded("rematch", hall)
 def rematch(visit: Visit, player: Player, table_id: int) -> Response:
-    """The first to ask opens it, and the others join."""
+    """The first player to ask for a rematch opens its table, and the others join it."""
     rooms, old, now = visit.store.rooms, find(visit, table_id), visit.seconds
     room, tables = rooms.rematch_of(table_id), len(rooms.seating(player.id))
     try:

@@ -57,7 +57,7 @@ def _stream(visit: Visit, room: Room, seated: bool, watching: bool) -> Stream:
     if streams.total() < MOST_STREAMS and streams[follower] < MOST_EACH:
         streams[follower] += 1
         try:
-            # Counted as well as timed, since the clock may step back.
+            # The polls are counted as well as timed, since the clock may step back.
             for _ in range(int(FOLLOW_SECONDS / _POLL_SECONDS)):
                 if _ending(room, player_id) or now - visit.seconds >= FOLLOW_SECONDS:
                     break

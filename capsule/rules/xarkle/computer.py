@@ -43,7 +43,7 @@ class Computer:
         self._chase = Chase([_HOPELESS], XARKLE)
 
     def choose(self, view: Table, seat: int) -> Action | None:
-        """None when the seat is not needed and wants to play no card."""
+        """Gives None if the game is not waiting for the seat, and it has no card to play."""
         actions = legal(view, seat)
         plays = [action for action in actions if action.verb == "play"]
         if view.beamed(seat):
@@ -120,12 +120,12 @@ class Computer:
         return self.coach.rolling(left.to_roll, left.stake)
 
     def _chance(self, left: Outlook, gap: int) -> float:
-        """Of ending the turn ahead, for a player who must roll at least once more."""
+        """The chance of ending the turn in the lead, for a player who must roll again."""
         short = max(STEP, min(_HOPELESS.points, gap + STEP - left.stake))
         return self._chase.rolling(_HOPELESS, _HOPELESS.points - short, left.to_roll)
 
 
 @cache
 def the_computer() -> Computer:
-    """Solved when first needed, and once."""
+    """Its play is solved once, when it is first needed."""
     return Computer()

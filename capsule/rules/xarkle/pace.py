@@ -21,7 +21,7 @@ class Step(NamedTuple):
 
 
 def computers_act(table: Table, chance: Chance) -> Iterator[Step]:
-    """Until only people are needed. Cards out of turn come before the next roll."""
+    """Computers act until a person is needed. They play cards before the next player rolls."""
     while step := _computer_step(table, chance):
         yield step
         table = step.table
@@ -79,7 +79,7 @@ def _stand_in(table: Table, seat: int, chance: Chance) -> tuple[Action, Table]:
         assert action is not None
         return action, after(table, seat, action, chance)
     people = [table.seats[rival] for rival in table.rivals(seat)]
-    # Nobody wins for being the last to be noticed missing.
+    # If the others have been away as long, they have left too, and so nobody wins.
     deserted = all(other.computer or other.missed >= MISSES_TO_LEAVE - 1 for other in people)
     table = after(table, seat, RESIGN, chance)
     return RESIGN, finish(table, []) if deserted else table

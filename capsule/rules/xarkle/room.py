@@ -57,12 +57,12 @@ class Room(NamedTuple):
 
     @property
     def host(self) -> int | None:
-        """Whoever has sat longest."""
+        """The host is the person who has sat longest."""
         return next(iter(self.people), None)
 
     @property
     def solitary(self) -> bool:
-        """One person and one computer, with no spectators."""
+        """Whether this is one person against one computer, with no spectators."""
         return self.terms.size == 2 and not self.terms.listed and len(self.people) == 1
 
     def seat_of(self, player_id: int) -> int | None:

@@ -13,7 +13,7 @@ PENALTY = 500
 
 
 class Chance(NamedTuple):
-    """Where luck comes from. Both take a serial number that is never used twice."""
+    """A table's dice and shuffles. Each call takes a serial number that is never used twice."""
 
     throw: Callable[[int, int], str]
     shuffle: Callable[[int, int], Sequence[int]]
@@ -149,7 +149,7 @@ class Table(NamedTuple):
         return self.phase != "over" and (seat in self.awaited or self.beamed(seat))
 
     def seen_by(self, viewer: int | None) -> "Table":
-        """All that the table page and computer players are ever given. None is a spectator."""
+        """The table with the deck and other hands hidden. A viewer of None is a spectator."""
         seats = tuple(
             seat if number == viewer else seat._replace(hand=(Card.UNSEEN,) * len(seat.hand))
             for number, seat in enumerate(self.seats)

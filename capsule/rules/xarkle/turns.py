@@ -8,7 +8,7 @@ from capsule.rules.xarkle.table import TARGET, Chance, Event, Seat, Table, Turn
 
 
 def deal(computers: Sequence[bool], chance: Chance) -> Table:
-    """A new game, with one flag for each seat."""
+    """A new game. `computers` says for each seat whether a computer has it."""
     deck = tuple(DECK[index] for index in chance.shuffle(0, len(DECK)))
     seats = tuple(
         Seat(computer, deck[number * DEALT : (number + 1) * DEALT])

@@ -28,7 +28,7 @@ class Attendances:
         return attendance.current_streak(moment.last_final, exceptions)
 
     def everyone(self, through: date = date.max) -> dict[int, Attendance]:
-        """By number, all who have a finished game that counts."""
+        """All who have a finished game that counts, by their number."""
         stored = dict(self._db.rows(_row, "SELECT * FROM attendance"))
         exceptions, found = self._days.exceptions(), {}
         for id in self._db.column("SELECT id FROM accounts ORDER BY id"):
@@ -39,7 +39,7 @@ class Attendances:
         return any(attendance != self.of(id) for id, attendance in self.everyone().items())
 
     def rebuild(self, player_id: int | None = None) -> None:
-        """One player's row, or all. Call when final days are added, or their games change."""
+        """Rebuild one player's row, or all. Call when days become final, or their games change."""
         with self._db.writing():
             summary = self._db.table("attendance")
             summary.delete_where("player_id = coalesce(?, player_id)", [player_id])

@@ -50,7 +50,7 @@ class Closing:
         self._attendances.rebuild()
 
     def adopt_zone(self, zone: str, now: datetime) -> str | None:
-        """Gives the zone that this replaces. Open days keep their time, and streaks are safe."""
+        """Store the zone, and give the one it replaces. No open day closes sooner for it."""
         query = "SELECT timezone FROM capsule"
         if self._db.value(query) == zone:
             return None

@@ -42,7 +42,7 @@ class Days:
         return min([today, *map(date.fromisoformat, filter(None, self._db.column(query)))])
 
     def exceptions(self) -> defaultdict[int, Exceptions]:
-        """For each player's number."""
+        """Each player's days that do not count, by the player's number."""
         void, excused = (
             set(map(date.fromisoformat, self._db.column(f"SELECT day FROM days WHERE {flag}")))
             for flag in ("void", "excused")
@@ -54,7 +54,7 @@ class Days:
         return found
 
     def voids(self, day: date) -> Voids:
-        """For pages to say why a day or a game is missing from the standings."""
+        """What is void on a day, so that pages can say why it is not in the standings."""
         whole_day = self._db.value("SELECT void FROM days WHERE day = ?", [str(day)])
         query = "SELECT player_id FROM daily_games WHERE day = ? AND void"
         return Voids(bool(whole_day), self._db.column(query, [str(day)]))

@@ -81,7 +81,7 @@ class Records:
         return best
 
     def history(self, player_id: int, through: date, most: int, skip: int = 0) -> list[Result]:
-        """Newest first."""
+        """A player's games and places, newest first."""
         that_day = "SELECT count(*) FROM counted_games WHERE day = mine.day"
         query = f"""SELECT day, score, round, finished, day_counts, ({that_day}) AS players,
                 ({that_day} AND score > mine.score) + 1 AS place

@@ -36,13 +36,13 @@ class Tournaments:
         return self._db.rows(_medal, query, [str(first), str(last)])
 
     def champions(self, through: Month) -> list[Champion]:
-        """Newest first."""
+        """Each month's champions, newest first."""
         query = """SELECT month, player_id, name, points FROM champions
             JOIN accounts ON id = player_id WHERE month <= ? ORDER BY month DESC, player_id"""
         return self._db.rows(_champion, query, [str(through)])
 
     def averages(self, month: Month) -> list[Average]:
-        """Over its final days."""
+        """Everyone's average over the month's final days."""
         # Naming every player has SQLite read each one's month in one run, with no sorting.
         query = """SELECT player_id, name, count(*) AS games, sum(finished) AS finished,
                 CAST(round(avg(score)) AS INTEGER) AS average,

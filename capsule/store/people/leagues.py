@@ -32,7 +32,7 @@ class Leagues:
         return League(id, name, key, tuple(self._db.rows(Member, query, [id])))
 
     def leaderboards(self, league: League, first: date, last: date) -> dict[date, Leaderboard]:
-        """For each day. A member's games count from the day they joined."""
+        """Each day's leaderboard. A member's games count from the day they joined."""
         entries: dict[date, list[Entry]] = {day: [] for day in days_from(first, last)}
         query = f"""SELECT day, {ENTRY} FROM counted_games
             WHERE player_id = ? AND day BETWEEN ? AND ?"""

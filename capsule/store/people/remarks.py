@@ -26,7 +26,7 @@ class Remarks:
             self._db.table("remarks").insert(row, replace=True)
 
     def erase(self, player_id: int, day: date | None = None) -> int:
-        """One day's, or all. Gives how many there were."""
+        """Erase one day's remark, or all of them. Gives how many there were."""
         with self._db.writing():
             query = "DELETE FROM remarks WHERE player_id = ? AND day = coalesce(?, day)"
             return self._db.execute(query, [player_id, day and str(day)]).rowcount

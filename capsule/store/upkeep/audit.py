@@ -11,7 +11,7 @@ from capsule.store.database import Database
 from capsule.store.store import Store
 from capsule.store.xarkle.rooms import seat_rows, table_row
 
-# Gives what is wrong, if anything. Told to repair, it gives only what it could not mend.
+# A check gives what is wrong, if anything. Told to repair, it gives only what it could not mend.
 Check = Callable[[bool], str | None]
 
 

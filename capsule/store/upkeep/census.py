@@ -36,7 +36,7 @@ def members(db: Database, newest_first: bool) -> list[Member]:
 
 
 def activity(db: Database, today: date, days: int) -> dict[str, int]:
-    """Over so many days, ending today."""
+    """Players, games and sign-ups over so many days, ending today."""
     (row,) = db.query(
         """SELECT count(DISTINCT player_id) AS players, count(*) AS games,
             (SELECT count(*) FROM accounts WHERE joined BETWEEN :first AND :last) AS signups

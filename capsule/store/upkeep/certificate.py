@@ -17,7 +17,7 @@ from cryptography.hazmat.primitives.asymmetric.types import PrivateKeyTypes
 from capsule.store.faults import UnusableData
 from capsule.store.upkeep.folder import DataFolder, replacing
 
-# Not the present, which a wrong clock would put in the future.
+# A fixed date, since a clock that runs ahead would make a certificate that is not valid yet.
 _VALID_FROM = datetime(2020, 1, 1, tzinfo=UTC)
 _LIFETIME = timedelta(days=36525)
 _WARNING = timedelta(days=30)

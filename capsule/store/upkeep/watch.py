@@ -41,7 +41,7 @@ class Watch:
         return (file.st_ino, log.st_ino), file.st_mtime_ns
 
     def _read(self) -> tuple[bytes, int]:
-        """From the file alone, bypassing its log and SQLite's cache."""
+        """The secret and the count of changes in the file itself, past its log and any cache."""
         with closing(sqlite3.connect(f"{self._path.as_uri()}?immutable=1", uri=True)) as file:
             row = file.execute("SELECT master_secret, changes FROM capsule").fetchone()
         return row or (b"", 0)

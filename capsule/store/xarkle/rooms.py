@@ -30,7 +30,7 @@ class Rooms:
         return next(self._where("id = ?", table_id), None)
 
     def seating(self, player_id: int) -> list[Room]:
-        """Where the player sits now."""
+        """The tables at which the player sits now."""
         return list(self._where(_MINE.format("result IS NULL"), player_id))
 
     def finished(self, player_id: int, most: int) -> list[Room]:
@@ -42,12 +42,12 @@ class Rooms:
         return list(self._where(condition, status, now, most))
 
     def rematch_of(self, table_id: int) -> Room | None:
-        """One that closed unplayed does not count."""
+        """A table's rematch, unless that closed without a game."""
         condition = "rematch_of = ? AND (status != 'ended' OR state IS NOT NULL)"
         return next(self._where(condition, table_id), None)
 
     def rematches_for(self, player_id: int) -> list[Room]:
-        """Those that are waiting for the player."""
+        """The rematches that have a seat waiting for the player."""
         condition = """status != 'ended' AND state IS NULL AND EXISTS
             (SELECT 1 FROM xarkle_seats WHERE table_id = rematch_of AND player_id = ?)"""
         return [room for room in self._where(condition, player_id) if player_id not in room.people]
@@ -135,7 +135,7 @@ class Rooms:
 
 
 def table_row(room: Room) -> dict[str, object]:
-    """All but the game itself."""
+    """A table's columns, but for the game itself."""
     return room.terms._asdict() | {
         "id": room.id,
         "status": room.status,
