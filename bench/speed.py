@@ -1,13 +1,14 @@
 """Server CPU, latency, throughput and memory over real TLS. Linux only; docs/performance.md."""
 
 import argparse
-import asyncio
 import os
 import shutil
+import subprocess
+import sys
 import tempfile
 import time
 from contextlib import ExitStack
-from itertools import count, cycle, islice
+from itertools import cycle, islice
 from pathlib import Path
 from statistics import mean, median, quantiles
 
@@ -19,6 +20,7 @@ from bench.subjects import (
     Rival,
     dataset,
     provide,
+    release,
     rival_commands,
 )
 from capsule.rules.days import DAY
@@ -30,11 +32,11 @@ BATCH = 40
 FEWEST_MOVES_A_GAME = 18
 YESTERDAY = TODAY - DAY
 PAGES = [
-    "/", "/leaderboard", f"/leaderboard/{YESTERDAY}", f"/leaderboard/{YESTERDAY}/2", "/tournament",
+    "/", "/leaderboard", f"/leaderboard/{YESTERDAY}", "/tournament",
     "/tournament/2025-06", "/tournament/2025-06.csv", "/records", "/players/7", "/players/7/9",
     f"/games/{YESTERDAY}", f"/games/{YESTERDAY}/7", f"/games/{YESTERDAY}/7.json", "/feed",
     "/atom.xml", "/fair", "/rules", "/strategy", "/practice", "/xarkle", "/play", "/play/xarkle",
-    "/play/account", f"/play/leaderboard/{TODAY}", "/averages", "/averages/2025-06/2",
+    "/play/account", f"/play/leaderboard/{TODAY}", "/averages", "/averages/2025-06",
     "/play/averages/2025-06", "/play/tournament", "/play/feed", "/play/drills", "/play/leagues",
     "/play/leagues/1", "/puzzle", "/odds/10/20000", f"/practice/beat-{YESTERDAY}-7/hint",
     f"/leaderboard/{YESTERDAY}.csv", "/averages/2025-06.csv",
@@ -42,24 +44,17 @@ PAGES = [
 
 
 class Trial:
-    """One kind of request to one server. `before` runs ahead of each, unmeasured."""
+    """One kind of request to one server."""
 
-    def __init__(self, server, requests, before=None):
-        self.server, self.requests, self.before = server, requests, before
+    def __init__(self, server, requests):
+        self.server, self.requests = server, requests
         self.cpu, self.latencies = [], []
 
     def run(self, batch):
-        cpu = 0
-        for size in [1] * batch if self.before else [batch]:
-            if self.before:
-                self.before()
-                time.sleep(0.001)
-            started = self.server.cpu_seconds()
-            for _ in range(size):
-                self.latencies.append(timed(self.requests))
-            time.sleep(0.001)  # the server closes and logs after the client has its reply
-            cpu += self.server.cpu_seconds() - started
-        self.cpu.append(cpu / batch)
+        started = self.server.cpu_seconds()
+        self.latencies += [timed(self.requests) for _ in range(batch)]
+        time.sleep(0.001)  # the server closes and logs after the client has its reply
+        self.cpu.append((self.server.cpu_seconds() - started) / batch)
 
     def against(self, other):
         """Totals, not medians, so that occasional work such as a checkpoint is counted."""
@@ -119,18 +114,16 @@ def finished_player(server):
 
 
 def cost(bench):
-    capsule = bench.farkle(365, 100)
-    trials = {}
+    """A move, beside the second release's and beside other servers' least work."""
+    capsule, trials = bench.farkle(50), {}
     for name, command in rival_commands(bench.folder, capsule.data).items():
-        rival = bench.keep(Rival(bench.folder, command))
-        trials[name] = Trial(rival, visits(Browser(rival, bench.identities.new()), "/"))
-    hello, player = trials["Jetforce hello, our key"], finished_player(capsule)
-    trials["A ranked move"] = Trial(capsule, moves(capsule))
+        trials[name] = bench.greeting(command)
+    hello, released = trials["Jetforce hello, our key"], bench.farkle(50, release(bench.cache))
+    move = trials["A move"] = Trial(capsule, moves(capsule))
+    before = trials["A move at the second release"] = Trial(released, moves(released))
     if shutil.which("molly-brown"):
-        molly = bench.behind_molly_brown(365, 100)
-        trials["A ranked move behind molly-brown, both processes"] = Trial(molly, moves(molly))
-    for path in ("/", "/leaderboard", "/tournament", "/play"):
-        trials[f"`{path}`"] = Trial(capsule, visits(player, path))
+        molly = bench.behind_molly_brown(50)
+        trials["A move behind molly-brown, both processes"] = Trial(molly, moves(molly))
     interleave(trials.values())
     heading("Request", "CPU ms", "Ratio", "Median ms", "p99 ms", "Peak MB")
     for name, trial in trials.items():
@@ -139,30 +132,29 @@ def cost(bench):
             *(ms(median(trial.latencies)), ms(p99(trial.latencies))),
             f"{trial.server.megabytes('VmHWM'):.0f}",
         )
+    print(f"\nA move costs {move.against(before):.2f} of the second release's.")
     capsule.nagle = True
     nagle = moves(capsule)
     latencies = [timed(nagle) for _ in range(200)]
-    print(f"\nA move with Nagle on: median {ms(median(latencies))}, p99 {ms(p99(latencies))} ms.")
+    print(f"A move with Nagle on: median {ms(median(latencies))}, p99 {ms(p99(latencies))} ms.")
 
 
-def history(bench):
-    servers = [bench.farkle(365, players) for players in (100, 1000)]
+def pages(bench):
+    """Every page and file, in hello worlds."""
+    servers = [bench.farkle(players) for players in (50, 500)]
     players = [finished_player(server) for server in servers]
-    heading("A year of 1,000 against 100", "Warm CPU", "Cold CPU", "Cold latency")
+    hello = bench.greeting(rival_commands(bench.folder, servers[0].data)["Jetforce hello, our key"])
+    heading("Hello worlds", "50 a day", "500 a day")
     for path in PAGES:
-        warm = [Trial(player.capsule, visits(player, path)) for player in players]
-        cold = [Trial(trial.server, trial.requests, trial.server.chill) for trial in warm]
-        interleave(warm, 5)
-        interleave(cold, 1)
-        waits = median(cold[1].latencies) / median(cold[0].latencies)
-        ratios = (warm[1].against(warm[0]), cold[1].against(cold[0]), waits)
-        row(f"`{path}`", *(f"{ratio:.2f}" for ratio in ratios))
+        trials = [Trial(player.capsule, visits(player, path)) for player in players]
+        interleave([hello, *trials], batch=2)
+        row(f"`{path}`", *(f"{trial.against(hello):.1f}" for trial in trials))
 
 
 def longest(bench):
     """The first use of each page after a start, and the review of a very long game."""
     starts = []
-    capsule = bench.farkle(365, 100)
+    capsule = bench.farkle(50)
     player = finished_player(capsule)
     marathon = capsule.marathon()
     for _ in range(5):
@@ -179,45 +171,28 @@ def longest(bench):
         row(f"`{path}`", ms(waits[path]))
 
 
-def crowd(bench):
-    servers = [bench.farkle(1, players) for players in (100, 10_000)]
-    place = f"/play/leaderboard/{TODAY}"
-    heading("A day of 10,000 against 100", "CPU ms, 100", "CPU ms, 10,000", "Ratio")
-    for name, requests in {
-        "A ranked move": moves,
-        "A player's own place": lambda server: visits(finished_player(server), place),
-    }.items():
-        small, large = trials = [Trial(server, requests(server)) for server in servers]
-        interleave(trials)
-        row(name, ms(mean(small.cpu)), ms(mean(large.cpu)), f"{large.against(small):.2f}")
-
-
-def at_once(bench):
-    capsule = bench.farkle(365, 100)
-    players = [capsule.boards(4, f"127.0.1.{number}") for number in range(1, 101)]
-
-    async def crowd_in():
-        # One event loop: a hundred client threads would add a long tail of their own.
-        return await asyncio.gather(*(capsule.time_moves(boards, 50) for boards in players))
-
-    started = time.perf_counter()
-    latencies = [latency for player in asyncio.run(crowd_in()) for latency in player]
-    rate, middle = len(latencies) / (time.perf_counter() - started), median(latencies)
-    print(
-        f"\n100 players at once, {len(latencies):,} moves, no errors: {rate:.0f} a second, "
-        f"median {ms(middle)} ms, p99 {ms(p99(latencies))} ms ({p99(latencies) / middle:.2f}×), "
-        f"peak {capsule.megabytes('VmHWM'):.0f} MB."
-    )
+def moderation(bench):
+    """Moves go on, each one checked, while the operator bans and voids."""
+    capsule = bench.farkle(500)
+    play, farkle = moves(capsule, 6_000), Path(sys.executable).with_name("farkle")
+    heading("While the operator runs", "Moves", "Slowest ms")
+    for command in ("player ban 7", "player unban 7", "void 2025-12-01", "unvoid 2025-12-01"):
+        arguments, latencies = [farkle, *command.split(), "--data-dir", capsule.data], []
+        with subprocess.Popen(arguments, stdout=subprocess.DEVNULL) as operator:
+            while operator.poll() is None:
+                latencies.append(timed(play))
+        assert operator.returncode == 0
+        row(f"`farkle {command}`", len(latencies), ms(max(latencies)))
 
 
 def memory(bench):
-    capsule = bench.farkle(365, 1000)
+    capsule = bench.farkle(500)
     player = finished_player(capsule)
     pages = [visits(player, path) for path in PAGES]
     heading("Requests, half of them moves", "Resident MB")
-    for done in islice(count(10_000, 10_000), 5):
-        play = moves(capsule, 5_000)
-        for page in islice(cycle(pages), 5_000):
+    for done in range(4_000, 20_001, 4_000):
+        play = moves(capsule, 2_000)
+        for page in islice(cycle(pages), 2_000):
             next(play)
             next(page)
         row(f"{done:,}", f"{capsule.megabytes('VmRSS'):.1f}")
@@ -241,19 +216,23 @@ class Bench(ExitStack):
         os.sched_setaffinity(0, {self._client_core})
         return server
 
-    def behind_molly_brown(self, days, players):
+    def greeting(self, command):
+        rival = self.keep(Rival(self.folder, command))
+        return Trial(rival, visits(Browser(rival, self.identities.new()), "/"))
+
+    def behind_molly_brown(self, players):
         folder = self.folder / "molly"
-        provide(folder, dataset(self.cache, days, players))
+        provide(folder, dataset(self.cache, players))
         front = self.enter_context(behind("molly-brown", folder, today=TODAY))
         return self.keep(Fronted(front, self.identities))
 
-    def farkle(self, days, players):
-        database = dataset(self.cache, days, players)
-        return self.keep(Farkle(self.folder / database.stem, database, self.identities))
+    def farkle(self, players, code=None):
+        folder = Path(tempfile.mkdtemp(dir=self.folder))
+        return self.keep(Farkle(folder, dataset(self.cache, players), self.identities, code))
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (cost, longest, history, crowd, at_once, memory)}
+    parts = {part.__name__: part for part in (cost, pages, longest, moderation, memory)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; default all")
     parser.add_argument("--cache", type=Path, default=Path("bench/.data"))

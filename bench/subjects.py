@@ -1,6 +1,5 @@
 """Servers under measurement, on loopback, and the clients that visit them."""
 
-import asyncio
 import os
 import random
 import shutil
@@ -15,30 +14,48 @@ from pathlib import Path
 
 from cryptography.hazmat.primitives.asymmetric import rsa
 
-from capsule.cli.simulation import play_out, simulate
+from capsule.cli.simulation import play_out
 from capsule.rules.days import DAY, days_from
 from capsule.rules.game import Game
 from capsule.rules.goals import Marks
 from capsule.rules.moves import BANK, Move
 from capsule.store.store import Store
-from tests.support.browser import Browser, Page, bold
+from tests.support.browser import Browser, bold
 from tests.support.identities import Identity
 from tests.support.live import Live, free_port, read_all, wait_for
 
 # Late in a month, so that the tournament page is nearly at its longest.
 TODAY = date(2025, 12, 28)
+RELEASE = "e8f0638e664cbee09b3449689e5bbb8bc5290eda"
+_SIMULATION = """
+import datetime, pathlib, sys
+from capsule.cli.simulation import simulate
+from capsule.store.store import Store
+store = Store(pathlib.Path(sys.argv[1]))
+simulate(store, datetime.date.fromisoformat(sys.argv[2]), 365, int(sys.argv[3]), turnout=1)
+store.close()
+"""
 
 
-def dataset(cache, days, players):
-    """A database of simulated games, every roll included. Built once: a large one takes minutes."""
-    path = cache / f"{days}-days-of-{players}.db"
+def release(cache):
+    """The second release's code, from this repository's history."""
+    folder = cache / "release"
+    if not folder.exists():
+        archive = subprocess.check_output(["git", "archive", "--prefix=release/", RELEASE])
+        subprocess.run(["tar", "x"], input=archive, cwd=cache, check=True)
+    return folder
+
+
+def dataset(cache, players):
+    """A simulated year, written by the release so that it can be served the same games."""
+    path = cache / f"365-days-of-{players}.db"
     if not path.exists():
-        print(f"Simulating {days} days of {players:,} players...", file=sys.stderr)
+        print(f"Simulating a year of {players} players a day...", file=sys.stderr)
         draft = path.with_suffix(".draft")
         for leftover in cache.glob(f"{draft.name}*"):
             leftover.unlink()
-        with closing(Store(draft)) as store:
-            simulate(store, TODAY, days, players, turnout=1)
+        command = [sys.executable, "-c", _SIMULATION, draft, str(TODAY), str(players)]
+        subprocess.run(command, cwd=release(cache), check=True)
         draft.rename(path)
     return path
 
@@ -91,16 +108,13 @@ class Played(Measured):
         self._identities = identities
         self._names = (f"Bench {number}" for number in count())
 
-    def recruit(self, address="127.0.0.1"):
-        return Browser(self, self._identities.new(), address).sign_up(next(self._names))
-
-    def boards(self, games, address="127.0.0.1"):
-        players = [self.recruit(address) for _ in range(games)]
-        return [(player, player.board()) for player in players]
+    def recruit(self):
+        return Browser(self, self._identities.new()).sign_up(next(self._names))
 
     def moves(self, games):
         """Signs players up now; each `next` then makes one ranked move and checks its reply."""
-        return _moves(self.boards(games))
+        players = [self.recruit() for _ in range(games)]
+        return _moves([(player, player.board()) for player in players])
 
 
 class Fronted(Played):
@@ -116,10 +130,11 @@ class Fronted(Played):
 
 
 class Farkle(Played, Live):
-    def __init__(self, folder, database, identities):
+    def __init__(self, folder, database, identities, code=None):
         provide(folder, database)
         Played.__init__(self, identities)
-        Live.__init__(self, folder, "--rate-limit", "1000000", today=TODAY)
+        env = code and {"PYTHONPATH": str(code)}
+        Live.__init__(self, folder, "--rate-limit", "1000000", today=TODAY, env=env)
 
     def befriend(self, player):
         with closing(Store(self.data / "farkle.db")) as store, store.writing():
@@ -131,6 +146,7 @@ class Farkle(Played, Live):
                 daily = store.games.offered(player.id, day)
                 game = play_out(daily.game, daily.roller, 0.2, chance)
                 store.games.record(daily, game, Marks(11_000, 9_000))
+            store.attendances.rebuild()
 
     def marathon(self):
         """The review of a game of 60 rolls, with rivals far ahead and moving each round."""
@@ -147,32 +163,6 @@ class Farkle(Played, Live):
                 game = daily.game.after(Move("1") if roll.number < 6 else BANK, roller)
                 daily = store.games.record(daily, game, Marks(19_000 + 50 * roll.round, 18_000))
         return f"/games/{TODAY}/{player.id}"
-
-    async def time_moves(self, boards, moves):
-        latencies = []
-        for player, page in boards:
-            while page.moves and len(latencies) < moves:
-                url, started = bold(page), time.perf_counter()
-                reader, writer = await asyncio.open_connection(
-                    "127.0.0.1",
-                    self.port,
-                    ssl=player.identity.context,
-                    local_addr=(player.address, 0),
-                )
-                writer.write(f"{self.origin}{url}\r\n".encode())
-                page = _checked(Page.read(url, await reader.read()))
-                latencies.append(time.perf_counter() - started)
-                writer.close()
-        return latencies
-
-    def chill(self):
-        """A rename empties SQLite's cache; then drop the kernel's."""
-        database = self.data / "farkle.db"
-        if not hasattr(self, "_operator"):
-            self._operator = Store(database)
-            self._file = database.open("rb")
-        self._operator.players.rename(1, next(self._names))
-        os.posix_fadvise(self._file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
 
 
 def _checked(page):
