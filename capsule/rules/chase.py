@@ -3,6 +3,7 @@
 Inside this module points are counted in steps of 50, and arrays run over the steps still needed.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache
 from importlib.resources import files
@@ -14,7 +15,7 @@ from numpy.typing import NDArray
 from capsule.rules.coach import Option, coach_for
 from capsule.rules.game import ROUNDS, Roll
 from capsule.rules.moves import BANK, Move
-from capsule.rules.scoring import ALL_DICE, FARKLE, ScoringTable
+from capsule.rules.scoring import ALL_DICE, FARKLE, Offer, ScoringTable
 
 STEP = 50
 FURTHEST = 20_000
@@ -117,17 +118,21 @@ def _solve_round(table: ScoringTable, later: Chances, needs: list[int]) -> Chanc
 def _offers(table: ScoringTable) -> tuple[int, NDArray[np.intp], Chances]:
     """The most steps that a keep gains, where each offer's keeps lead, and its chance."""
     reach = max(table.points.values()) // STEP
-    offers = list({offer: None for chances in table.offers.values() for offer in chances})
-    widest = max(map(len, offers))
+    chances: dict[Offer, Chances] = defaultdict(lambda: np.zeros(ALL_DICE))
+    for rolled, offers in table.offers.items():
+        for offer, chance in offers.items():
+            # A fill has the most points and leaves the most dice, so no other keep can be better.
+            fills = offer[-1][1] == ALL_DICE
+            chances[offer[-1:] if fills else offer][rolled - 1] += chance
+    widest = max(map(len, chances))
     places = [
         [
             (reach - points // STEP) * ALL_DICE + dice - 1
             for points, dice in (offer * widest)[:widest]
         ]
-        for offer in offers
+        for offer in chances
     ]
-    weights = [[chances.get(offer, 0) for offer in offers] for chances in table.offers.values()]
-    return reach, np.array(places).T.copy(), np.array(weights)
+    return reach, np.array(places).T.copy(), np.array([*chances.values()]).T.copy()
 
 
 @cache
