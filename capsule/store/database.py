@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import sqlite_utils
 
@@ -15,6 +15,7 @@ from capsule.store.migrations import migrations
 from capsule.store.upkeep.watch import Watch
 
 _Row = TypeVar("_Row")
+_Record = TypeVar("_Record", bound=NamedTuple)
 Parameters = Sequence[object] | dict[str, Any]
 
 _OPENING_PATIENCE = 10.0
@@ -133,9 +134,12 @@ class Database(sqlite_utils.Database):
 
     def rows(self, kind: Callable[..., _Row], sql: str, values: Parameters = ()) -> list[_Row]:
         """Each row's columns are passed to `kind` by name."""
-        cursor = self.execute(sql, values)
-        cursor.row_factory = sqlite3.Row
-        return [kind(**row) for row in cursor]
+        return [kind(**row) for row in self.query(sql, values)]
+
+    def select(self, kind: type[_Record], source: str, values: Parameters = ()) -> list[_Record]:
+        """Rows of `source`, which is all that follows FROM, with the columns that `kind` names."""
+        sql = f"SELECT {', '.join(kind._fields)} FROM {source}"
+        return list(map(kind._make, self.execute(sql, values)))
 
     def row(self, kind: Callable[..., _Row], sql: str, values: Parameters = ()) -> _Row | None:
         return next(iter(self.rows(kind, sql, values)), None)

@@ -60,7 +60,7 @@ class Days:
         return Voids(bool(whole_day), self._db.column(query, [str(day)]))
 
     def redraws(self) -> list[Redraw]:
-        return self._db.rows(Redraw, "SELECT draw, first, last FROM redraws ORDER BY draw")
+        return self._db.select(Redraw, "redraws ORDER BY draw")
 
     def draws(self, day: date) -> list[int]:
         """The numbers of a day's secrets. The last is in use."""

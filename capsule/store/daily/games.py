@@ -44,8 +44,7 @@ class Games:
     def played(self, player_id: int, day: date) -> DailyGame | None:
         """A game is stored from its first move."""
         this_game, key = "player_id = :id AND day = :day", {"id": player_id, "day": str(day)}
-        query = f"SELECT {_ROLL} FROM rolls WHERE {this_game} ORDER BY round, number"
-        rolls = tuple(self._db.rows(Roll, query, key))
+        rolls = tuple(self._db.select(Roll, f"rolls WHERE {this_game} ORDER BY round, number", key))
         if not rolls:
             return None
         query = f"""SELECT draw, EXISTS (SELECT 1 FROM counted_games WHERE {this_game})

@@ -7,8 +7,6 @@ from capsule.rules.goals import Field
 from capsule.rules.standings import Entry, Leaderboard
 from capsule.store.database import Database
 
-ENTRY = ", ".join(Entry._fields)
-
 
 class Mention(NamedTuple):
     player_id: int
@@ -21,8 +19,8 @@ class Leaderboards:
         self._db = db
 
     def of(self, day: date) -> Leaderboard:
-        query = f"SELECT {ENTRY} FROM counted_games WHERE day = ?"
-        return Leaderboard.ranking(self._db.rows(Entry, query, [str(day)]))
+        entries = self._db.select(Entry, "counted_games WHERE day = ?", [str(day)])
+        return Leaderboard.ranking(entries)
 
     def field(self, day: date, player_id: int, score: int) -> Field:
         rivals = "FROM counted_games WHERE day = :day AND player_id != :id"

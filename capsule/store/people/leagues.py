@@ -8,7 +8,6 @@ from capsule.rules.days import days_from
 from capsule.rules.leagues import League, Member
 from capsule.rules.remarks import clean_line
 from capsule.rules.standings import Entry, Leaderboard
-from capsule.store.daily.leaderboards import ENTRY
 from capsule.store.database import Database
 
 _KEY_BYTES = 10
@@ -34,7 +33,7 @@ class Leagues:
     def leaderboards(self, league: League, first: date, last: date) -> dict[date, Leaderboard]:
         """Each day's leaderboard. A member's games count from the day they joined."""
         entries: dict[date, list[Entry]] = {day: [] for day in days_from(first, last)}
-        query = f"""SELECT day, {ENTRY} FROM counted_games
+        query = f"""SELECT day, {", ".join(Entry._fields)} FROM counted_games
             WHERE player_id = ? AND day BETWEEN ? AND ?"""
         for member in league.roster:
             span = [max(str(first), member.joined), str(last)]

@@ -24,22 +24,22 @@ class Player(NamedTuple):
         return str(day) > (self.sits_out or "")
 
 
-_PLAYERS = f"SELECT {', '.join(Player._fields)} FROM accounts"
-
-
 class Players:
     def __init__(self, db: Database) -> None:
         self._db = db
 
     def holding(self, fingerprint: str) -> Player | None:
         holder = "SELECT player_id FROM certificates WHERE fingerprint = ?"
-        return self._db.row(Player, f"{_PLAYERS} WHERE id = ({holder})", [fingerprint])
+        return self._where(f"id = ({holder})", fingerprint)
 
     def numbered(self, player_id: int) -> Player | None:
-        return self._db.row(Player, f"{_PLAYERS} WHERE id = ?", [player_id])
+        return self._where("id = ?", player_id)
 
     def named(self, name: str) -> Player | None:
-        return self._db.row(Player, f"{_PLAYERS} WHERE name_key = ?", [name_key(name)])
+        return self._where("name_key = ?", name_key(name))
+
+    def _where(self, condition: str, value: object) -> Player | None:
+        return next(iter(self._db.select(Player, f"accounts WHERE {condition}", [value])), None)
 
     def sign_up(self, typed_name: str, day: date) -> int:
         with self._db.writing():

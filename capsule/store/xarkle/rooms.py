@@ -78,9 +78,8 @@ class Rooms:
         )
 
     def events(self, table_id: int, since: int, viewer: int | None) -> list[Event]:
-        query = f"""SELECT {", ".join(Event._fields)} FROM xarkle_events
-            WHERE table_id = ? AND number >= ? ORDER BY number"""
-        return [event.seen_by(viewer) for event in self._db.rows(Event, query, [table_id, since])]
+        source = "xarkle_events WHERE table_id = ? AND number >= ? ORDER BY number"
+        return [each.seen_by(viewer) for each in self._db.select(Event, source, [table_id, since])]
 
     def results(self, player_id: int) -> dict[str, int]:
         query = f"""SELECT result, count(*) FROM xarkle_seats WHERE player_id = ? AND {_PLAYED_OUT}
