@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import signal
 import socket
 import ssl
@@ -72,10 +73,12 @@ def test_one_request_a_connection_however_it_is_cut_up(shared_live):
 
 def test_a_move_whose_client_left_is_safe_to_repeat(shared_live):
     ada = shared_live.player("Leaver")
-    move = ada.board().moves[0]
+    board = ada.board()
+    move = board.moves[0]
     with shared_live.connect(ada.identity) as connection:
         connection.sendall(f"gemini://localhost{move}\r\n".encode())
-    assert "Round 1 banked" in ada.get(move) or "Round 2 banked" in ada.get(move)
+    banked = re.search(r"Bank ([\d,]+)", board.text)[1]
+    assert re.match(rf"# Round .*\b{banked}\b", ada.get(move).text)
     assert ada.get(move).moves == ada.board().moves
 
 
