@@ -146,7 +146,7 @@ class Farkle(Played, Live):
                 daily = store.games.offered(player.id, day)
                 game = play_out(daily.game, daily.roller, 0.2, chance)
                 store.games.record(daily, game, Marks(11_000, 9_000))
-            store.attendances.rebuild()
+            store.attendances.forget()
 
     def marathon(self):
         """The review of a game of 60 rolls, with rivals far ahead and moving each round."""

@@ -80,6 +80,7 @@ class Timekeeper:
             self._folder.beat(second)
             self._pulsed = second
         self._settle_calendar(now)
+        self._store.attendances.summarise()
         self._catch_up_tables(second)
 
     def _give_back(self, lost: int, second: int) -> None:

@@ -44,7 +44,7 @@ def simulate(store: Store, today: date, days: int, players: int, turnout: float 
                         else None
                     )
                     store.games.record(daily, game, marks)
-    store.attendances.rebuild()
+    store.attendances.forget()
 
 
 def socialise(store: Store, today: date, now: int) -> None:

@@ -207,7 +207,7 @@ def test_under_anothers_lock_pages_stay_up_and_no_turn_is_lost(local, clock):
     assert secret(local, TODAY) and local.store.db.value("PRAGMA busy_timeout") == 200
 
 
-def test_abandoned_tables_end_unseen_one_at_a_time_and_hide_no_other(local, clock):
+def test_abandoned_tables_end_unseen_and_hide_no_other(local, clock):
     lasting = local.player("Lasting")
     lasting.follow("/play/xarkle/new/2", "Listed, 3 days")
     lasting.follow(TABLE, "Add a computer")
@@ -217,9 +217,7 @@ def test_abandoned_tables_end_unseen_one_at_a_time_and_hide_no_other(local, cloc
         host.follow(f"/play/xarkle/{number}", "Add a computer")
     clock.tick(timedelta(hours=2))
     assert local.get("/xarkle").link("Watch") == "/xarkle/1"
-    assert len(local.store.rooms.running()) == 16
-    for _ in range(15):
-        local.get("/rules")
+    assert len(local.store.rooms.running()) == 1
     assert "resigned 1" in local.get(f"/players/{host.id}")
 
 

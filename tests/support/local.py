@@ -119,7 +119,7 @@ class Local:
         daily = self.store.games.offered(player.id, date.fromisoformat(day))
         self.store.games.record(daily._replace(game=opening), game, marks)
         if daily.day <= self.store.days.calendar().final_through:
-            self.store.attendances.rebuild()
+            self.store.attendances.forget()
 
     def score(self, player, day, hundreds):
         """Store a finished game worth 0 to 10 hundreds."""

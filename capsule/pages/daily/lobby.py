@@ -12,6 +12,7 @@ from capsule.pages.kit.certificates import Certificate
 from capsule.pages.kit.visit import Visit
 from capsule.pages.leagues.view import places
 from capsule.pages.xarkle.hall import listed
+from capsule.rules import names
 from capsule.store.people.players import Player
 
 # A phone whose clock runs ahead makes certificates that start a little in the future.
@@ -33,7 +34,10 @@ def lobby(visit: Visit, greeting: str = "") -> Response:
             )
         token = tokens.make(visit, newcomer_state(visit, certificate))
         return visit.page(
-            "daily/newcomer.gmi", token=token, expires_in=_expires_in(visit, certificate, None)
+            "daily/newcomer.gmi",
+            token=token,
+            names=names,
+            expires_in=_expires_in(visit, certificate, None),
         )
     if player.banned:
         return visit.page("daily/banned.gmi", has_account=True)

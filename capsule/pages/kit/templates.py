@@ -33,8 +33,6 @@ def environment() -> Environment:
     )
     jinja.globals.update(
         ROUNDS=ROUNDS,
-        NARROWEST_NAME=names.NARROWEST,
-        WIDEST_NAME=names.WIDEST,
         FARKLE=FARKLE,
         XARKLE=XARKLE,
         PODIUM_POINTS=PODIUM_POINTS,

@@ -47,7 +47,7 @@ class Closing:
     def _finalise(self, through: date) -> None:
         before = self._days.calendar().final_through
         self._db.table("capsule").update(1, {"final_through": str(max(before, through))})
-        self._attendances.rebuild()
+        self._attendances.forget()
 
     def adopt_zone(self, zone: str, now: datetime) -> str | None:
         """Store the zone, and give the one it replaces. No open day closes sooner for it."""
@@ -100,7 +100,7 @@ class Closing:
                 self._db.execute(statement, {"today": str(today)})
             self._excuse_lost_days(today)
             removed = self._remove_spoiled_games(today)
-            self._attendances.rebuild()
+            self._attendances.forget()
         return Rewound(today, through, removed)
 
     def _remove_spoiled_games(self, today: date) -> int:

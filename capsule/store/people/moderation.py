@@ -12,16 +12,16 @@ def set_banned(store: Store, player_id: int, banned: bool, now: int) -> None:
         if banned:
             for room in store.rooms.seating(player_id):
                 store.rooms.save(hosting.expel(room, player_id, store.rooms.chance(room.id), now))
-        store.attendances.rebuild(player_id)
+        store.attendances.forget(player_id)
 
 
 def set_game_void(store: Store, day: date, player_id: int, void: bool) -> None:
     with store.writing():
         store.db.table("daily_games").update((player_id, str(day)), {"void": void})
-        store.attendances.rebuild(player_id)
+        store.attendances.forget(player_id)
 
 
 def set_day_void(store: Store, day: date, void: bool) -> None:
     with store.writing():
         store.closing.note(day, void=void)
-        store.attendances.rebuild()
+        store.attendances.forget()

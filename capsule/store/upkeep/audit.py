@@ -48,12 +48,12 @@ def other_checks(store: Store) -> list[Check]:
 
 
 def repair(store: Store, failed: list[Check]) -> list[str]:
-    """Gives what is still wrong. The summary is rebuilt last, since it rests on the games."""
+    """Gives what is still wrong. The summary goes too, since it rests on the games."""
     problems = []
     for check in failed:
         with store.writing():
             problems.append(check(True))
-    store.attendances.rebuild()
+    store.attendances.forget()
     return list(filter(None, problems))
 
 
