@@ -134,7 +134,10 @@ class Database(sqlite_utils.Database):
 
     def rows(self, kind: Callable[..., _Row], sql: str, values: Parameters = ()) -> list[_Row]:
         """Each row's columns are passed to `kind` by name."""
-        return [kind(**row) for row in self.query(sql, values)]
+        # query() would put a savepoint around each, which triples the statements.
+        cursor = self.execute(sql, values)
+        cursor.row_factory = sqlite3.Row
+        return [kind(**row) for row in cursor]
 
     def select(self, kind: type[_Record], source: str, values: Parameters = ()) -> list[_Record]:
         """Rows of `source`, which is all that follows FROM, with the columns that `kind` names."""
