@@ -2,12 +2,12 @@
 
 from jetforce import Response
 
-from capsule.pages.kit import tokens
+from capsule.pages.kit import templates, tokens
 from capsule.pages.kit.moves import attempt, spelling
 from capsule.pages.kit.visit import ToLobby, Visit
+from capsule.rules.game import Roll
 from capsule.rules.goals import Field, goal, leads
 from capsule.store.daily.games import DailyGame
-from capsule.store.people import spent_links
 
 
 def today(visit: Visit) -> Response:
@@ -16,15 +16,16 @@ def today(visit: Visit) -> Response:
 
 def make_move(visit: Visit, token: str, move: str) -> Response:
     player, games = visit.require_player(), visit.store.games
-    link = tokens.Link(visit, token, spelling(visit, move))
     with visit.store.writing():
         offered = (
             games.offered(player.id, day) for day in visit.moment.open_days if player.may_play(day)
         )
         in_play = (daily for daily in offered if daily.takes_moves)
-        daily = next((each for each in in_play if link.is_good(tokens.to_move(each))), None)
+        daily = next(
+            (each for each in in_play if _is_for(visit, token, each, each.game.roll)), None
+        )
         if daily is None:
-            return _after_spent_link(visit, link)
+            return _after_spent_link(visit, token, move)
         outcome = attempt(visit, daily.game, daily.roller, move)
         if isinstance(outcome, Response):
             return outcome
@@ -33,16 +34,21 @@ def make_move(visit: Visit, token: str, move: str) -> Response:
             if visit.certificate and not daily.game.last_decided:
                 visit.store.devices.describe(visit.certificate.device(daily.day))
             daily = games.record(daily, outcome, field.marks)
-            link.spend(player.id, spent_links.GAME)
     return _play_page(visit, daily, field)
 
 
-def _after_spent_link(visit: Visit, link: tokens.Link) -> Response:
-    link.turn_away()
-    if link.is_reload():
-        player, open_days = visit.require_player(), visit.moment.open_days
-        played = (visit.store.games.played(player.id, day) for day in reversed(open_days))
-        return _play_page(visit, next(filter(None, played), None) or _current(visit))
+def _is_for(visit: Visit, token: str, daily: DailyGame, roll: Roll) -> bool:
+    return tokens.is_good(visit, token, tokens.to_move(daily, roll))
+
+
+def _after_spent_link(visit: Visit, token: str, move: str) -> Response:
+    """A reload of the last move shows what it led to. Any other old link gets a note."""
+    for day in visit.moment.open_days:
+        daily = visit.store.games.offered(visit.require_player().id, day)
+        last = daily.game.last_decided
+        if last and str(last.move) == spelling(visit, move) and _is_for(visit, token, daily, last):
+            return _play_page(visit, daily)
+    visit.note = templates.say("spent_link")
     daily = _current(visit)
     if daily.game.over:
         return visit.notice("game_finished", f"/play/leaderboard/{daily.day}")
@@ -73,7 +79,7 @@ def _play_page(visit: Visit, daily: DailyGame, field: Field | None = None) -> Re
         "daily/play.gmi",
         game=daily.game,
         day=daily.day,
-        link=f"/play/m/{tokens.make(visit, tokens.to_move(daily))}",
+        link=f"/play/m/{tokens.make(visit, tokens.to_move(daily, daily.game.roll))}",
         field=field,
         goal=goal(daily.game, field),
         leading=leads(daily.game, field),

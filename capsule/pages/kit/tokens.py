@@ -7,6 +7,7 @@ import hmac
 
 from capsule.pages.kit import templates
 from capsule.pages.kit.visit import Visit
+from capsule.rules.game import Roll
 from capsule.rules.xarkle.room import Room
 from capsule.store.daily.games import DailyGame
 from capsule.store.people.players import Player
@@ -14,8 +15,7 @@ from capsule.store.people.players import Player
 State = tuple[object, ...]
 
 
-def to_move(daily: DailyGame) -> State:
-    roll = daily.game.roll
+def to_move(daily: DailyGame, roll: Roll) -> State:
     return "move", daily.player_id, daily.day, roll.round, roll.number, roll.stake, roll.dice
 
 
@@ -51,6 +51,10 @@ def make(visit: Visit, state: State) -> str:
     return visit.store.keyring.token(*state)
 
 
+def is_good(visit: Visit, token: str, state: State) -> bool:
+    return hmac.compare_digest(token.encode(), make(visit, state).encode())
+
+
 class Link:
     """A token that a visitor offers, and the choice that they make with it."""
 
@@ -60,7 +64,7 @@ class Link:
         self._digest = make(visit, ("link", token, choice))
 
     def is_good(self, state: State) -> bool:
-        return hmac.compare_digest(self._token.encode(), make(self._visit, state).encode())
+        return is_good(self._visit, self._token, state)
 
     def spend(self, player_id: int, area: str) -> None:
         """Call in the transaction that makes the change, so that a repeat can be recognised."""

@@ -39,7 +39,7 @@ def watch(visit: Visit, table_id: int) -> Response:
 
 
 def _by_invitation(visit: Visit, table_id: int, key: str) -> Room:
-    if not tokens.Link(visit, key).is_good(tokens.to_be_invited(table_id)):
+    if not tokens.is_good(visit, key, tokens.to_be_invited(table_id)):
         raise NotFound
     return find(visit, table_id)
 

@@ -2,11 +2,11 @@
 
 from capsule.store.database import Database
 
-GAME, ACCOUNT = "game", "account"
+ACCOUNT = "account"
 
 
 def at_table(table_id: int) -> str:
-    """Each Xarkle table is an area of its own, beside `GAME` and `ACCOUNT`."""
+    """Each Xarkle table is an area of its own, beside `ACCOUNT`."""
     return f"table {table_id}"
 
 
