@@ -39,7 +39,7 @@ def simulate(store: Store, today: date, days: int, players: int, turnout: float 
                     game = play_out(daily.game, daily.roller, slip, chance)
                     # Judging the chase is slow, so only the latest games get it.
                     marks = (
-                        store.leaderboards.field(day, player_id, 0).marks
+                        store.leaderboards.field(day, player_id).marks
                         if day >= today - DAY
                         else None
                     )

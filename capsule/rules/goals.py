@@ -1,11 +1,16 @@
 """What a player in mid-game can still play for."""
 
-from typing import Literal, NamedTuple
+from bisect import bisect
+from collections.abc import Sequence
+from operator import neg
+from typing import Literal, NamedTuple, get_args
 
 from capsule.rules.chase import STEP, Need
 from capsule.rules.game import Game
 
 WITHIN_REACH = 0.1
+
+Kind = Literal["first", "third", "own_best", "next_up"]
 
 
 class Marks(NamedTuple):
@@ -16,21 +21,25 @@ class Marks(NamedTuple):
 
 
 class Field(NamedTuple):
-    """The scores around a player's own, as things stand."""
+    """The scores that a player is up against."""
 
-    first: int
-    third: int
-    next_up: int  # the lowest that is not yet passed
-    next_name: str | None
+    rivals: Sequence[int]  # best first
     own_best: int
 
     @property
     def marks(self) -> Marks:
-        return Marks(self.first, self.third)
+        first, _, third = [*self.rivals[:3], 0, 0, 0][:3]
+        return Marks(first, third)
+
+    def next_up(self, score: int) -> int:
+        """The lowest rival's score that is not yet passed."""
+        ahead = bisect(self.rivals, -max(score, 1), key=neg)
+        return self.rivals[ahead - 1] if ahead else 0
 
 
 class Goal(NamedTuple):
-    kind: Literal["first", "third", "own_best", "next_up"]
+    kind: Kind
+    to_pass: int
     points: int
     chance: float | None  # None if it is too far off to solve
 
@@ -38,13 +47,14 @@ class Goal(NamedTuple):
 def goal(game: Game, field: Field) -> Goal | None:
     """The best that is within reach as the round starts, or else the likeliest."""
     goals, score = [], game.score
-    for kind in ("first", "third", "own_best", "next_up"):
-        if (to_pass := getattr(field, kind)) >= max(score, 1):
+    scores = (*field.marks, field.own_best, field.next_up(score))
+    for kind, to_pass in zip(get_args(Kind), scores, strict=True):
+        if to_pass >= max(score, 1):
             need = Need.at(game.roll, score, to_pass + STEP)
-            goals.append(Goal(kind, need.points, need.chance if need.solvable else None))
+            goals.append(Goal(kind, to_pass, need.points, need.chance if need.solvable else None))
     likely = (each for each in goals if (each.chance or 0) >= WITHIN_REACH)
     return next(likely, None) or min(goals, key=lambda each: each.points, default=None)
 
 
 def leads(game: Game, field: Field) -> bool:
-    return game.score > field.first > 0
+    return game.score > field.marks.first > 0

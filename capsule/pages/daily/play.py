@@ -1,5 +1,7 @@
 """The daily game: the play page, and the moves on it."""
 
+from functools import partial
+
 from jetforce import Response
 
 from capsule.pages.kit import templates, tokens
@@ -29,7 +31,7 @@ def make_move(visit: Visit, token: str, move: str) -> Response:
         outcome = attempt(visit, daily.game, daily.roller, move)
         if isinstance(outcome, Response):
             return outcome
-        field = visit.store.leaderboards.field(daily.day, player.id, (outcome or daily.game).score)
+        field = visit.store.leaderboards.field(daily.day, player.id)
         if outcome:
             if visit.certificate and not daily.game.last_decided:
                 visit.store.devices.describe(visit.certificate.device(daily.day))
@@ -74,13 +76,14 @@ def _play_page(visit: Visit, daily: DailyGame, field: Field | None = None) -> Re
         raise ToLobby
     if daily.game.over:
         return visit.redirect(f"/play/leaderboard/{daily.day}")
-    field = field or visit.store.leaderboards.field(daily.day, daily.player_id, daily.game.score)
+    leaderboards = visit.store.leaderboards
+    field = field or leaderboards.field(daily.day, daily.player_id)
     return visit.bare_page(
         "daily/play.gmi",
         game=daily.game,
         day=daily.day,
         link=f"/play/m/{tokens.make(visit, tokens.to_move(daily, daily.game.roll))}",
-        field=field,
         goal=goal(daily.game, field),
+        rival_with=partial(leaderboards.rival_with, daily.day, daily.player_id),
         leading=leads(daily.game, field),
     )

@@ -7,6 +7,8 @@ from capsule.rules.goals import Field
 from capsule.rules.standings import Entry, Leaderboard
 from capsule.store.database import Database
 
+_RIVALS = "FROM counted_games WHERE day = ? AND player_id != ?"
+
 
 class Mention(NamedTuple):
     player_id: int
@@ -22,21 +24,16 @@ class Leaderboards:
         entries = self._db.select(Entry, "counted_games WHERE day = ?", [str(day)])
         return Leaderboard.ranking(entries)
 
-    def field(self, day: date, player_id: int, score: int) -> Field:
-        rivals = "FROM counted_games WHERE day = :day AND player_id != :id"
-        next_up = f"{rivals} AND score >= max(:score, 1) ORDER BY score LIMIT 1"
-        (field,) = self._db.rows(
-            Field,
-            f"""SELECT
-                coalesce((SELECT score {rivals} ORDER BY score DESC LIMIT 1), 0) AS first,
-                coalesce((SELECT score {rivals} ORDER BY score DESC LIMIT 2, 1), 0) AS third,
-                coalesce((SELECT score {next_up}), 0) AS next_up,
-                (SELECT name {next_up}) AS next_name,
-                (SELECT coalesce(max(score), 0) FROM counted_games
-                    WHERE player_id = :id AND day < :day) AS own_best""",
-            {"day": str(day), "id": player_id, "score": score},
-        )
-        return field
+    def field(self, day: date, player_id: int) -> Field:
+        rivals = f"SELECT score {_RIVALS} ORDER BY score DESC"
+        best = "SELECT max(score) FROM counted_games WHERE day < ? AND player_id = ?"
+        key = [str(day), player_id]
+        return Field(self._db.column(rivals, key), self._db.value(best, key) or 0)
+
+    def rival_with(self, day: date, player_id: int, score: int) -> str | None:
+        query = f"SELECT name {_RIVALS} AND score = ? LIMIT 1"
+        name: str | None = self._db.value(query, [str(day), player_id, score])
+        return name
 
     def sharpest(self, day: date) -> Mention | None:
         return self._best(day, "sharpness", "sharpness DESC, score DESC")
