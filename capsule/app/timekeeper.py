@@ -40,6 +40,7 @@ class Timekeeper:
             log.say(
                 f"The time zone has changed from {old_zone} to {zone}. Open days keep their time."
             )
+        self._store.closing.note_upgrade(self._store.days.calendar().today(now))
         self._keep(now)
         reactor.callWhenRunning(self._timer.start, 1)
         return self

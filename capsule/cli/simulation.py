@@ -45,6 +45,7 @@ def simulate(store: Store, today: date, days: int, players: int, turnout: float 
                     )
                     store.games.record(daily, game, marks)
     store.attendances.forget()
+    store.house.summarise()
 
 
 def socialise(store: Store, today: date, now: int) -> None:

@@ -73,7 +73,7 @@ class Coach:
         return self.rolling(keep.to_roll, stake + keep.points)
 
     def options(self, roll: Dice, stake: int) -> list[Option]:
-        """The moves worth considering, best first. A farkle has none."""
+        """The moves worth considering, best first. Banking wins a tie, and a farkle has none."""
         keeps = self.table.best_keeps[roll]
         if not keeps:
             return []

@@ -448,3 +448,12 @@ def facts_only(db: Database) -> None:
         FROM accounts
         """,
     )
+
+
+@migrations()
+def the_house(db: Database) -> None:
+    db.table("house_scores").create({"day": str, "score": int}, pk="day", not_null={"score"})
+    # A new capsule has no row yet, and so gets the default. In an older one, the first start
+    # brings the date back to its own day.
+    db.table("capsule").add_column("upgraded", str, not_null_default="0001-01-01")
+    db.execute("UPDATE capsule SET upgraded = '9999-12-31'")

@@ -6,6 +6,7 @@ from capsule.store.daily.attendance import Attendances
 from capsule.store.daily.closing import Closing
 from capsule.store.daily.days import Days
 from capsule.store.daily.games import Games
+from capsule.store.daily.house import House
 from capsule.store.daily.leaderboards import Leaderboards
 from capsule.store.daily.records import Records
 from capsule.store.daily.tournaments import Tournaments
@@ -32,11 +33,12 @@ class Store:
         self.codes = Codes(db)
         self.spent_links = SpentLinks(db)
         self.games = Games(db, self.keyring, self.days)
+        self.house = House(db, self.keyring, self.days)
         self.leaderboards = Leaderboards(db)
         self.tournaments = Tournaments(db)
         self.attendances = Attendances(db, self.days)
         self.records = Records(db, self.attendances)
-        self.closing = Closing(db, self.days, self.attendances)
+        self.closing = Closing(db, self.days, self.attendances, self.house)
         self.leagues = Leagues(db)
         self.remarks = Remarks(db)
         self.rooms = Rooms(db, self.keyring)

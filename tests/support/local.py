@@ -120,6 +120,7 @@ class Local:
         self.store.games.record(daily._replace(game=opening), game, marks)
         if daily.day <= self.store.days.calendar().final_through:
             self.store.attendances.forget()
+            self.store.house.summarise()
 
     def score(self, player, day, hundreds):
         """Store a finished game worth 0 to 10 hundreds."""

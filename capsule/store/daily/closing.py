@@ -5,12 +5,15 @@ from typing import NamedTuple
 
 from capsule.rules.days import DAY, days_from
 from capsule.store.daily.attendance import Attendances
-from capsule.store.daily.days import Days, Redraw
+from capsule.store.daily.days import Days
+from capsule.store.daily.house import House
 from capsule.store.database import Database
 
 _LONGEST_EXCUSE = 31 * DAY
 _FORGETTING_THE_FUTURE = (
     "UPDATE days SET promised = NULL, excused = 0 WHERE day >= :today",
+    "DELETE FROM house_scores WHERE day >= :today",
+    "UPDATE capsule SET upgraded = :today WHERE upgraded > :today",
     "UPDATE accounts SET joined = :today WHERE joined > :today",
     "UPDATE members SET joined = :today WHERE joined > :today",
     "UPDATE accounts SET sits_out = NULL WHERE sits_out > :today",
@@ -31,10 +34,11 @@ class Rewound(NamedTuple):
 
 
 class Closing:
-    def __init__(self, db: Database, days: Days, attendances: Attendances) -> None:
+    def __init__(self, db: Database, days: Days, attendances: Attendances, house: House) -> None:
         self._db = db
         self._days = days
         self._attendances = attendances
+        self._house = house
 
     def close_days(self, now: datetime) -> None:
         """Record as final every day whose time has come."""
@@ -48,6 +52,13 @@ class Closing:
         before = self._days.calendar().final_through
         self._db.table("capsule").update(1, {"final_through": str(max(before, through))})
         self._attendances.forget()
+        self._house.summarise()
+
+    def note_upgrade(self, day: date) -> None:
+        """Bring the day of the upgrade back to `day`, if it is later."""
+        if self._days.upgraded() > day:
+            with self._db.writing():
+                self._db.table("capsule").update(1, {"upgraded": str(day)})
 
     def adopt_zone(self, zone: str, now: datetime) -> str | None:
         """Store the zone, and give the one it replaces. No open day closes sooner for it."""
@@ -77,11 +88,13 @@ class Closing:
         query = "SELECT count(DISTINCT day) FROM daily_games WHERE day >= ?"
         return int(self._db.value(query, [str(self._days.calendar().local_date(now))]))
 
-    def carry_over(self, final_through: date, redraws: list[Redraw]) -> None:
-        """Tell a restored copy which secrets have been shown since it was made."""
+    def carry_over(self, replaced: Days) -> None:
+        """Tell a restored copy what players have been shown since it was made."""
         with self._db.writing():
-            self._db.table("redraws").insert_all((each._asdict() for each in redraws), ignore=True)
-            self._finalise(final_through)
+            redraws = (each._asdict() for each in replaced.redraws())
+            self._db.table("redraws").insert_all(redraws, ignore=True)
+            self.note_upgrade(replaced.upgraded())
+            self._finalise(replaced.calendar().final_through)
 
     def rewind(self, now: datetime) -> Rewound:
         """Take the clock's word for today. Each day that reopens gets a new secret.

@@ -41,6 +41,10 @@ class Days:
         query = "SELECT opened FROM capsule UNION SELECT min(day) FROM daily_games"
         return min([today, *map(date.fromisoformat, filter(None, self._db.column(query)))])
 
+    def upgraded(self) -> date:
+        """The last day that began under a release before 1.1, or a date long past."""
+        return date.fromisoformat(self._db.value("SELECT upgraded FROM capsule"))
+
     def exceptions(self) -> defaultdict[int, Exceptions]:
         """Each player's days that do not count, by the player's number."""
         void, excused = (

@@ -43,6 +43,7 @@ def other_checks(store: Store) -> list[Check]:
     return [
         *(partial(_name, store, id) for id in store.db.column("SELECT id FROM accounts")),
         *(partial(_table, store, id) for id in store.db.column("SELECT id FROM xarkle_tables")),
+        *(partial(_house, store, day) for day in store.db.column("SELECT day FROM house_scores")),
         partial(_summary, store),
     ]
 
@@ -83,6 +84,11 @@ def _table(store: Store, table_id: int, repair: bool) -> str | None:
     for seat, due in enumerate(seat_rows(room)):
         problems.append(_row(store, "xarkle_seats", (table_id, seat), due, repair))
     return next(filter(None, problems), None)
+
+
+def _house(store: Store, day: str, repair: bool) -> str | None:
+    due = {"score": store.house.score(date.fromisoformat(day))}
+    return _row(store, "house_scores", day, due, repair)
 
 
 def _summary(store: Store, repair: bool) -> str | None:

@@ -163,7 +163,7 @@ def _carry_over_finality(replaced: DataFolder, backup: DataFolder) -> None:
         _snapshot(replaced.database, copy.database)
         with closing(Store(copy.database, False)) as old, closing(Store(backup.database)) as new:
             if old.db.master_secret == new.db.master_secret:
-                new.closing.carry_over(old.days.calendar().final_through, old.days.redraws())
+                new.closing.carry_over(old.days)
 
 
 def keep_a_copy(folder: DataFolder, now: datetime) -> Path:
