@@ -51,7 +51,7 @@ def _costliest(visit: Visit) -> list[tuple[date, Roll]]:
     for day in games.days_played(player.id)[-_RECENT_GAMES:]:
         played = games.offered(player.id, day)
         if played.is_closed(visit.moment):
-            cases = gambles.cases(review(played.game), games.marks(player.id, day))
+            cases = games.cases(played, review(played.game))
             mistakes += [(day, case) for case in cases if case.is_costly_move]
     mistakes = sorted(mistakes, key=lambda each: -each[1].verdict.cost)[:_CANDIDATES]
     sound = gambles.sound_gambles(case for _, case in mistakes)

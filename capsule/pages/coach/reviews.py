@@ -25,15 +25,14 @@ def game_review(visit: Visit, day: date, player_id: int) -> Response:
     if not daily.is_closed(visit.moment):
         return visit.page("coach/in_play.gmi", day=day, standing=standing, game=daily.game)
     reviewed = review(daily.game)
-    marks = visit.store.games.marks(player_id, day)
-    cases = list(gambles.cases(reviewed, marks))
+    cases = visit.store.games.cases(daily, reviewed)
     return visit.page(
         "coach/review.gmi",
         day=day,
         standing=standing,
         review=reviewed,
         gambles={each.roll: each for each in gambles.sound_gambles(cases).values()},
-        story=marks and gambles.story(cases),
+        story=gambles.story(cases),
     )
 
 

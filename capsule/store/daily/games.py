@@ -3,11 +3,11 @@
 from datetime import date
 from typing import NamedTuple
 
-from capsule.rules import dice, gambles
+from capsule.rules import dice, gambles, house
 from capsule.rules.days import Moment
 from capsule.rules.game import Game, Roll, Roller
 from capsule.rules.goals import Marks
-from capsule.rules.review import Outcome, review
+from capsule.rules.review import Outcome, Review, review
 from capsule.store.daily.days import Days
 from capsule.store.database import Database
 from capsule.store.keyring import Keyring
@@ -20,11 +20,17 @@ class DailyGame(NamedTuple):
     day: date
     secret: bytes
     game: Game
+    has_house: bool
     counts: bool = True
 
     @property
     def roller(self) -> Roller:
         return dice.roller(self.secret, self.player_id)
+
+    @property
+    def house(self) -> int | None:
+        """The score that this game was played against."""
+        return house.game(self.secret).score if self.has_house else None
 
     @property
     def takes_moves(self) -> bool:
@@ -47,17 +53,20 @@ class Games:
         rolls = tuple(self._db.select(Roll, f"rolls WHERE {this_game} ORDER BY round, number", key))
         if not rolls:
             return None
-        query = f"""SELECT draw, EXISTS (SELECT 1 FROM counted_games WHERE {this_game})
-            FROM daily_games WHERE {this_game}"""
-        draw, counts = self._db.execute(query, key).fetchone()
-        return DailyGame(player_id, day, self._keyring.day_secret(day, draw), Game(rolls), counts)
+        query = f"""SELECT draw, day > upgraded,
+                EXISTS (SELECT 1 FROM counted_games WHERE {this_game})
+            FROM capsule, daily_games WHERE {this_game}"""
+        draw, has_house, counts = self._db.execute(query, key).fetchone()
+        secret = self._keyring.day_secret(day, draw)
+        return DailyGame(player_id, day, secret, Game(rolls), has_house, counts)
 
     def offered(self, player_id: int, day: date) -> DailyGame:
         """The game as it stands, or its opening roll."""
         if daily := self.played(player_id, day):
             return daily
         secret = self._keyring.day_secret(day, self._days.draws(day)[-1])
-        return DailyGame(player_id, day, secret, Game.opening(dice.roller(secret, player_id)))
+        opening = Game.opening(dice.roller(secret, player_id))
+        return DailyGame(player_id, day, secret, opening, day > self._days.upgraded())
 
     def days_played(self, player_id: int) -> list[date]:
         query = "SELECT day FROM daily_games WHERE player_id = ? ORDER BY day"
@@ -68,13 +77,13 @@ class Games:
         day = self._db.value(query, [player_id, str(before)])
         return date.fromisoformat(day) if day else None
 
-    def marks(self, player_id: int, day: date) -> gambles.MarksByRoll:
-        rows = self._db.query(
-            """SELECT round, number, first_score, third_score FROM rolls
-            WHERE player_id = ? AND day = ? AND first_score IS NOT NULL""",
-            [player_id, str(day)],
-        )
-        return {(r["round"], r["number"]): Marks(r["first_score"], r["third_score"]) for r in rows}
+    def cases(self, daily: DailyGame, reviewed: Review) -> list[gambles.Case]:
+        """Each roll of a game, with the scores that it was played against."""
+        query = """SELECT round, number, first_score, third_score FROM rolls
+            WHERE player_id = ? AND day = ? AND first_score IS NOT NULL"""
+        rows = self._db.execute(query, [daily.player_id, str(daily.day)])
+        marks = {(round, number): Marks(first, third) for round, number, first, third in rows}
+        return list(gambles.cases(reviewed, marks, daily.house))
 
     def outcome(self, player_id: int, day: date) -> Outcome | None:
         query = """SELECT luck, sharpness FROM counted_games
@@ -118,7 +127,7 @@ class Games:
         if not game.over:
             return {**progress, "luck": None, "decisions": None, "gambled": 0}
         reviewed = review(game)
-        cases = gambles.cases(reviewed, self.marks(daily.player_id, daily.day))
+        cases = self.cases(daily, reviewed)
         return {
             **progress,
             "luck": reviewed.summary.luck,

@@ -40,7 +40,8 @@ class House:
     def matches(self, player_id: int, since: date = date.min) -> dict[date, Match]:
         """A player's matches on final days."""
         query = """SELECT day, game.score, house.score FROM counted_games AS game
-            JOIN house_scores AS house USING (day) WHERE player_id = ? AND day >= ? AND day_counts"""
+            JOIN house_scores AS house USING (day)
+            WHERE player_id = ? AND day >= ? AND day_counts"""
         rows = self._db.execute(query, [player_id, str(since)])
         return {date.fromisoformat(day): Match(score, theirs) for day, score, theirs in rows}
 
