@@ -6,6 +6,7 @@ confusable-homoglyphs.
 
 import re
 import unicodedata
+from functools import cache, lru_cache
 
 from confusable_homoglyphs.categories import alias as script_of
 from confusable_homoglyphs.confusables import confusables_data
@@ -20,7 +21,7 @@ WIDEST = 16
 # Words that pages put where a name could stand.
 _RESERVED = (
     "you", "your", "yours", "nobody", "everyone", "anonymous", "deleted", "computer",
-    "operator", "admin", "administrator",
+    "operator", "admin", "administrator", "house", "the house",
 )  # fmt: skip
 # Punctuation that belongs to no one script. The dots part names in Catalan, Chinese and Japanese.
 _PUNCTUATION = " -_.'·・"
@@ -48,7 +49,18 @@ def look(name: str) -> str:
 
 
 def is_reserved(name: str) -> bool:
-    return name.casefold() in _RESERVED
+    """Whether a name could be taken for one of our own words, however it is spaced or cased."""
+    return _bare_look(name) in _reserved_looks() or _bare_look(name.lower()) in _reserved_looks()
+
+
+@cache
+def _reserved_looks() -> set[str]:
+    return {_bare_look(form) for word in _RESERVED for form in (word, word.upper())}
+
+
+@lru_cache(maxsize=1024)
+def _bare_look(name: str) -> str:
+    return look("".join(character for character in name if character not in _PUNCTUATION))
 
 
 def clean_name(typed: str) -> str:
@@ -69,8 +81,7 @@ def clean_name(typed: str) -> str:
     for script in ("CYRILLIC", "GREEK"):
         if {"LATIN", script} <= set(map(script_of, spelled_out)):
             raise BadName("name_mixed", script=script.title())
-    reserved = {look(form) for word in _RESERVED for form in (word, word.upper())}
-    if is_reserved(name_key(name)) or look(name) in reserved:
+    if is_reserved(name):
         raise BadName("name_reserved", name=name)
     return name
 
