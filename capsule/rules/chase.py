@@ -5,7 +5,7 @@ Inside this module points are counted in steps of 50, and arrays run over the st
 
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from typing import NamedTuple
 
@@ -91,6 +91,19 @@ class Chase:
 def banking(need: Need, stake: int) -> float:
     """The chance once the round ends with `stake` banked. A farkle banks 0."""
     return Need(need.rounds - 1, need.points - stake).chance
+
+
+def best_chance(need: Need, roll: Roll) -> float:
+    """The chance after the best move on a roll, without saying which move that is."""
+    chase = _chasing(need)
+    rolling = (chase.rolling(need, each.stake, each.keep.to_roll) for each in roll.choices)
+    return max(banking(need, roll.bankable), *rolling)
+
+
+# A need stays the same from roll to roll within a round, and so is solved once for them all.
+@lru_cache(maxsize=32)
+def _chasing(need: Need) -> Chase:
+    return Chase([need])
 
 
 def _solve_round(table: ScoringTable, later: Chances, needs: list[int]) -> Chances:

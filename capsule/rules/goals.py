@@ -1,16 +1,14 @@
-"""What a player in mid-game can still play for."""
+"""What a player in mid-game can still play for, and what they have passed."""
 
 from bisect import bisect
 from collections.abc import Sequence
 from operator import neg
-from typing import Literal, NamedTuple, get_args
+from typing import Literal, NamedTuple
 
-from capsule.rules.chase import STEP, Need
+from capsule.rules.chase import STEP, Need, best_chance
 from capsule.rules.game import Game
 
 WITHIN_REACH = 0.1
-
-Kind = Literal["first", "third", "own_best", "next_up"]
 
 
 class Marks(NamedTuple):
@@ -24,37 +22,77 @@ class Field(NamedTuple):
     """The scores that a player is up against."""
 
     rivals: Sequence[int]  # best first
-    own_best: int
+    own_best: int | None  # None in a player's first game
 
     @property
     def marks(self) -> Marks:
         first, _, third = [*self.rivals[:3], 0, 0, 0][:3]
         return Marks(first, third)
 
-    def next_up(self, score: int) -> int:
-        """The lowest rival's score that is not yet passed."""
-        ahead = bisect(self.rivals, -max(score, 1), key=neg)
-        return self.rivals[ahead - 1] if ahead else 0
+    def neighbours(self, score: int) -> tuple[int, int]:
+        """The nearest rivals' scores: one not yet passed, and one passed. 0 for none."""
+        ahead = bisect(self.rivals, -score, key=neg)
+        return self.rivals[ahead - 1] if ahead else 0, next(iter(self.rivals[ahead:]), 0)
+
+
+class Target(NamedTuple):
+    kind: Literal["first", "house", "third", "player", "own_best"]
+    score: int
+
+    @property
+    def total(self) -> int:
+        """The score that it takes. Equal scores share a place, but the others must be passed."""
+        return self.score if self.kind in ("first", "third") else self.score + STEP
 
 
 class Goal(NamedTuple):
-    kind: Kind
-    to_pass: int
-    points: int
-    chance: float | None  # None if it is too far off to solve
+    target: Target
+    short: int  # points still needed after banking now
+    chance: float | None  # with best play from this roll; None if too far off to solve
+
+    @property
+    def percent(self) -> int | None:
+        return None if self.chance is None else round(100 * self.chance)
 
 
-def goal(game: Game, field: Field) -> Goal | None:
-    """The best that is within reach as the round starts, or else the likeliest."""
-    goals, score = [], game.score
-    scores = (*field.marks, field.own_best, field.next_up(score))
-    for kind, to_pass in zip(get_args(Kind), scores, strict=True):
-        if to_pass >= max(score, 1):
-            need = Need.at(game.roll, score, to_pass + STEP)
-            goals.append(Goal(kind, to_pass, need.points, need.chance if need.solvable else None))
-    likely = (each for each in goals if (each.chance or 0) >= WITHIN_REACH)
-    return next(likely, None) or min(goals, key=lambda each: each.points, default=None)
+class Progress(NamedTuple):
+    passed: Target | None
+    goal: Goal | None
 
 
-def leads(game: Game, field: Field) -> bool:
-    return game.score > field.marks.first > 0
+def progress(game: Game, field: Field, house: int | None) -> Progress:
+    """The highest target that is passed, and the best within reach or else the nearest."""
+    score, (first, third) = game.score, field.marks
+    above, below = field.neighbours(score)
+    targets = [
+        Target("first", first),
+        Target("house", house or 0),
+        Target("third", third),
+        Target("player", above),
+        Target("own_best", field.own_best or 0),
+    ]
+    ahead = [each for each in targets if each.score and each.total > score]
+    passed = [each for each in targets if each.score and each.total <= score]
+    if below and not passed:
+        passed = [Target("player", below)]
+    return Progress(max(passed, key=lambda each: each.score, default=None), _goal(game, ahead))
+
+
+def _goal(game: Game, ahead: list[Target]) -> Goal | None:
+    for target in ahead:
+        # Having this round's points safe and the round still to play would be better than any
+        # move. That chance is only a look-up, so it rules out most targets without solving them.
+        at_most = Need.at(game.roll, game.score + game.roll.bankable, target.total)
+        if at_most.solvable and at_most.chance >= WITHIN_REACH:
+            goal = _aiming_at(game, target)
+            if (goal.chance or 0) >= WITHIN_REACH:
+                return goal
+    return _aiming_at(game, min(ahead, key=lambda each: each.total)) if ahead else None
+
+
+def _aiming_at(game: Game, target: Target) -> Goal:
+    need = Need.at(game.roll, game.score, target.total)
+    short = max(0, need.points - game.roll.bankable)
+    if not short:
+        return Goal(target, 0, 1.0)
+    return Goal(target, short, best_chance(need, game.roll) if need.solvable else None)

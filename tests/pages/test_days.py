@@ -45,7 +45,7 @@ def test_a_day_from_start_to_final(open_local, clock, zone, day, midnight, hours
 
     clock.move_to(midnight + timedelta(minutes=30) - SECOND)
     assert ada.play().url == f"/play/leaderboard/{day}"
-    assert "Round 1 of 10 · 0\n" in ada.board()
+    assert "Round 1 of 10\nYour score: 0\n" in ada.board()
     assert "Not final" in local.get(f"/leaderboard/{day}")
     assert "Ada" not in local.get(f"/tournament/{day[:7]}.csv")
     assert "Ada" in local.get(f"/tournament/{day[:7]}")
@@ -56,7 +56,7 @@ def test_a_day_from_start_to_final(open_local, clock, zone, day, midnight, hours
     assert local.get(f"/leaderboard/{day}.csv").text == board
     assert "Final, with 3 players" in local.get(f"/leaderboard/{day}")
     assert "1,Ada,5,1,0,0" in local.get(f"/tournament/{day[:7]}.csv")
-    assert "· 0\n" in bob.board()
+    assert "score: 0\n" in bob.board()
     for minutes in range(0, 120, 10):
         clock.move_to(midnight + timedelta(minutes=30 + minutes))
         assert "Final" in local.get(f"/leaderboard/{day}")

@@ -12,13 +12,14 @@ def test_the_play_page(local):
     local.score(bob, TODAY, 9)
     local.script(ada, TODAY, ["111234", "122334", "22334", "144456"], ["bank", "1"])
     lines = re.sub("/m/[0-9a-f]{20}/", "/m/TOKEN/", ada.board().text).splitlines()
-    assert lines[:3] == [
-        "# Round 3 of 10 · 1,000",
+    assert lines[:4] == [
+        "# Round 3 of 10",
+        "Your score: 1,000",
         "💥 Farkle! 100 lost. Onward.",
         "```Nothing scores in 2 2 3 3 4",
     ]
-    assert lines[9:11] == ["### Fresh dice for round 3", "```You rolled 1 4 4 4 5 6"]
-    assert lines[17:28] == [
+    assert lines[10:12] == ["### Fresh dice for round 3", "```You rolled 1 4 4 4 5 6"]
+    assert lines[18:29] == [
         "=> /play/m/TOKEN/bank 💰 Bank 550",
         "=> /play/m/TOKEN/1 🎲 Keep 1, roll 5: 100 at 8% risk",
         "=> /play/m/TOKEN/15 🎲 Keep 1 5, roll 4: 150 at 16% risk",
@@ -27,8 +28,10 @@ def test_the_play_page(local):
         "=> /play/m/TOKEN/14445 🎲 Keep 1 4 4 4 5, roll 1: 550 at 67% risk",
         "=> /play/m/TOKEN/keep Choose dice yourself",
         "",
-        "You lead, as things stand.",
-        "",
+        "You hold first place, and beating the house takes 7,100 more than you can bank now"
+        " (10% chance).",
+        "Tip: A roll with nothing that scores is a farkle. It loses the round's points, but never"
+        " what you have banked.",
         "Scorecard: 1,000 · farkle",
     ]
 
@@ -39,7 +42,7 @@ def test_bank_is_on_the_same_line_of_every_page_but_a_farkle_and_nothing_wraps(l
     for number in range(6):
         player = local.player(f"Player {number}")
         page = player.get(path)
-        while "Choose dice" in page:
+        while "You rolled" in page:
             above = page.text.partition("\n=> ")[0].splitlines()
             assert page.text.count("You rolled") == 1 and len(above[0]) <= len("# ") + 24
             assert all(len(label) <= len("🎲 ") + 43 for _, label in page.links)
@@ -47,42 +50,35 @@ def test_bank_is_on_the_same_line_of_every_page_but_a_farkle_and_nothing_wraps(l
                 farkles += 1
             else:
                 places.add(len(above))
-                assert max(map(len, above[1:-7])) <= 34
+                assert max(map(len, above[1:-7])) <= 43
             page = player.open(page.links[number % 2][0])
     assert len(places) == 1 and farkles
 
 
-@pytest.mark.parametrize(
-    ("rivals", "own_best", "line"),
-    [
-        ([10, 9, 8], 0, "550 more takes first place"),
-        ([30, 29, 8], 0, "350 more takes third place"),
-        ([30, 29, 28], 10, "550 more beats your own best"),
-        ([30, 29, 28, 6], 0, "150 more passes R3, as things stand"),
-        (
-            [50, 40, 30],
-            0,
-            "2,550 more takes third place, as things stand (6% chance as the round began)",
-        ),
-        ([5], 0, "50 more takes first place, as things stand (98% chance"),
-        ([4], 10, "You lead, as things stand. Your own best needs 550"),
-        ([300], 0, "29,550 more takes first place, as things stand (too far off"),
-        ([], 0, "No score to beat yet"),
-    ],
-)
-def test_the_goal_in_the_last_round_with_500_banked(local, rivals, own_best, line):
+def test_a_first_game_explains_each_thing_once_and_a_second_nothing(local):
+    def tip(player, rolls, moves):
+        for table in ("rolls", "daily_games"):
+            local.store.db.execute(f"DELETE FROM {table} WHERE day = ?", [TODAY])
+        local.script(player, TODAY, rolls, moves)
+        return "".join(re.findall(r"Tip: (\w+ \w+)", player.board().text))
+
     ada = local.player("Ada")
-    if own_best:
-        local.score(ada, "2026-12-01", own_best)
-    for number, hundreds in enumerate(rivals):
-        rival = local.player(f"R{number}")
-        local.score(rival, TODAY, 1)
-        local.store.db.execute(
-            "UPDATE daily_games SET score = ? WHERE player_id = ?", [hundreds * 100, rival.id]
-        )
-    rolls = ["122334"] * 5 + ["223346"] * 4 + ["122334", "12334"]
-    local.script(ada, TODAY, rolls, ["bank"] * 5 + ["1"])
-    assert line in ada.board()
+    assert "Tip: Each 1 scores 100" in ada.board() and "Scorecard" not in ada.board()
+    rolls = ["122334", "12334", "2233", "122334", "123456", "123456"]
+    moves = ["1", "1", "bank", "bank"]
+    tips = [tip(ada, rolls, moves[:made]) for made in range(1, 5)]
+    assert tips == ["Banking adds", "A roll", "Scoring with", ""]
+    local.score(ada, "2026-12-24", 0)
+    assert tip(ada, rolls, moves[:1]) == ""
+
+
+@pytest.mark.parametrize(
+    ("dice", "offered"), [("122334", False), ("112334", False), ("123345", True)]
+)
+def test_dice_can_be_chosen_only_where_no_link_has_every_keep(local, dice, offered):
+    ada = local.player("Ada")
+    local.script(ada, TODAY, ["122334", dice], ["bank"])
+    assert ("Choose dice yourself" in ada.board()) == offered
 
 
 def test_a_fill_is_celebrated(local):
@@ -150,8 +146,26 @@ def test_the_result_and_the_lobby_afterwards(local):
     assert "A new personal best!" in result
     assert re.search("Round 10 banked|Farkle!", result.text)
     assert result.path("Review") == f"/games/{TODAY}/1"
-    assert f"{score:,} today: 1st of 2 so far. Your next game is in 12 hours." in ada.get("/play")
+    assert f"{score:,} today and lost to the house (8,600). You are 1st of 2 so far." in ada.get(
+        "/play"
+    )
     assert "personal best" not in bob.get(f"/play/leaderboard/{TODAY}")
+
+
+def test_the_result_and_the_lobby_have_few_links_at_their_fullest(local):
+    ada, *others = map(local.player, ["Ada", "Bob", "Cy", "Di"])
+    for other in others:
+        local.score(other, "2026-12-24", 3), local.score(other, TODAY, 3)
+        other.follow("/play/xarkle/new/2", "Listed, 1 day")
+    local.score(ada, "2026-12-24", 1)
+    assert "Yesterday you scored 100" in ada.get("/play")
+    result = ada.play()
+    assert len(result.links) == 7 and result.text.rindex("```") < result.text.index("=> ")
+    lobby = ada.get("/play")
+    assert len(lobby.links) == 10 and "Yesterday" not in lobby
+    ada.follow("/play/xarkle", "Play the computer")
+    labels = [label for _, label in ada.get("/play").links]
+    assert [label for label in labels if "Xarkle" in label] == labels[:1]
 
 
 @pytest.mark.parametrize(
@@ -175,8 +189,8 @@ def test_choosing_a_name(local):
     assert "is taken" in newcomer.get(link, "JOSE\u0301").meta
     assert "Cyrillic" in newcomer.get(link, "Аda").meta
     assert "Nothing changed" in local.newcomer().get(link, "Eve")
-    assert "Welcome, Ada" in newcomer.get(link, " Ada\n")
-    assert "Hello, Ada" in newcomer.get(link, " Ada\n")
+    first_roll = newcomer.get(link, " Ada\n")
+    assert first_roll.text == newcomer.board().text == newcomer.get(link, " Ada\n").text
     assert "Nothing changed" in newcomer.get(link, "Eve")
     assert local.store.db.column("SELECT name FROM players") == ["José", "Ada"]
 
@@ -191,13 +205,6 @@ def test_a_name_that_looks_like_a_taken_one_is_refused(local):
     bill = local.player("Bill")
     assert "too much like “Bill”" in local.newcomer().follow("/play", "Choose a name", "BiII").meta
     assert "Account · Bi11" in bill.follow("/play/account", "Change your name", "Bi11")
-
-
-def test_a_tie_is_no_lead(local):
-    ada, bob = local.player("Ada"), local.player("Bob")
-    local.score(bob, TODAY, 1)
-    local.script(ada, TODAY, ["122334", "122334"], ["bank"])
-    assert "You lead" not in ada.board()
 
 
 def test_plain_mode_quotes_what_was_typed(local):

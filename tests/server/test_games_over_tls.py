@@ -41,7 +41,7 @@ def test_reload_back_a_second_tab_and_another_players_link(shared_live):
     after = bob.get(first.moves[0])
     assert bob.get(first.moves[0]) == after
     assert refused(bob.get(second_tab.moves[1]))
-    assert refused(bob.get(second_tab.link("Choose dice yourself")))
+    assert refused(bob.get(second_tab.typed_keep))
     later = bob.get(after.moves[0])
     assert refused(bob.get(first.moves[0]))
     assert refused(bob.get("/play/m/%C3%A9/bank"))

@@ -44,6 +44,11 @@ class Page:
         return [url for url, _ in self.links if "/m/" in url]
 
     @property
+    def typed_keep(self):
+        """The link that asks for dice. It works even on a page that has no need to show it."""
+        return f"{self.moves[0].rpartition('/')[0]}/keep"
+
+    @property
     def dice(self):
         return re.search(r"You rolled ([1-6 ]+)", self.text)[1].replace(" ", "")
 
@@ -72,7 +77,8 @@ class Browser:
         return self.open(self.open(self.capsule.base + path).link(label), typed)
 
     def sign_up(self, name):
-        page = self.follow("/play", "Choose a name", name)
+        self.follow("/play", "Choose a name", name)
+        page = self.get(f"{self.capsule.base}/play")
         self.id = int(page.link("Your record").rpartition("/")[2])
         return self
 

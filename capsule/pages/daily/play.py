@@ -8,7 +8,8 @@ from capsule.pages.kit import templates, tokens
 from capsule.pages.kit.moves import attempt, spelling
 from capsule.pages.kit.visit import ToLobby, Visit
 from capsule.rules.game import Roll
-from capsule.rules.goals import Field, goal, leads
+from capsule.rules.goals import Field, progress
+from capsule.rules.lessons import lesson
 from capsule.store.daily.games import DailyGame
 
 
@@ -83,7 +84,7 @@ def _play_page(visit: Visit, daily: DailyGame, field: Field | None = None) -> Re
         game=daily.game,
         day=daily.day,
         link=f"/play/m/{tokens.make(visit, tokens.to_move(daily, daily.game.roll))}",
-        goal=goal(daily.game, field),
+        progress=progress(daily.game, field, daily.house),
         rival_with=partial(leaderboards.rival_with, daily.day, daily.player_id),
-        leading=leads(daily.game, field),
+        lesson=field.own_best is None and lesson(daily.game),
     )

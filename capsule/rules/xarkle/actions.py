@@ -129,6 +129,7 @@ class Menu(NamedTuple):
     costly_keeps: list[tuple[Action, Outlook]]  # those that set the Xarkle Die aside
     others: list[Action]
     aside: list[Action]  # Gravity Well has one for each rival, which would crowd the keeps
+    has_other_keeps: bool = False
 
 
 def menu(table: Table, seat: int | None) -> Menu:
@@ -147,6 +148,7 @@ def menu(table: Table, seat: int | None) -> Menu:
         costly,
         [action for action in others if action.card != Card.GRAVITY],
         [action for action in others if action.card == Card.GRAVITY],
+        has_other_keeps=len(keeps(table.turn)) > len(outlooks),
     )
 
 

@@ -28,7 +28,7 @@ class Leaderboards:
         rivals = f"SELECT score {_RIVALS} ORDER BY score DESC"
         best = "SELECT max(score) FROM counted_games WHERE day < ? AND player_id = ?"
         key = [str(day), player_id]
-        return Field(self._db.column(rivals, key), self._db.value(best, key) or 0)
+        return Field(self._db.column(rivals, key), self._db.value(best, key))
 
     def rival_with(self, day: date, player_id: int, score: int) -> str | None:
         query = f"SELECT name {_RIVALS} AND score = ? LIMIT 1"
