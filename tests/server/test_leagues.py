@@ -70,18 +70,25 @@ def test_a_league_through_a_months_end(start, farkle):
     bob.follow(f"{LEAGUE}/members", "Leave", "yes")
     assert "invitation/" in di.get(LEAGUE)
 
-    paths = [LEAGUE, f"{LEAGUE}/2027-01", f"{LEAGUE}/2027-01-31", f"{LEAGUE}/members", link]
+    paths = [LEAGUE, f"{LEAGUE}/2027-01", f"{LEAGUE}/2027-01-31", f"{LEAGUE}/members"]
     for outsider in (bob, cy, eve):
         assert {outsider.get(path).status for path in paths} == {51}
         assert (
             "The Club" not in outsider.get("/play/leagues").text + outsider.get("/players/4").text
         )
-    assert cy.get(too_late).status == 51 and live.get(LEAGUE).status == 30
+    assert "no longer works" in cy.get(too_late) and live.get(LEAGUE).status == 30
 
 
-def test_someone_new_keeps_their_invitation(local):
-    link = invitation(local.player("Ada").follow("/play/leagues", "Start", "Us"))
-    assert "Ada" not in local.get(link) and local.get(link).link("Lobby") == "/play"
+def test_the_founder_alone_renames_a_league(local):
+    ada, bob = local.player("Ada"), local.player("Bob")
+    link = invitation(ada.follow("/play/leagues", "Start", "Us"))
+    bob.follow(link, "Join")
+    assert "Rename" not in bob.get(f"{LEAGUE}/members")
+    rename = ada.get(f"{LEAGUE}/members").link("Rename")
+    assert ada.get(rename).status == 10 and "most is 30" in ada.get(rename, "x" * 31).meta
+    assert "Nothing changed" in bob.get(rename, "Mine")
+    assert ada.get(rename, " All of  us").text.startswith("# All of us\n")
+    assert "“All of us”" in local.get(link)
 
 
 def test_limits_and_a_league_ends_with_its_last_member(local, monkeypatch):

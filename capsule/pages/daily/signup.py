@@ -2,10 +2,13 @@
 
 from collections.abc import Callable
 from datetime import timedelta
+from functools import partial
 
 from jetforce import Response
 
 from capsule.pages.account.settings import account
+from capsule.pages.daily import play
+from capsule.pages.daily.arrival import invitation_page
 from capsule.pages.daily.lobby import lobby, newcomer_state, out_of_date
 from capsule.pages.kit.certificates import Certificate
 from capsule.pages.kit.changes import guarded
@@ -17,11 +20,11 @@ from capsule.store.people import accounts, spent_links
 from capsule.store.people.players import Player
 
 
-def choose_name(visit: Visit, token: str) -> Response:
+def choose_name(visit: Visit, token: str, invitation: str = "") -> Response:
     link = Link(visit, token, name_key(visit.typed))
     certificate = _newcomer(visit, link)
     if certificate is None:
-        return lobby(visit)
+        return lobby(visit, invitation=invitation) if visit.note else _named(visit, invitation)
     signups = visit.capsule.signups
     if wait := signups.wait(visit.network, visit.seconds):
         return visit.notice("too_many_signups", "/play", wait=timedelta(seconds=wait))
@@ -34,17 +37,22 @@ def choose_name(visit: Visit, token: str) -> Response:
     except BadName as refusal:
         return visit.prompt("ask_name", refusal)
     signups.use(visit.network, visit.seconds)
-    return lobby(visit, greeting="named")
+    return _named(visit, invitation)
 
 
-def enter_code(visit: Visit, token: str) -> Response:
+def _named(visit: Visit, invitation: str) -> Response:
+    return invitation_page(visit, invitation) if invitation else play.today(visit)
+
+
+def enter_code(visit: Visit, token: str, invitation: str = "") -> Response:
     link = Link(visit, token, visit.typed)
     certificate = _newcomer(visit, link)
     if certificate is None:
         if visit.player and visit.note:
             return visit.notice("already_a_player", "/play/account")
-        return lobby(visit)
-    return _redeem(visit, "ask_code", lambda player_id: _admit(visit, link, certificate, player_id))
+        return lobby(visit, invitation=invitation)
+    response = _redeem(visit, "ask_code", partial(_admit, visit, link, certificate))
+    return invitation_page(visit, invitation) if invitation and visit.player else response
 
 
 @guarded("code", account)

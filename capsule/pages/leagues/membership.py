@@ -24,16 +24,18 @@ def start(visit: Visit, player: Player) -> Response:
     return show(visit, league_id)
 
 
-def _inviting(visit: Visit, league_id: int, key: str) -> League:
+def _inviting(visit: Visit, league_id: int, key: str) -> League | None:
     league = visit.store.leagues.numbered(league_id)
-    if league is None or not hmac.compare_digest(key.encode(), league.key.encode()):
-        raise NotFound
-    return league
+    if league and league.members and hmac.compare_digest(key.encode(), league.key.encode()):
+        return league
+    return None
 
 
-def invitation(visit: Visit, league_id: int, key: str) -> Response:
-    """Open to anyone with the link, because the way through the lobby would lose it."""
+def invitation(visit: Visit, league_id: int, key: str = "") -> Response:
+    """Open to anyone with the link, so that they can see what they would be signing up for."""
     league, player = _inviting(visit, league_id, key), visit.player
+    if league is None:
+        return visit.notice("dead_invitation", "/play")
     return visit.page(
         "leagues/invitation.gmi",
         league=league,
@@ -44,8 +46,11 @@ def invitation(visit: Visit, league_id: int, key: str) -> Response:
 
 @guarded("join", my_leagues)
 def join(visit: Visit, player: Player, league_id: int, key: str) -> Response:
+    league = _inviting(visit, league_id, key)
+    if league is None:
+        return visit.notice("dead_invitation", "/play")
     try:
-        visit.store.leagues.join(_inviting(visit, league_id, key), player.id, visit.moment.today)
+        visit.store.leagues.join(league, player.id, visit.moment.today)
     except NotAllowed as refusal:
         return visit.notice(refusal.reason, "/play/leagues", **refusal.details)
     visit.spend_account_links()
@@ -62,7 +67,8 @@ def members(visit: Visit, league_id: int) -> Response:
         player=player,
         remove={each: token_to(visit, player, "dismiss", league_id, each) for each in removable},
         tokens={
-            action: token_to(visit, player, action, league_id) for action in ("leave", "rekey")
+            action: token_to(visit, player, action, league_id)
+            for action in ("leave", "rekey", "retitle")
         },
     )
 
@@ -93,6 +99,16 @@ def remove(visit: Visit, player: Player, league_id: int, player_id: int) -> Resp
         visit.store.leagues.remove(league, player_id)
         visit.spend_account_links()
     return members(visit, league_id)
+
+
+@guarded("retitle", my_leagues)
+def rename(visit: Visit, player: Player, league_id: int) -> Response:
+    try:
+        visit.store.leagues.rename(_founded(visit, player, league_id), visit.typed)
+    except BadText as refusal:
+        return visit.prompt("ask_league_name", refusal)
+    visit.spend_account_links()
+    return show(visit, league_id)
 
 
 @guarded("rekey", my_leagues)

@@ -38,31 +38,39 @@ def watch(visit: Visit, table_id: int) -> Response:
     return _page(visit, *admit(visit, table_id, watching=True), watching=True)
 
 
-def _by_invitation(visit: Visit, table_id: int, key: str) -> Room:
-    if not tokens.is_good(visit, key, tokens.to_be_invited(table_id)):
-        raise NotFound
-    return find(visit, table_id)
+def _by_invitation(visit: Visit, table_id: int, key: str) -> Room | None:
+    """The room, while it has a seat free or one of the visitor's own."""
+    room = visit.store.rooms.numbered(table_id)
+    if room is None or not tokens.is_good(visit, key, tokens.to_be_invited(table_id)):
+        return None
+    seated = visit.player and visit.player.id in room.people
+    return room if room.status == "waiting" or seated else None
 
 
-def about_invitation(visit: Visit, table_id: int, key: str) -> Response:
-    """Public, because the way through the lobby would lose the link for someone new."""
-    return visit.page("xarkle/invitation.gmi", room=_by_invitation(visit, table_id, key), key=key)
+def about_invitation(visit: Visit, table_id: int, key: str = "") -> Response:
+    """Public, so that someone new can see what they would be signing up for."""
+    room = _by_invitation(visit, table_id, key)
+    if room is None or room.status != "waiting":
+        return invited(visit, table_id, key)
+    return visit.page("xarkle/invitation.gmi", room=room, key=key)
 
 
 def invited(visit: Visit, table_id: int, key: str) -> Response:
-    player = visit.require_player()
     room = _by_invitation(visit, table_id, key)
-    seat = room.seat_of(player.id)
-    if seat is None and room.status != "waiting":
-        return visit.notice("table_taken", "/play/xarkle")
-    return _page(visit, room, seat, watching=False)
+    if room is None:
+        return visit.notice("dead_invitation", "/play")
+    if visit.player is None:
+        return visit.redirect(f"/play?table-{table_id}-{key}")
+    return _page(visit, room, room.seat_of(visit.player.id), watching=False, invited=True)
 
 
 def path(room: Room, watching: bool) -> str:
     return f"/xarkle/{room.id}" if watching else f"/play/xarkle/{room.id}"
 
 
-def _page(visit: Visit, room: Room, seat: int | None, watching: bool) -> Response:
+def _page(
+    visit: Visit, room: Room, seat: int | None, watching: bool, invited: bool = False
+) -> Response:
     token = not watching and tokens.make(visit, tokens.to_act(room, visit.require_player()))
     shown = {
         "room": room.seen_by(seat),
@@ -75,6 +83,7 @@ def _page(visit: Visit, room: Room, seat: int | None, watching: bool) -> Respons
     if room.table is None:
         return visit.page(
             "xarkle/waiting.gmi",
+            invited=invited and seat is None,
             invitation=seat is not None and tokens.make(visit, tokens.to_be_invited(room.id)),
             hosting=seat is not None and room.host == visit.require_player().id,
             **shown,

@@ -66,6 +66,11 @@ class Leagues:
             if [member.player_id for member in league.roster] == [player_id]:
                 self._db.table("leagues").delete(league.id)
 
+    def rename(self, league: League, typed_name: str) -> None:
+        name = clean_line(typed_name, leagues.LONGEST_NAME)
+        with self._db.writing():
+            self._db.table("leagues").update(league.id, {"name": name})
+
     def replace_key(self, league: League) -> None:
         with self._db.writing():
             self._db.table("leagues").update(league.id, {"key": _new_key()})

@@ -57,15 +57,15 @@ def test_an_invitation_is_the_only_way_to_a_private_table(local):
     ada, bob, cy = map(local.player, ["Ada", "Bob", "Cy"])
     page = ada.follow("/play/xarkle/new/3", "By invitation, 1 day")
     invitation = re.search(r"gemini://localhost(\S+)", page.text)[1]
-    assert local.get(f"{invitation}0").status == 51
+    assert "no longer works" in local.get(f"{invitation}0")
     invitation = local.get(invitation).link("Go to the table")
     assert "Ada" not in bob.get("/play/xarkle")
-    assert bob.get(TABLE).status == bob.get(f"{invitation}0").status == 51
+    assert bob.get(TABLE).status == 51 and "no longer works" in bob.get(f"{invitation}0")
     too_late = cy.get(invitation).link("Join")
     assert "Add a computer" not in bob.follow(invitation, "Join")
     assert "Scoresheet" in ada.follow(TABLE, "Add a computer")
     assert "Nothing changed" in cy.get(too_late)
-    assert "without you" in cy.get(invitation)
+    assert "no longer works" in cy.get(invitation) and "Scoresheet" in bob.get(invitation)
 
 
 def test_leaving_hands_the_table_on_and_an_empty_one_closes(local):
@@ -138,7 +138,7 @@ def test_a_rivals_move_neither_spoils_a_tap_nor_changes_its_meaning(local):
 def test_a_typed_keep(local):
     first, _ = in_turn_order(local, seat_players(local, 2))
     page = first.follow(TABLE, "Roll 6")
-    link, dice = page.link("Choose dice"), re.search(r"Keep (?:XD)?(\d)", page.text)[1]
+    link, dice = page.typed_keep, re.search(r"Keep (?:XD)?(\d)", page.text)[1]
     assert first.get(link).status == first.get(link, "9").status == 10
     kept = first.get(link, " ".join(dice))
     assert kept.moves != page.moves and "Nothing changed" not in kept
@@ -241,14 +241,14 @@ def test_the_lobby_shows_open_seats_and_a_rematch_seats_the_same_people(local):
     ada, bob, eve = map(local.player, ["Ada", "Bob", "Eve"])
     ada.follow("/play/xarkle/new/3", "Listed, 1 day")
     assert "open seat" not in ada.get("/play")
-    bob.get(bob.follow("/play", "an open seat with Ada").link("Join"))
+    bob.follow(bob.follow("/play", "an open seat with Ada").link("Ada: 1 of 3"), "Join")
     ada.follow(TABLE, "Add a computer")
     for player in (ada, bob):
         player.follow(f"{TABLE}/resign", "Yes", "yes")
     assert "Rematch" not in eve.get(TABLE)
     assert "2 of 3" in bob.follow(TABLE, "Rematch")
     assert eve.get("/play/xarkle/2").status == 51 and "rematch" not in eve.get("/play")
-    ada.get(ada.follow("/play", "Bob wants a rematch").link("Join the rematch"))
+    ada.follow(ada.follow("/play", "Bob wants a rematch").link("rematch"), "Join the rematch")
     room = local.store.rooms.numbered(2)
     assert (room.status, room.people, room.terms.pace) == ("playing", [2, 1], 86400)
     assert bob.get(TABLE).path("Go to the rematch") == "/play/xarkle/2"
