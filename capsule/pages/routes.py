@@ -10,7 +10,7 @@ from jetforce import Response
 from capsule.pages.account import data, devices, settings
 from capsule.pages.boards import averages, fair, feeds, home, leaderboard, records, tournament
 from capsule.pages.coach import guide, odds, practice, puzzles, reviews
-from capsule.pages.daily import feed, lobby, play, remarks, result, signup
+from capsule.pages.daily import arrival, feed, play, remarks, result, signup
 from capsule.pages.kit.visit import NotFound, Visit
 from capsule.pages.leagues import membership
 from capsule.pages.leagues import view as leagues
@@ -57,6 +57,7 @@ _PARTS: Mapping[str, tuple[str, Callable[[str], object]]] = {
     "player_id": _NUMBER,
     "league_id": _NUMBER,
     "table_id": _NUMBER,
+    "invitation": (arrival.INVITATION, str),
 }
 
 
@@ -88,7 +89,7 @@ def _daily_game() -> dict[str, Route]:
         "/rules": Route(guide.rules, stamped=True),
         "/strategy": Route(guide.strategy, stamped=True),
         "/robots.txt": Route(home.robots),
-        "/play": Route(lobby.lobby, stamped=True),
+        "/play": Route(arrival.arrive, stamped=True),
         "/play/today": Route(play.today, stamped=True),
         "/play/leaderboard/{day}": Route(result.result, stamped=True),
         "/play/leaderboard/{day}/final": Route(result.result, once_final=True),
@@ -96,11 +97,14 @@ def _daily_game() -> dict[str, Route]:
         "/play/tournament/{month}": Route(tournament.tournament, stamped=True, for_player=True),
         "/play/averages/{month}": Route(averages.averages, stamped=True, for_player=True),
         "/play/feed": Route(feed.feed),
+        "/play/practice": Route(practice.menu, stamped=True),
         "/play/drills": Route(puzzles.drills, stamped=True),
         "/play/drills/{number}": Route(puzzles.drills, stamped=True),
         "/play/drills/{day}/{round}/{number}/{move}": Route(puzzles.drill),
         "/play/name/{token}": Route(signup.choose_name),
+        "/play/name/{token}/{invitation}": Route(signup.choose_name),
         "/play/code/{token}": Route(signup.enter_code),
+        "/play/code/{token}/{invitation}": Route(signup.enter_code),
         "/play/account": Route(settings.account, stamped=True),
         "/play/account/data.json": Route(data.download),
         "/play/account/name/{token}": Route(settings.rename),
@@ -131,6 +135,8 @@ def _daily_game() -> dict[str, Route]:
         "/games/{day}/{player_id}": Route(reviews.game_review, stamped=True),
         "/games/{day}/{player_id}.json": Route(reviews.as_json),
         "/games/{day}/{player_id}.txt": Route(reviews.to_share),
+        "/games/{day}/house": Route(reviews.house_game),
+        "/games/{day}/house.json": Route(reviews.house_as_json),
         "/players/{player_id}": Route(records.player),
         "/players/{player_id}/{page}": Route(records.player),
         "/records": Route(records.all_time, stamped=True),
@@ -159,10 +165,12 @@ def _leagues() -> dict[str, Route]:
         "/play/leagues/{league_id}/{day}": Route(leagues.show, stamped=True),
         "/play/leagues/{league_id}/{month}": Route(leagues.show, stamped=True),
         "/play/leagues/{league_id}/members": Route(membership.members, stamped=True),
+        "/play/leagues/{league_id}/invitation": Route(membership.invitation),
         "/play/leagues/{league_id}/invitation/{key}": Route(membership.invitation),
         "/play/leagues/{league_id}/invitation/{key}/{token}": Route(membership.join),
         "/play/leagues/{league_id}/leave/{token}": Route(membership.leave),
         "/play/leagues/{league_id}/remove/{player_id}/{token}": Route(membership.remove),
+        "/play/leagues/{league_id}/rename/{token}": Route(membership.rename),
         "/play/leagues/{league_id}/replace/{token}": Route(membership.replace_link),
     }
 
@@ -179,6 +187,7 @@ def _xarkle() -> dict[str, Route]:
         "/xarkle": Route(hall.rules, stamped=True),
         "/xarkle/{table_id}": Route(view.watch, stamped=True),
         "/xarkle/{table_id}/live": Route(live.watch),
+        "/xarkle/{table_id}/invitation": Route(view.about_invitation),
         "/xarkle/{table_id}/invitation/{key}": Route(view.about_invitation),
         "/play/xarkle": Route(hall.hall, stamped=True),
         "/play/xarkle/new": Route(hall.choose_table, stamped=True),

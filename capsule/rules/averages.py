@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from capsule.rules.standings import places
+from capsule.rules.standings import FIELD_FOR_AWARDS, places
 
 GAMES_TO_QUALIFY = 5
 
@@ -31,5 +31,7 @@ def ranked_averages(rows: Iterable[Average]) -> list[Average]:
 
 
 def sharpest(rows: Iterable[Average]) -> Average | None:
-    regulars = (row for row in rows if row.finished >= GAMES_TO_QUALIFY)
-    return max(regulars, key=lambda row: (row.sharpness, row.average), default=None)
+    regulars = [row for row in rows if row.finished >= GAMES_TO_QUALIFY]
+    if len(regulars) < FIELD_FOR_AWARDS:
+        return None
+    return max(regulars, key=lambda row: (row.sharpness, row.average))

@@ -6,6 +6,8 @@ from itertools import groupby
 from typing import Final, Literal, NamedTuple
 
 PODIUM_POINTS: Final = (5, 3, 1)
+# An award such as sharpest play means nothing among fewer players.
+FIELD_FOR_AWARDS = 3
 
 
 class Entry(NamedTuple):

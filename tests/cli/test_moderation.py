@@ -26,7 +26,7 @@ def test_a_ban_outlasts_deleting_the_account_until_it_is_lifted(local, run):
     assert "banned" in ada.open(f"/play/code/{token}", code)
     assert ada.identity.fingerprint not in "".join(local.store.db.iterdump())
     run("player", "unban", "1")
-    assert "Welcome, Ada" in ada.get(f"/play/name/{token}", "Ada")
+    assert "# Round 1 of 10" in ada.get(f"/play/name/{token}", "Ada")
 
 
 def test_a_ban_resigns_seats_and_closes_the_players_waiting_tables(local, run):
@@ -125,8 +125,10 @@ def test_a_void_last_day_promises_no_title_and_no_ranked_average(local, run, clo
 def test_a_game_played_today_is_not_also_one_still_to_play(local, clock):
     bob = local.player("Bob")
     clock.move_to("2026-12-31 12:00")
-    for day in (28, 29, 30, 31):
+    for day in (28, 29, 30):
         local.score(bob, f"2026-12-{day}", 0)
+    local.score(local.player("Ada"), "2026-12-30", 1)
+    bob.get(bob.board().moves[0])
     assert "then everyone starts level" in bob.get("/play")
 
 

@@ -61,7 +61,8 @@ def test_fifty_rows_a_page_with_the_players_own_wherever_it_ranks(local):
     players = [local.player(f"P{number}") for number in range(53)]
     for player, score in zip(players, [9] * 48 + [5] * 4 + [1], strict=True):
         local.score(player, DAY, score)
-    first = players[-1].get(f"/play/leaderboard/{DAY}")
+    first = players[-1].get(f"/leaderboard/{DAY}")
+    assert re.search(r"53 P52 +100 you", players[-1].get(f"/play/leaderboard/{DAY}").text)
     assert len(re.findall(r"(?m)^ +\d+ P", first.text)) == 51
     assert re.search(r"53 P52 +100 you", first.text)
     second = local.get(first.link("Next page"))

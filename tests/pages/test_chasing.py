@@ -31,6 +31,7 @@ def test_a_gamble_is_sound_only_when_it_is_needed(local, marks, sound):
     ada, bob = local.player("Ada"), local.player("Bob")
     local.script(ada, TODAY, [*NINE_HAULS, "234"], ["bank"] * 9 + ["111"], marks)
     local.script(bob, TODAY, ["111234"] * 9 + ["123455"], ["bank"] * 10, marks)
+    local.score(local.player("Cy"), TODAY, 9)
     page = local.get(f"/games/{TODAY}/1")
     costliest = page.text.partition("## Costliest")[2].partition("\n\n")[0]
     assert ("Round 10" not in costliest) == sound
@@ -82,9 +83,8 @@ def test_beating_yesterdays_winner(local, clock):
     opening = ada.board().dice
     score = int(re.search(r"scored ([\d,]+)", ada.play().text)[1].replace(",", ""))
     clock.tick(timedelta(days=1))
-    assert "Beat yesterday" not in bob.get("/play")
-    bob.play()
-    page = bob.follow("/play", "Beat yesterday's winner")
+    assert "Beat yesterday" not in ada.get("/play/practice")
+    page = bob.follow("/play/practice", "Beat yesterday's winner")
     assert page.dice == opening and f"{score + 50:,} more beats Ada's {score:,}" in page
     while "Practice over" not in page:
         hint = bob.get(page.link("Hint")).text

@@ -10,7 +10,11 @@ from tests.support.browser import Browser
 
 
 def opening(player):
-    return player.get("/play").text.split("\n\n")[1]
+    return but_for_the_house(player.get("/play").text.split("\n\n")[1])
+
+
+def but_for_the_house(text):
+    return re.sub(r" and lost to the house \([\d,]+\)| You lost to the house \S+", "", text)
 
 
 def test_one_player_through_a_months_end(local, clock):
@@ -24,20 +28,23 @@ def test_one_player_through_a_months_end(local, clock):
             local.score(ada, f"2026-12-{number}", hundreds)
         clock.tick(timedelta(days=1))
 
-    assert opening(ada).startswith("Your dice are ready")
+    assert opening(ada).startswith("The house scored 8,600 today. Your dice are ready")
     day(25, 5)
     assert (
         opening(ada)
-        == "Yesterday you finished 3rd of 4: +1. You are 3rd this month, with 6 days left."
+        == "Yesterday you scored 500. You finished 3rd of 4 and earned 1 point. Bob won with 900. "
+        "You are 3rd this month, with 6 days left."
     )
     assert "\nYesterday Bob won with 900.\n" in local.get("/")
     day(26, 1)
-    assert opening(ada).startswith("Yesterday you finished 4th of 4. You are 3rd")
+    assert "You finished 4th of 4. Bob won with 900. You are 3rd" in opening(ada)
     day(27, None)
     assert opening(ada).startswith("Yesterday Bob won with 900. Good to have you back. You are 4th")
     local.script(ada, "2026-12-28", ["122334", "122334"], ["bank"])
     day(28, None)
-    assert opening(ada).startswith("Yesterday you finished 4th of 4, stopping in round 2.")
+    assert opening(ada).startswith(
+        "Yesterday you scored 100 (stopping in round 2). You finished 4th"
+    )
     tournament = ada.get("/play/tournament")
     assert (
         "You are 4th with 1 point: 2 behind the place above and 19 behind the lead." in tournament
@@ -54,14 +61,14 @@ def test_one_player_through_a_months_end(local, clock):
     assert "Yesterday is not final yet: Ada leads" in local.get("/")
     assert "2026-12-31" not in ada.get("/play/feed")
     clock.tick(60)
-    assert opening(ada).startswith("Yesterday you finished 1st of 4: +5.")
+    assert "You finished 1st of 4 and earned 5 points. A new month" in opening(ada)
     assert opening(ada).endswith("\n🏆 Bob is champion of December.")
     assert "You are the champion of December!" in rivals[0].get("/play")
     assert "You finished 3rd with 6 points" in ada.get("/play/tournament/2026-12")
     feed = ada.get("/play/feed")
-    assert [label for _, label in feed.links[:2]] == [
-        "2026-12-31 You finished 1st of 4 with 1,000: +5",
-        "2026-12-30 You finished 4th of 4 with 100",
+    assert [but_for_the_house(label) for _, label in feed.links[:2]] == [
+        "2026-12-31 You scored 1,000, finishing 1st of 4",
+        "2026-12-30 You scored 100, finishing 4th of 4",
     ]
     assert "You scored 1,000" in ada.get(feed.links[0][0])
     assert "3,Ada,6,317," in local.get("/averages/2026-12.csv")
@@ -122,7 +129,7 @@ def test_the_verdict_the_streak_and_the_share_text(local, rolls, moves, verdict,
     local.score(ada, "2026-12-24", 1)
     local.script(ada, "2026-12-25", rolls, moves)
     result = ada.get("/play/leaderboard/2026-12-25")
-    assert result.text.splitlines()[1:3] == [verdict, "1st of 1 so far. Streak: 2 days."]
+    assert f"\n{verdict} Streak: 2 days.\n" in result
     shared = ada.get(result.link("Share")).text.splitlines()
     assert signs in shared and "Streak: 2 days" in shared
 
@@ -139,7 +146,7 @@ def test_my_feed_lists_a_table_that_awaits_me_and_changes_nothing(local):
 def test_a_short_lived_certificate_is_warned_of_at_once(local):
     ada = local.newcomer(ends=datetime.now(UTC) + timedelta(minutes=30))
     assert "expires in 30 minutes" in ada.get("/play")
-    assert "expires in 30 minutes" in ada.follow("/play", "Choose a name", "Ada")
+    assert "expires in 30 minutes" in ada.sign_up("Ada").get("/play")
 
 
 @pytest.mark.parametrize("answer", ["Make a new", "No thanks"])

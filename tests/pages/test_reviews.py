@@ -40,11 +40,14 @@ def test_a_costly_choice_in_plain_words_and_the_days_mentions(local):
     page = local.get(f"/games/{TODAY}/1")
     assert "Round 1, with 1 1 1 2 3 4:" in page
     assert "kept 1 and rolled five dice. Banking 1,000 was better by 596 on average." in page
-    assert "may rightly risk more" in page and "turning point" not in page
+    assert not re.search("Sharpest|Cruellest|Kindest", local.get("/leaderboard").text)
+    local.script(local.player("Cy"), TODAY, ["122334"] * 10, ["bank"] * 10)
     board = local.get("/leaderboard")
     assert board.link("Sharpest play: Bob") == f"/games/{TODAY}/2"
     assert board.link("Cruellest dice: Ada") == f"/games/{TODAY}/1"
-    assert "Bob scored 10,000, 1st place" in local.get(f"/games/{TODAY}/2.txt")
+    assert "Bob scored 10,000 and beat the house (8,600), 1st of 3" in local.get(
+        f"/games/{TODAY}/2.txt"
+    )
 
 
 def test_the_coach_is_silent_during_a_ranked_game(local):
@@ -68,7 +71,8 @@ def test_practice_needs_nobody_and_stores_nothing(local):
 
 
 def test_a_typed_keep_in_practice(local):
-    page = local.get("/practice/000000000000")
+    assert "Choose dice yourself" not in local.get("/practice/000000000000")  # 1 1 3 6 6 6
+    page = local.get("/practice/000000000001")
     link = page.link("Choose dice yourself")
     assert local.get(link).status == local.get(link, "9").status == 10
     assert (

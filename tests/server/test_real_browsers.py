@@ -20,18 +20,20 @@ def query(live, sql):
 def test_amfora_shows_the_dice_and_every_move_at_80_by_24_on_two_days(tmp_path, start):
     seeded(tmp_path / "data/farkle.db")
     live, farkles = start(), 0
-    with Amfora(live, live.newcomer().identity) as amfora:
+    ada = live.newcomer()
+    with Amfora(live, ada.identity) as amfora:
         amfora.open("Play")
-        amfora.open("Choose a name", typing="Ada Löv")
+        screen = amfora.open("Choose a name", typing="Ada Löv")
         for day in range(2):
-            screen = amfora.open("Play today's game")
+            screen = amfora.open("Play today's game") if day else screen
             while "You scored" not in screen:
-                for needed in ("# Round", "╭─────╮", "╰─────╯", "Bank", "Choose dice yourself"):
+                for needed in ("# Round", "╭─────╮", "╰─────╯", "Bank"):
                     assert needed in screen, screen
+                assert screen.count("% risk") == ada.board().text.count("% risk")
                 farkles += "╰╌╌╌╌╌╯" in screen
                 screen = amfora.open("Keep" if day and not farkles else "Bank")
             live.skip(24 * 60 * 60)
-            assert "Yesterday you finished 1st of 1" in amfora.go("/play")
+            assert "Yesterday you scored" in amfora.go("/play")
     assert farkles
     assert query(live, "SELECT name, finished_games FROM players") == [("Ada Löv", 2)]
 

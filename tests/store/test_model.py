@@ -158,6 +158,11 @@ def check_players(model, local):
             records["Most games finished"][name] = len(streaks)
             if player not in model.deleted:
                 page = local.get(f"/players/{player}").text
+                days = set(model.final_days()) - model.void_days
+                scores = [model.scores(day)[player] for day in days if player in model.scores(day)]
+                assert re.findall(r"house: 0 won, (\d+) lost", page) == [str(len(scores))] * bool(
+                    scores
+                )
                 assert re.search(rf"Streak: {now} days?, longest {longest} ", page)
     assert rows(local, "SELECT player_id, day, coalesce(streak, 0), hidden FROM games") == games
     assert rows(local, "SELECT id, finished_games, longest_streak FROM players") == careers

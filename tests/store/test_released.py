@@ -92,7 +92,7 @@ def test_the_first_releases_other_links(upgrade):
     assert "(computer)" in old.follow("open")
     assert "You have left" in old.follow("leave", "yes")
     assert "too much like" in old.follow("sign_up", "B0b").meta
-    assert "Welcome, Cy" in old.follow("sign_up", "Cy")
+    assert "You rolled" in old.follow("sign_up", "Cy") and old.local.store.players.named("Cy")
 
 
 def test_the_second_releases_other_links(upgrade):
@@ -102,7 +102,7 @@ def test_the_second_releases_other_links(upgrade):
     assert "* Bob: Hello" in old.follow("say", "Hello")
     assert old.follow("join").text.startswith("# The Club\n")
     assert "The Club" not in old.follow("leave", "yes")
-    assert "Welcome, Flo" in old.follow("sign_up", "Flo")
+    assert "You rolled" in old.follow("sign_up", "Flo") and old.local.store.players.named("Flo")
     assert "suspended" in old.visitor("Di").get("/play")
 
 
@@ -118,6 +118,17 @@ def test_past_puzzles_and_sound_gambles_are_as_they_were(upgrade):
         review = url.removesuffix(".json")
         found = old.local.get(review).text.count("(a sound gamble)")
         assert found == old.then["sound_gambles"].get(review, 0)
+
+
+@pytest.mark.parametrize("release", [1, 2])
+def test_the_house_starts_on_the_day_after_an_upgrade(upgrade, open_local, clock, release):
+    old = upgrade(release)
+    assert "house" not in old.visitor("Ada").play().text + old.local.get("/").text
+    clock.move_to("2026-12-27 12:00")
+    local = open_local()
+    days = {day: local.get(f"/games/2026-12-{day}/house").status for day in (24, 25, 26, 27)}
+    assert days == {24: 51, 25: 51, 26: 20, 27: 20}
+    assert "house" not in local.get("/leaderboard/2026-12-25").text + local.get("/players/1").text
 
 
 def test_a_table_in_its_last_turns_learns_who_set_them_off(tmp_path, open_local):

@@ -16,6 +16,7 @@ def home(visit: Visit) -> Response:
         "boards/home.gmi",
         at_home=True,
         winners=leaderboards.of(moment.yesterday).winners,
+        house=visit.store.house.score(moment.today),
         top=today[:_LEADERS],
         also_tied=sum(row.place <= _LEADERS for row in today[_LEADERS:]),
         leaders=month[:_LEADERS],

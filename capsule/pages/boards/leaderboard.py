@@ -8,27 +8,22 @@ from capsule.pages.kit.formats import csv_file
 from capsule.pages.kit.paging import Paging
 from capsule.pages.kit.visit import Visit
 from capsule.rules.days import DAY
-from capsule.rules.standings import Standing
+from capsule.rules.standings import FIELD_FOR_AWARDS, Leaderboard, Standing
 
 
-def standings(visit: Visit, day: date, page: int) -> dict[str, object]:
-    """What boards/leaderboard.gmi shows."""
-    leaderboards = visit.store.leaderboards
-    board = leaderboards.of(day)
-    paging = Paging.of(page, board.players)
-    rows, mine = paging.shown(board.rows), visit.player and board.standing(visit.player.id)
+def standings(
+    visit: Visit, day: date, board: Leaderboard, rows: list[Standing]
+) -> dict[str, object]:
+    """What boards/day.gmi shows, for some rows of a day's leaderboard."""
+    mine = visit.player and board.standing(visit.player.id)
     return {
         "day": day,
-        "paging": paging,
+        "players": board.players,
         "standings": rows,
         "mine": mine,
-        "here": "/play" if visit.player and not visit.player.banned else "",
+        "house": visit.store.house.score(day),
         "remarks": remarks_under(visit, day, [*rows, mine] if mine and mine not in rows else rows),
         "voids": visit.store.days.voids(day),
-        "sharpest": leaderboards.sharpest(day),
-        "wildest": leaderboards.wildest_luck(day),
-        "earlier": day > visit.first_day and day - DAY,
-        "later": day < visit.moment.today and day + DAY,
     }
 
 
@@ -41,7 +36,20 @@ def remarks_under(visit: Visit, day: date, rows: list[Standing]) -> list[tuple[s
 
 
 def leaderboard(visit: Visit, day: date | None = None, page: int = 1) -> Response:
-    return visit.page("boards/leaderboard.gmi", **standings(visit, day or visit.moment.today, page))
+    day, leaderboards = day or visit.moment.today, visit.store.leaderboards
+    board = leaderboards.of(day)
+    paging = Paging.of(page, board.players)
+    has_awards = sum(row.finished for row in board.rows) >= FIELD_FOR_AWARDS
+    return visit.page(
+        "boards/leaderboard.gmi",
+        paging=paging,
+        here="/play" if visit.player and not visit.player.banned else "",
+        sharpest=has_awards and leaderboards.sharpest(day),
+        wildest=has_awards and leaderboards.wildest_luck(day),
+        earlier=day > visit.first_day and day - DAY,
+        later=day < visit.moment.today and day + DAY,
+        **standings(visit, day, board, paging.shown(board.rows)),
+    )
 
 
 def games(visit: Visit, day: date, page: int = 1) -> Response:

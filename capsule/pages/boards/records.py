@@ -5,6 +5,7 @@ from jetforce import Response
 from capsule.pages.kit.paging import Paging
 from capsule.pages.kit.visit import NotFound, Visit
 from capsule.rules.days import DAY, Month
+from capsule.rules.house import Record
 
 _GAMES_A_PAGE = 20
 _QUALITY_SPAN = 150 * DAY
@@ -22,6 +23,7 @@ def player(visit: Visit, player_id: int, page: int = 1) -> Response:
         "boards/player.gmi",
         player=shown,
         career=career,
+        against_house=Record.of(visit.store.house.matches(player_id).values()),
         streak=visit.store.attendances.streak(player_id, moment),
         longest_streak=visit.store.attendances.of(player_id).longest_streak,
         titles=records.titles(player_id, moment.last_final_month),

@@ -7,7 +7,7 @@ from datetime import date
 
 from jetforce import Response
 
-from capsule.pages.coach.reviews import on_the_board
+from capsule.pages.coach.reviews import counted_game
 from capsule.pages.kit import templates
 from capsule.pages.kit.moves import attempt
 from capsule.pages.kit.visit import NotFound, Visit
@@ -27,6 +27,15 @@ _FRESH_DICE = re.compile(f"[0-9a-f]{{{2 * _SEED_BYTES}}}")
 _BORROWED_DICE = re.compile("([0-9]{4}-[0-9]{2}-[0-9]{2})-([0-9]{1,9})")
 _HINT = "hint"
 _TO_BEAT = "beat-"  # before borrowed dice, has the coach play for their owner's score
+
+
+def menu(visit: Visit) -> Response:
+    """All the ways to play that do not count."""
+    player, yesterday = visit.require_player(), visit.moment.yesterday
+    winners = visit.store.leaderboards.of(yesterday).winners
+    others = (winner for winner in winners if winner.player_id != player.id)
+    winner = visit.moment.is_final(yesterday) and next(others, None)
+    return visit.page("coach/menu.gmi", winner=winner)
 
 
 def start(visit: Visit) -> Response:
@@ -87,6 +96,6 @@ def _dice(visit: Visit, seed: str) -> tuple[Roller, Standing | None]:
         if not visit.moment.is_final(day):
             raise Refusal("dice_not_final")
         with suppress(NotFound):
-            standing, daily = on_the_board(visit, day, int(borrowed[2]))
-            return daily.roller, standing
+            daily = counted_game(visit, day, int(borrowed[2]))
+            return daily.roller, visit.store.leaderboards.of(day).standing(daily.player_id)
     raise Refusal("unknown_dice")

@@ -1,57 +1,79 @@
-"""One player's game of one day: reviewed, raw, and to share."""
+"""One game of one day, a player's or the house's: reviewed, raw, and to share."""
 
 from datetime import date
+from typing import Any
 
 from jetforce import Response, Status
 
 from capsule.pages.kit.formats import game_record, json_file
+from capsule.pages.kit.templates import say
 from capsule.pages.kit.visit import PLAIN_TEXT, NotFound, Visit
-from capsule.rules import gambles
+from capsule.rules import gambles, house
 from capsule.rules.review import review
-from capsule.rules.standings import Standing
 from capsule.store.daily.games import DailyGame
 
 
-def on_the_board(visit: Visit, day: date, player_id: int) -> tuple[Standing, DailyGame]:
-    standing = visit.store.leaderboards.of(day).standing(player_id)
+def counted_game(visit: Visit, day: date, player_id: int) -> DailyGame:
     daily = visit.store.games.played(player_id, day)
-    if standing is None or daily is None:
+    if daily is None or not daily.counts:
         raise NotFound
-    return standing, daily
+    return daily
+
+
+def _result(visit: Visit, daily: DailyGame) -> dict[str, Any]:
+    board = visit.store.leaderboards.of(daily.day)
+    return {
+        "day": daily.day,
+        "game": daily.game,
+        "standing": board.standing(daily.player_id),
+        "players": board.players,
+        "match": visit.store.house.match(daily.player_id, daily.day),
+    }
 
 
 def game_review(visit: Visit, day: date, player_id: int) -> Response:
-    standing, daily = on_the_board(visit, day, player_id)
+    daily = counted_game(visit, day, player_id)
     if not daily.is_closed(visit.moment):
-        return visit.page("coach/in_play.gmi", day=day, standing=standing, game=daily.game)
+        return visit.page("coach/in_play.gmi", **_result(visit, daily))
     reviewed = review(daily.game)
     cases = visit.store.games.cases(daily, reviewed)
     return visit.page(
         "coach/review.gmi",
-        day=day,
-        standing=standing,
         review=reviewed,
         gambles={each.roll: each for each in gambles.sound_gambles(cases).values()},
         story=gambles.story(cases),
+        **_result(visit, daily),
     )
 
 
 def as_json(visit: Visit, day: date, player_id: int) -> Response:
-    standing, daily = on_the_board(visit, day, player_id)
-    return json_file(game_record(visit, daily, standing.name))
+    daily = counted_game(visit, day, player_id)
+    return json_file(game_record(visit, daily, visit.store.players.name_of(player_id)))
 
 
 def to_share(visit: Visit, day: date, player_id: int) -> Response:
-    standing, daily = on_the_board(visit, day, player_id)
+    daily = counted_game(visit, day, player_id)
     if not daily.is_closed(visit.moment):
         raise NotFound
-    summary = review(daily.game).summary
     text = visit.render(
         "coach/share.txt",
-        day=day,
-        standing=standing,
-        game=daily.game,
-        summary=summary,
+        summary=review(daily.game).summary,
         streak=daily.game.over and visit.store.attendances.of(player_id, day).streak,
+        **_result(visit, daily),
     )
     return Response(Status.SUCCESS, PLAIN_TEXT, text)
+
+
+def _house_game(visit: Visit, day: date) -> DailyGame:
+    game = visit.store.house.game(day)
+    if game is None:
+        raise NotFound
+    return DailyGame(house.PLAYER_ID, day, visit.store.house.secret(day), game, has_house=True)
+
+
+def house_game(visit: Visit, day: date) -> Response:
+    return visit.page("coach/house.gmi", day=day, review=review(_house_game(visit, day).game))
+
+
+def house_as_json(visit: Visit, day: date) -> Response:
+    return json_file(game_record(visit, _house_game(visit, day), say("the_house")))

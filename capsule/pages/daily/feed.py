@@ -22,4 +22,5 @@ def feed(visit: Visit) -> Response:
         player=player,
         tables=[(room, visit.calendar.local_date(since)) for room, since in awaiting],
         results=store.records.history(player.id, last_final, _RESULTS),
+        matches=store.house.matches(player.id),
     )

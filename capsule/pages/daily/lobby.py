@@ -11,17 +11,16 @@ from capsule.pages.kit import templates, tokens
 from capsule.pages.kit.certificates import Certificate
 from capsule.pages.kit.visit import Visit
 from capsule.pages.leagues.view import places
-from capsule.pages.xarkle.hall import listed
+from capsule.pages.xarkle.hall import waiting_for
 from capsule.rules import names
 from capsule.store.people.players import Player
 
 # A phone whose clock runs ahead makes certificates that start a little in the future.
 _CLOCK_SLACK = timedelta(days=1)
-_OPEN_SEATS = 2
 _SOON = timedelta(days=7)
 
 
-def lobby(visit: Visit, greeting: str = "") -> Response:
+def lobby(visit: Visit, greeting: str = "", invitation: str = "") -> Response:
     certificate, player, store = visit.certificate, visit.player, visit.store
     if certificate is None:
         return Response(Status.CLIENT_CERTIFICATE_REQUIRED, templates.say("certificate_required"))
@@ -36,33 +35,32 @@ def lobby(visit: Visit, greeting: str = "") -> Response:
         return visit.page(
             "daily/newcomer.gmi",
             token=token,
+            invitation=invitation,
             names=names,
             expires_in=_expires_in(visit, certificate, None),
         )
     if player.banned:
         return visit.page("daily/banned.gmi", has_account=True)
-    moment, xarkle = visit.moment, not visit.settings.no_xarkle
-    today, yesterday = map(store.leaderboards.of, (moment.today, moment.yesterday))
+    moment, today = visit.moment, store.leaderboards.of(visit.moment.today)
     mine = today.standing(player.id)
-    tables = store.rooms.seating(player.id) if xarkle else []
-    winners = yesterday.winners if moment.is_final(moment.yesterday) else []
+    played = mine is not None and mine.finished
     return visit.page(
         "daily/lobby.gmi",
         player=player,
         greeting=greeting,
         expires_in=_expires_in(visit, certificate, player),
-        morning=morning(visit, player, yesterday),
+        morning=not played and morning(visit, player),
         leftover=leftover(visit),
         mine=mine,
+        played=played,
+        players=today.players,
+        house=store.house.score(moment.today),
+        match=played and store.house.match(player.id, moment.today),
         leagues=places(visit, player.id, moment.today if mine else moment.yesterday),
         voided=player.id in store.days.voids(moment.today).players,
-        players=today.players,
-        winner=next(iter(winners), None),
         streak=store.attendances.streak(player.id, moment),
         offer_recovery=should_offer_recovery(visit, player),
-        your_move=[room.id for room in tables if room.needs(player.id)],
-        rematches=store.rooms.rematches_for(player.id) if xarkle else [],
-        open_seats=listed(visit, "waiting", _OPEN_SEATS) if xarkle else [],
+        xarkle=not visit.settings.no_xarkle and waiting_for(visit, player),
     )
 
 

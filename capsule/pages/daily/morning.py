@@ -5,6 +5,7 @@ from typing import Final, Literal, NamedTuple
 from capsule.pages.boards.tournament import contenders, rest_of_month
 from capsule.pages.kit.visit import Visit
 from capsule.rules.averages import GAMES_TO_QUALIFY
+from capsule.rules.house import Match, Record
 from capsule.rules.standings import Contender, Leaderboard, Standing, leaders
 from capsule.store.people.players import Player
 
@@ -14,21 +15,23 @@ _DAYS_OF_ACCLAIM = 2
 class Outlook(NamedTuple):
     """The one thing worth saying about a player's month."""
 
-    kind: Literal["points", "average", "new_month", "qualified", "qualifying", "too_late"]
+    kind: Literal["alone", "points", "average", "new_month", "qualified", "qualifying", "too_late"]
     place: int = 0
     average: int = 0
     games_to_play: int = 0
+    against_house: Record | None = None
 
 
 class Morning(NamedTuple):
     board: Leaderboard
     mine: Standing | None
+    match: Match | None
     void: bool  # the day, or the player's own game
     champions: list[Contender]
     outlook: Outlook
 
 
-def morning(visit: Visit, player: Player, yesterday: Leaderboard) -> Morning | None:
+def morning(visit: Visit, player: Player) -> Morning | None:
     """Gives None on a player's first day, when there is nothing to remember."""
     moment, voids = visit.moment, visit.store.days.voids(visit.moment.yesterday)
     last_played = visit.store.games.last_day(player.id, before=moment.today)
@@ -36,9 +39,11 @@ def morning(visit: Visit, player: Player, yesterday: Leaderboard) -> Morning | N
         return None
     is_news = moment.today.day <= _DAYS_OF_ACCLAIM or last_played < moment.month.first
     crowned = is_news and moment.is_final(moment.month.previous.last)
+    yesterday = visit.store.leaderboards.of(moment.yesterday)
     return Morning(
         board=yesterday,
         mine=yesterday.standing(player.id),
+        match=visit.store.house.match(player.id, moment.yesterday),
         void=voids.whole_day or player.id in voids.players,
         champions=leaders(contenders(visit, moment.month.previous)) if crowned else [],
         outlook=_outlook(visit, player),
@@ -47,7 +52,11 @@ def morning(visit: Visit, player: Player, yesterday: Leaderboard) -> Morning | N
 
 def _outlook(visit: Visit, player: Player) -> Outlook:
     month, games = visit.moment.month, 0
-    for contender in contenders(visit, month):
+    table = contenders(visit, month)
+    if [contender.player_id for contender in table] == [player.id]:
+        matches = visit.store.house.matches(player.id, since=month.first)
+        return Outlook("alone", against_house=Record.of(matches.values()))
+    for contender in table:
         if contender.player_id == player.id and contender.points:
             return Outlook("points", contender.place)
     for row in visit.store.tournaments.averages(month):

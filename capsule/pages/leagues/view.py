@@ -20,10 +20,11 @@ class Place(NamedTuple):
 
 
 def places(visit: Visit, player_id: int, day: date) -> list[Place]:
+    """The player's place in each league where someone else played that day."""
     leagues, found = visit.store.leagues, []
     for league in leagues.of(player_id):
         board = leagues.leaderboards(league, day, day)[day]
-        if mine := board.standing(player_id):
+        if board.players > 1 and (mine := board.standing(player_id)):
             found.append(Place(league.name, mine.place, board.players))
     return found
 

@@ -1,6 +1,6 @@
 """Finding or opening a table, and the public rules."""
 
-from typing import Final
+from typing import Final, NamedTuple
 
 from jetforce import Response
 
@@ -29,6 +29,20 @@ def listed(visit: Visit, status: str, most: int = _SHOWN) -> list[Room]:
     """Other people's tables."""
     rooms = visit.store.rooms.listed(status, visit.seconds, most + TABLES_EACH)
     return [room for room in rooms if not visit.player or visit.player.id not in room.people][:most]
+
+
+class Waiting(NamedTuple):
+    """What Xarkle has for a player, which the lobby's one link tells of."""
+
+    your_move: list[Room]
+    rematches: list[Room]
+    open_seats: list[Room]
+
+
+def waiting_for(visit: Visit, player: Player) -> Waiting:
+    rooms = visit.store.rooms
+    your_move = [room for room in rooms.seating(player.id) if room.needs(player.id)]
+    return Waiting(your_move, rooms.rematches_for(player.id), listed(visit, "waiting", 1))
 
 
 def rules(visit: Visit) -> Response:

@@ -35,6 +35,10 @@ class Players:
     def numbered(self, player_id: int) -> Player | None:
         return self._where("id = ?", player_id)
 
+    def name_of(self, player_id: int) -> str | None:
+        player = self.numbered(player_id)
+        return player.name if player else None
+
     def named(self, name: str) -> Player | None:
         return self._where("name_key = ?", name_key(name))
 

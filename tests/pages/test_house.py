@@ -1,0 +1,96 @@
+"""The house, which gives every day a match."""
+
+import json
+import re
+from datetime import timedelta
+
+import pytest
+
+from capsule.rules import house
+
+TODAY = "2026-12-25"
+GAME = f"/games/{TODAY}/house"
+
+
+def test_its_game_on_a_secret_of_zeros():
+    game = house.game(bytes(32))
+    assert (game.score, game.scorecard) == (4850, [800, 1100, 300, 350, 1100, 0, 0, 850, 350, 0])
+
+
+def test_it_is_shown_from_midnight_and_is_no_player(local, clock):
+    ada = local.player("Ada")
+    assert local.get("/games/2026-12-26/house").status == 51
+    clock.move_to("2026-12-26 00:00")
+    score = f"{json.loads(local.get('/games/2026-12-26/house.json').text)['score']:,}"
+    assert f"house scored {score}" in local.get("/") and f"house scored {score}" in ada.get("/play")
+    assert re.search(f"- The house +{score}\n", local.get("/leaderboard").text)
+    local.score(ada, "2026-12-26", 1)
+    assert re.search(r"1 Ada +100  \+5", local.get("/leaderboard").text)
+    assert "1 player so far" in local.get("/leaderboard")
+    clock.tick(timedelta(days=2))
+    for path in ("/leaderboard/2026-12-26.csv", "/tournament", "/averages", "/records"):
+        assert "house" not in local.get(path).text.lower()
+
+
+def test_its_game_is_public_and_verifies_once_the_day_is_final(local, clock, farkle, tmp_path):
+    early = json.loads(local.get(f"{GAME}.json").text)
+    assert (early["player_id"], early["score"], early["secret"]) == (0, 8600, None)
+    assert local.get(GAME).text.count("\n* ") == len(early["rolls"])
+    clock.tick(timedelta(days=1))
+    (tmp_path / "house.json").write_text(local.get(f"{GAME}.json").text)
+    result = farkle("verify", tmp_path / "house.json")
+    assert result.exit_code == 0 and "8,600" in result.stdout
+
+
+@pytest.mark.parametrize(
+    ("hauls", "last", "fared", "record"),
+    [
+        (8, "256666", "beat", "1 won, 0 lost\n"),
+        (8, "234666", "drew with", "0 won, 0 lost, 1 drawn\n"),
+        (7, "234666", "lost to", "0 won, 1 lost\n"),
+    ],
+)
+def test_a_lone_player_is_told_how_the_match_went(local, clock, hauls, last, fared, record):
+    ada = local.player("Ada")
+    local.script(ada, TODAY, ["111234"] * hauls + [last], ["bank"] * (hauls + 1))
+    pages = [ada.get(path) for path in ("/play", f"/play/leaderboard/{TODAY}")]
+    assert "Against the house" not in local.get("/players/1")
+    clock.tick(timedelta(days=1))
+    pages += map(ada.get, ("/play", "/play/feed", f"/games/{TODAY}/1", f"/games/{TODAY}/1.txt"))
+    for page in pages:
+        assert f"{fared} the house (8,600)" in page and "1st" not in page
+    assert f"Against the house: {record}" in local.get("/players/1")
+
+
+def test_a_gamble_to_beat_it_is_sound(local):
+    rolls = ["223346"] + ["111234"] * 7 + ["223346", "111234", "234"]
+    local.script(local.player("Ada"), TODAY, rolls, ["bank"] * 7 + ["111"])
+    assert "A sound gamble: it put the chance of beating the house" in local.get(
+        f"/games/{TODAY}/1"
+    )
+
+
+def test_a_new_secret_gives_it_a_new_game(local, clock, farkle):
+    clock.tick(timedelta(days=1))
+    local.player("Ada").play()
+    before = local.get("/games/2026-12-26/house").text
+    clock.tick(timedelta(days=2))
+    local.get("/")
+    clock.move_to("2026-12-26 13:00")
+    assert farkle("rewind", "--yes", "--data-dir", local.path.parent).exit_code == 0
+    assert local.get("/games/2026-12-26/house").text != before
+    clock.tick(timedelta(days=1))
+    local.get("/")
+    assert "is sound" in farkle("check", "--data-dir", local.path.parent).stdout
+
+
+@pytest.mark.parametrize("name", ["House", "the house", "The_House", "THE H0USE", "TheHouse"])
+def test_its_name_is_reserved(local, name):
+    assert "is reserved" in local.newcomer().follow("/play", "Choose a name", name).meta
+
+
+def test_a_player_who_had_its_name_is_not_taken_for_it(local):
+    local.score(local.player("Ada"), TODAY, 3)
+    local.store.db.execute("UPDATE accounts SET name = 'The house'")
+    assert "1. “The house” (player), 300" in local.get("/")
+    assert re.search("- The house +8,600\n +1 “The house” +300", local.get("/leaderboard").text)
