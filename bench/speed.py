@@ -39,7 +39,7 @@ PAGES = [
     "/play/account", f"/play/leaderboard/{TODAY}", "/averages", "/averages/2025-06",
     "/play/averages/2025-06", "/play/tournament", "/play/feed", "/play/drills", "/play/leagues",
     "/play/leagues/1", "/puzzle", "/odds/10/20000", f"/practice/beat-{YESTERDAY}-7/hint",
-    f"/leaderboard/{YESTERDAY}.csv", "/averages/2025-06.csv",
+    f"/leaderboard/{YESTERDAY}.csv", "/averages/2025-06.csv", f"/games/{YESTERDAY}/house",
 ]  # fmt: skip
 
 

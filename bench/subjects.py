@@ -97,9 +97,14 @@ class Identities:
         return identity
 
 
-def provide(folder, database):
+def provide(folder, database, upgraded=True):
+    """An upgraded copy has had the house all year, so that its cost is counted."""
     (folder / "data").mkdir(parents=True)
     shutil.copyfile(database, folder / "data/farkle.db")
+    if upgraded:
+        with closing(Store(folder / "data/farkle.db")) as store:
+            store.closing.note_upgrade(date.min)
+            store.house.summarise()
     os.sync()
 
 
@@ -131,7 +136,7 @@ class Fronted(Played):
 
 class Farkle(Played, Live):
     def __init__(self, folder, database, identities, code=None):
-        provide(folder, database)
+        provide(folder, database, upgraded=code is None)
         Played.__init__(self, identities)
         env = code and {"PYTHONPATH": str(code)}
         Live.__init__(self, folder, "--rate-limit", "1000000", today=TODAY, env=env)
