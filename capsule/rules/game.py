@@ -67,7 +67,7 @@ class Roll(NamedTuple):
     @property
     def has_other_keeps(self) -> bool:
         """Whether any legal keep is not among `choices`, such as a 5 in place of a 1."""
-        return len(FARKLE.keeps(self.dice)) > len(FARKLE.best_keeps[self.dice])
+        return len(FARKLE.keeps[self.dice]) > len(FARKLE.best_keeps[self.dice])
 
     def to_roll(self, move: Move) -> int:
         return FARKLE.keep(self.dice, move.kept).to_roll

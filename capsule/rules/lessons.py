@@ -3,6 +3,7 @@
 from typing import Literal
 
 from capsule.rules.game import Game
+from capsule.rules.scoring import FARKLE
 
 Lesson = Literal["farkle", "fill", "scoring", "banking"]
 
@@ -15,7 +16,7 @@ def lesson(game: Game) -> Lesson | None:
         if roll.outcome != "farkle":
             fitting: dict[Lesson, bool] = {
                 "farkle": farkled,
-                "fill": roll.choices[-1].keep.fills,
+                "fill": FARKLE.best_keeps[roll.dice][-1].fills,
                 "scoring": True,
                 "banking": True,
             }

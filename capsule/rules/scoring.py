@@ -85,8 +85,13 @@ class ScoringTable:
                         best[joined] = max(best.get(joined, 0), best[dice] + worth)
         return best
 
-    def keeps(self, roll: Dice) -> list[Keep]:
-        """Every legal keep of a roll, fewest dice first, then fewest points."""
+    @cached_property
+    def keeps(self) -> Mapping[Dice, list[Keep]]:
+        """For every roll, every legal keep: fewest dice first, then fewest points."""
+        counts = range(1, ALL_DICE + 1)
+        return {roll: self._keeps(roll) for count in counts for roll in every_roll(count)}
+
+    def _keeps(self, roll: Dice) -> list[Keep]:
         sizes = range(1, len(roll) + 1)
         parts = {"".join(part) for size in sizes for part in combinations(roll, size)}
         keeps = [self._keep(roll, part) for part in parts if part in self.points]
@@ -96,9 +101,8 @@ class ScoringTable:
     def best_keeps(self) -> Mapping[Dice, tuple[Keep, ...]]:
         """For every roll, the best keep of each size. The last takes all that scores."""
         return {
-            roll: tuple({len(keep.dice): keep for keep in self.keeps(roll)}.values())
-            for count in range(1, ALL_DICE + 1)
-            for roll in every_roll(count)
+            roll: tuple({len(keep.dice): keep for keep in keeps}.values())
+            for roll, keeps in self.keeps.items()
         }
 
     @cached_property

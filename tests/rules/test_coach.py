@@ -33,7 +33,7 @@ def test_figures_that_other_solvers_agree_on(table, average, bank_from):
 @pytest.mark.parametrize("count", range(1, 7))
 def test_no_legal_move_beats_the_solution_at_any_stake(count, stake):
     def best(roll):
-        moves = [Move(keep.dice) for keep in FARKLE.keeps(roll)]
+        moves = [Move(keep.dice) for keep in FARKLE.keeps[roll]]
         return max(COACH.worth(roll, stake, move) for move in [BANK, *moves]) if moves else 0
 
     average = sum(ways * best(roll) for roll, ways in every_roll(count).items()) / 6**count
@@ -63,7 +63,7 @@ def test_par_luck_and_decisions_add_up_to_the_score(secret, choices, finish):
     game = Game.opening(roller)
     for choice in choices + [0] * 10 * finish:
         if not game.over:
-            moves = [BANK, *(Move(keep.dice) for keep in FARKLE.keeps(game.roll.dice))]
+            moves = [BANK, *(Move(keep.dice) for keep in FARKLE.keeps[game.roll.dice])]
             game = game.after(moves[choice % len(moves)], roller)
     reviewed = review(game)
     assert reviewed.par + reviewed.luck + reviewed.decisions == pytest.approx(game.score, abs=1e-6)

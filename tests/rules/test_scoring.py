@@ -50,7 +50,7 @@ def test_every_keep_of_every_roll(table, three_ones, count):
         parts = {"".join(part) for size in range(count) for part in combinations(roll, size + 1)}
         worth = {part: brute_force(part, three_ones) for part in parts}
         legal = {part: points for part, points in worth.items() if points}
-        assert {keep.dice: keep.points for keep in table.keeps(roll)} == legal
+        assert {keep.dice: keep.points for keep in table.keeps[roll]} == legal
         for part in parts:
             if part in legal:
                 assert table.keep(roll, part)[1:3] == (legal[part], count - len(part) or 6)

@@ -61,7 +61,7 @@ def test_fifty_different_moves_at_once_apply_exactly_one(live):
     ada = live.player("Ada")
     board = ada.board()
     link = board.moves[0].removesuffix("bank")
-    moves = ["bank", *(keep.dice for keep in FARKLE.keeps(board.dice))]
+    moves = ["bank", *(keep.dice for keep in FARKLE.keeps[board.dice])]
     urls = [f"{link}keep?{'%20' * number}{moves[number % len(moves)]}" for number in range(50)]
 
     def send(connection, url):

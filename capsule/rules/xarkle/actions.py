@@ -73,7 +73,7 @@ def cash_value(turn: Turn) -> int:
 def keeps(turn: Turn) -> list[Action]:
     """Every legal keep: with and without the Xarkle Die, where either is possible."""
     found = []
-    for keep in XARKLE.keeps(turn.dice):
+    for keep in XARKLE.keeps[turn.dice]:
         if not without(keep.dice, turn.plain_dice):
             found.append(Action("keep", dice=keep.dice))
         if turn.xarkle_die and turn.xarkle_die in keep.dice:
