@@ -1,25 +1,12 @@
-"""Positions in which the natural move is clearly wrong.
+"""One position to decide, with its answer."""
 
-A day's puzzle follows from its date alone and must never change; a test pins them.
-"""
-
-from collections.abc import Callable, Iterator
-from datetime import date
-from itertools import count, islice
 from typing import Literal, NamedTuple
 
-from capsule.rules import dice
-from capsule.rules.chase import STEP, Chase, Need
+from capsule.rules.chase import Need
 from capsule.rules.coach import Option, coach_for
-from capsule.rules.game import ROUNDS, Game, Roll
+from capsule.rules.game import Roll
 from capsule.rules.moves import BANK, Move
 from capsule.rules.scoring import FARKLE
-
-_HABIT_BANKS_FROM = 350
-_CLEAR_POINTS = 40
-_CLEAR_CHANCE = 0.03
-_ROLLS_TO_TRY = 100
-_NEEDS_TO_TRY = 3
 
 
 class Puzzle(NamedTuple):
@@ -31,6 +18,11 @@ class Puzzle(NamedTuple):
     @property
     def best(self) -> Move:
         return self.options[0].move
+
+    @property
+    def cost(self) -> float:
+        """What the tempting move gives up."""
+        return self.options[0].worth - dict(self.options)[self.tempting]
 
     def is_best(self, move: Move) -> bool:
         return any(o.move == move and o.worth > self.options[0].worth - 1e-9 for o in self.options)
@@ -46,65 +38,8 @@ class Puzzle(NamedTuple):
 def drill(played: Roll) -> Puzzle:
     """A position that someone got wrong, to be asked again."""
     assert played.move is not None
-    return Puzzle(played, None, _by_average(played), played.move)
+    return Puzzle(played, None, by_average(played), played.move)
 
 
-def puzzle_of(day: date) -> Puzzle:
-    """Even days have a target, if one is soon found. The rest tempt to bank or to keep."""
-    seed = f"puzzle:{day}".encode()
-    if day.toordinal() % 2 == 0 and (puzzle := _for_a_target(seed)):
-        return puzzle
-    tempts_to_bank = day.toordinal() % 4 == 1
-    puzzles = (Puzzle(roll, None, _by_average(roll), _habit(roll)) for roll in _rolls(seed, _habit))
-    return next(
-        puzzle
-        for puzzle in puzzles
-        if (puzzle.tempting == BANK) == tempts_to_bank and _cost(puzzle) >= _CLEAR_POINTS
-    )
-
-
-def _for_a_target(seed: bytes) -> Puzzle | None:
-    """The natural move here is the average coach's."""
-    rolls = islice(_rolls(seed, _best_on_average), _ROLLS_TO_TRY)
-    natural = {roll: _best_on_average(roll) for roll in rolls}
-    for attempt in range(_NEEDS_TO_TRY):
-        first, second, third = map(int, dice.throw(seed, f"need:{attempt}", 3))
-        rounds = (first + 1) // 2
-        need = Need(rounds, STEP * (6 * second + third + 8 * (rounds - 1)))
-        chase = Chase([need])
-        for roll, tempting in natural.items():
-            # It is no puzzle if banking settles the matter, either way.
-            if roll.bankable < need.points and chase.worth(need, roll, tempting) > 0:
-                puzzle = Puzzle(roll, need, chase.options(need, roll), tempting)
-                if _cost(puzzle) >= _CLEAR_CHANCE:
-                    return puzzle._replace(roll=roll._replace(round=ROUNDS - rounds + 1))
-    return None
-
-
-def _rolls(seed: bytes, choose: Callable[[Roll], Move]) -> Iterator[Roll]:
-    """Every decision of game after game, so that each position can really occur."""
-    for number in count():
-        roller = dice.roller(seed, number)
-        game = Game.opening(roller)
-        while not game.over:
-            yield game.roll
-            game = game.after(choose(game.roll), roller)
-
-
-def _by_average(roll: Roll) -> list[Option]:
+def by_average(roll: Roll) -> list[Option]:
     return coach_for(FARKLE).options(roll.dice, roll.stake)
-
-
-def _best_on_average(roll: Roll) -> Move:
-    return _by_average(roll)[0].move
-
-
-def _habit(roll: Roll) -> Move:
-    """How most people play: keep all that scores, and bank a fair stake unless it is a fill."""
-    everything = roll.choices[-1].keep
-    banks = roll.bankable >= _HABIT_BANKS_FROM and not everything.fills
-    return BANK if banks else Move(everything.dice)
-
-
-def _cost(puzzle: Puzzle) -> float:
-    return puzzle.options[0].worth - dict(puzzle.options)[puzzle.tempting]

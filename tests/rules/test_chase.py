@@ -9,8 +9,8 @@ import pytest
 
 from capsule.rules import numbers
 from capsule.rules.chase import Chase, Need, solve_odds
+from capsule.rules.early_puzzles import early_puzzle
 from capsule.rules.game import ROUNDS, Game, Roll
-from capsule.rules.puzzles import puzzle_of
 from capsule.rules.refusal import Refusal
 from capsule.rules.scoring import FARKLE, in_order
 
@@ -98,8 +98,8 @@ def test_the_solver_wins_as_often_as_it_says():
     assert wins / games > Need(2, total).chance_on_average + 0.03
 
 
-def test_puzzles_never_change_and_the_tempting_move_is_clearly_wrong():
-    puzzles = [puzzle_of(date(2026, 12, 1) + timedelta(days)) for days in range(200)]
+def test_early_puzzles_never_change_and_the_tempting_move_is_clearly_wrong():
+    puzzles = [early_puzzle(date(2026, 12, 1) + timedelta(days)) for days in range(200)]
     for puzzle in puzzles:
         cost = puzzle.options[0].worth - dict(puzzle.options)[puzzle.tempting]
         assert cost >= (0.03 if puzzle.need else 40)

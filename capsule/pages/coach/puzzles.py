@@ -7,6 +7,7 @@ from jetforce import Response
 from capsule.pages.kit.visit import NotFound, Visit
 from capsule.rules import gambles, puzzles
 from capsule.rules.days import DAY
+from capsule.rules.early_puzzles import early_puzzle
 from capsule.rules.game import Roll
 from capsule.rules.review import review
 
@@ -18,7 +19,7 @@ _DRILLS = 5
 def daily(visit: Visit, day: date | None = None, move: str = "") -> Response:
     day = day or visit.moment.today
     earlier = day > visit.first_day and day - DAY
-    return _page(visit, puzzles.puzzle_of(day), move, f"/puzzle/{day}", day=day, earlier=earlier)
+    return _page(visit, early_puzzle(day), move, f"/puzzle/{day}", day=day, earlier=earlier)
 
 
 def drills(visit: Visit, number: int = 1) -> Response:
