@@ -1,12 +1,40 @@
-"""One position to decide, with its answer."""
+"""One position to decide, with its answer and the reasons for it."""
 
-from typing import Literal, NamedTuple
+from datetime import date
+from functools import cache
+from importlib.resources import files
+from typing import NamedTuple
 
-from capsule.rules.chase import Need
+from capsule.rules.chase import Chase, Need, banking
 from capsule.rules.coach import Option, coach_for
-from capsule.rules.game import Roll
-from capsule.rules.moves import BANK, Move
+from capsule.rules.game import ROUNDS, Roll
+from capsule.rules.moves import Move
 from capsule.rules.scoring import FARKLE
+
+
+class Prospect(NamedTuple):
+    """What a move stakes and risks. Worths are points, or chances if there is a target."""
+
+    move: Move
+    stake: int
+    risk: float
+    worth: float
+    after_a_farkle: float
+
+    @property
+    def otherwise(self) -> float:
+        """Its worth if the next roll scores."""
+        return (self.worth - self.risk * self.after_a_farkle) / (1 - self.risk)
+
+    @property
+    def loss(self) -> int:
+        """The points that the next roll's farkles take, on average."""
+        return round(self.risk * self.stake)
+
+    @property
+    def gain(self) -> int:
+        """The points that its other rolls add. This absorbs the rounding, so the figures add up."""
+        return round(self.worth) - self.stake + self.loss
 
 
 class Puzzle(NamedTuple):
@@ -27,19 +55,59 @@ class Puzzle(NamedTuple):
     def is_best(self, move: Move) -> bool:
         return any(o.move == move and o.worth > self.options[0].worth - 1e-9 for o in self.options)
 
-    def lesson(self, answer: Move) -> Literal["bank", "roll", "fewer", "more"]:
-        """How the best move differs from a wrong answer, or else from the tempting one."""
-        wrong = self.tempting if self.is_best(answer) else answer
-        if BANK in (self.best, wrong):
-            return "bank" if self.best == BANK else "roll"
-        return "fewer" if len(self.best.kept) < len(wrong.kept) else "more"
+    def contrast(self, answer: Move) -> tuple[Prospect, Prospect]:
+        """The best move, beside a wrong answer or else the tempting one."""
+        if self.is_best(answer):
+            return self._prospect(answer), self._prospect(self.tempting)
+        return self._prospect(self.best), self._prospect(answer)
+
+    def _prospect(self, move: Move) -> Prospect:
+        offered = {each.keep.dice: (each.stake, each.risk) for each in self.roll.choices}
+        stake, risk = offered.get(move.kept, (self.roll.bankable, 0.0))
+        after_a_farkle = banking(self.need, 0) if self.need else 0
+        return Prospect(move, stake, risk, dict(self.options)[move], after_a_farkle)
+
+
+def by_average(roll: Roll) -> list[Option]:
+    return coach_for(FARKLE).options(roll.dice, roll.stake)
+
+
+def for_the_average(roll: Roll) -> Puzzle:
+    options = by_average(roll)
+    return Puzzle(roll, None, options, tempting=options[1].move)
+
+
+def for_a_target(roll: Roll, need: Need, chase: Chase) -> Puzzle:
+    """The tempting move is the one with the best average."""
+    roll = roll._replace(round=ROUNDS - need.rounds + 1)
+    return Puzzle(roll, need, chase.options(need, roll), tempting=by_average(roll)[0].move)
 
 
 def drill(played: Roll) -> Puzzle:
     """A position that someone got wrong, to be asked again."""
     assert played.move is not None
-    return Puzzle(played, None, by_average(played), played.move)
+    puzzle = for_the_average(played)
+    # A keep that was typed may be none of those that a puzzle offers.
+    offered = played.move in dict(puzzle.options)
+    return puzzle._replace(tempting=played.move) if offered else puzzle
 
 
-def by_average(roll: Roll) -> list[Option]:
-    return coach_for(FARKLE).options(roll.dice, roll.stake)
+def problem(roll: Roll) -> tuple[object, ...]:
+    """Equal for positions that differ only in dice that score nothing."""
+    return roll.stake, FARKLE.best_keeps[roll.dice]
+
+
+def daily_puzzle(day: date) -> Puzzle:
+    """Links to puzzles are shared, so the book must never change. A test pins it."""
+    dice, stake, *target = _book()[day.toordinal() % len(_book())].split()
+    roll = Roll(1, 1, int(stake), dice)
+    if not target:
+        return for_the_average(roll)
+    need = Need(*map(int, target))
+    return for_a_target(roll, need, Chase([need]))
+
+
+@cache
+def _book() -> list[str]:
+    """Each line has dice and a stake and, for a target, rounds and points."""
+    return (files("capsule.rules") / "puzzles.txt").read_text().splitlines()

@@ -96,7 +96,7 @@ def test_beating_yesterdays_winner(local, clock):
 
 def test_the_puzzle_is_the_same_for_everyone_and_for_ever(local, clock):
     page = local.get("/puzzle")
-    assert local.player("Ada").get("/puzzle").bare == page.text
+    assert local.newcomer().get("/puzzle").bare == page.text
     answers = [local.get(url).text for url, _ in page.links if f"/puzzle/{TODAY}/" in url]
     assert sum("Right!" in answer for answer in answers) == 1
     assert all(answer.count("\n* ") == len(answers) for answer in answers)
@@ -115,3 +115,32 @@ def test_drills_ask_my_costliest_positions_but_none_from_a_game_in_play(local):
     answer = ada.get(page.link("Bank"))
     assert "Right!" in answer and "In the game, you kept 1 and rolled five dice." in answer
     assert ada.get(answer.link("Next drill")).dice == "122334"
+
+
+def test_drills_are_different_problems(local):
+    ada = local.player("Ada")
+    rolls = ["122334", "123346", "122334", "223345", "144566"]
+    local.script(ada, "2026-12-24", rolls, ["bank"] * 5)
+    pages = [ada.get(f"/play/drills/{number}") for number in (1, 2, 3)]
+    assert "Drill 1 of 3" in pages[0]
+    assert sorted(page.dice for page in pages) == ["122334", "144566", "223345"]
+
+
+def test_an_answer_gives_its_reasons_in_the_positions_own_numbers(local):
+    ada = local.player("Ada")
+    local.script(ada, "2026-12-24", ["234666", "123", "23"], ["666", "1"])
+    page = ada.get(ada.get("/play/drills").link("Keep 1,"))
+    assert (
+        "Banking makes sure of 700, and ends the round.\n\nKeeping 1 and rolling two dice risks"
+        " 700. A farkle comes 44% of the time, which costs 311 on average. The other rolls add"
+        " 105, so the round is worth 494."
+    ) in page
+
+
+def test_todays_game_is_offered_only_to_someone_known_to_have_it_still(local):
+    ada = local.player("Ada")
+    ada.follow("/play/leagues", "Start", "Us")
+    paths = ["/puzzle", "/play/leagues/1", "/practice/000000000000" + ".bank" * 9 + "/bank"]
+    assert all("Play today's game" in ada.get(path) for path in paths)
+    ada.play()
+    assert not any("Play today" in ada.get(path).text + local.get(path).text for path in paths)

@@ -1,7 +1,5 @@
-import hashlib
 import random
 from collections import Counter
-from datetime import date, timedelta
 from functools import cache
 from itertools import combinations, product
 
@@ -9,7 +7,6 @@ import pytest
 
 from capsule.rules import numbers
 from capsule.rules.chase import Chase, Need, solve_odds
-from capsule.rules.early_puzzles import early_puzzle
 from capsule.rules.game import ROUNDS, Game, Roll
 from capsule.rules.refusal import Refusal
 from capsule.rules.scoring import FARKLE, in_order
@@ -96,18 +93,6 @@ def test_the_solver_wins_as_often_as_it_says():
     chance = Need(2, total).chance
     assert wins / games == pytest.approx(chance, abs=3 * (chance * (1 - chance) / games) ** 0.5)
     assert wins / games > Need(2, total).chance_on_average + 0.03
-
-
-def test_early_puzzles_never_change_and_the_tempting_move_is_clearly_wrong():
-    puzzles = [early_puzzle(date(2026, 12, 1) + timedelta(days)) for days in range(200)]
-    for puzzle in puzzles:
-        cost = puzzle.options[0].worth - dict(puzzle.options)[puzzle.tempting]
-        assert cost >= (0.03 if puzzle.need else 40)
-    assert 60 < sum(bool(puzzle.need) for puzzle in puzzles) <= 100
-    positions = [
-        (p.roll.stake, p.roll.dice, p.need and tuple(p.need), str(p.best)) for p in puzzles
-    ]
-    assert hashlib.sha256(repr(positions).encode()).hexdigest()[:16] == "8332e058ec5ad1b2"
 
 
 @pytest.mark.parametrize(

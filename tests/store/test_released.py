@@ -5,10 +5,12 @@ import json
 import re
 import sqlite3
 from contextlib import closing
+from datetime import date
 from pathlib import Path
 
 import pytest
 
+from capsule.rules.puzzles import daily_puzzle
 from tests.support.browser import Browser
 from tests.support.local import Certificate
 
@@ -106,14 +108,27 @@ def test_the_second_releases_other_links(upgrade):
     assert "suspended" in old.visitor("Di").get("/play")
 
 
-def test_past_puzzles_and_sound_gambles_are_as_they_were(upgrade):
-    old = upgrade(2)
-    for day, puzzle in old.then["puzzles"].items():
+@pytest.mark.parametrize("release", [1, 2])
+def test_past_puzzles_are_as_they_were(upgrade, clock, release):
+    """Puzzles came with the second release, and followed from the date alone."""
+    old = upgrade(release)
+    clock.move_to("2026-12-27 12:00")
+    assert old.local.get("/puzzle/2026-12-26").dice == daily_puzzle(date(2026, 12, 26)).roll.dice
+    recorded = json.loads((RELEASED / "2.json").read_text())["puzzles"]
+    first_day = str(old.local.store.days.opened(date.max))
+    assert "2026-12-25" in recorded
+    for day, puzzle in recorded.items():
+        if day < first_day:
+            continue
         dice, need, bank, answer = puzzle.split(" | ")
         page = old.local.get(f"/puzzle/{day}")
         assert page.dice == dice and page.link(bank)
         assert need in page and ("You need" in page) == bool(need)
         assert "Right!" in old.local.get(f"/puzzle/{day}/{answer}")
+
+
+def test_sound_gambles_are_as_they_were(upgrade):
+    old = upgrade(2)
     for url in old.then["sha256"].keys() - {"/play/account/data.json"}:
         review = url.removesuffix(".json")
         found = old.local.get(review).text.count("(a sound gamble)")

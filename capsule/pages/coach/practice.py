@@ -8,6 +8,7 @@ from datetime import date
 from jetforce import Response
 
 from capsule.pages.coach.reviews import counted_game
+from capsule.pages.daily.play import game_awaits
 from capsule.pages.kit import templates
 from capsule.pages.kit.moves import attempt
 from capsule.pages.kit.visit import NotFound, Visit
@@ -67,7 +68,13 @@ def carry_on(visit: Visit, state: str, move: str = "") -> Response:
         reviewed = review(game)
         cases = gambles.cases(reviewed, {(1, 1): Marks(first=target, third=0)})
         sound = [case.verdict.roll for case in gambles.sound_gambles(cases)]
-        return visit.page("coach/practice_over.gmi", review=reviewed, gambles=sound, **shown)
+        return visit.page(
+            "coach/practice_over.gmi",
+            review=reviewed,
+            gambles=sound,
+            to_play=game_awaits(visit),
+            **shown,
+        )
     hint = None
     if move == _HINT:
         average = coach_for(FARKLE).options(game.roll.dice, game.roll.stake)

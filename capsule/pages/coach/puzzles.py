@@ -4,6 +4,7 @@ from datetime import date
 
 from jetforce import Response
 
+from capsule.pages.daily.play import game_awaits
 from capsule.pages.kit.visit import NotFound, Visit
 from capsule.rules import gambles, puzzles
 from capsule.rules.days import DAY
@@ -19,7 +20,9 @@ _DRILLS = 5
 def daily(visit: Visit, day: date | None = None, move: str = "") -> Response:
     day = day or visit.moment.today
     earlier = day > visit.first_day and day - DAY
-    return _page(visit, early_puzzle(day), move, f"/puzzle/{day}", day=day, earlier=earlier)
+    puzzle = puzzles.daily_puzzle(day) if day > visit.store.days.upgraded() else early_puzzle(day)
+    to_play = game_awaits(visit)
+    return _page(visit, puzzle, move, f"/puzzle/{day}", day=day, earlier=earlier, to_play=to_play)
 
 
 def drills(visit: Visit, number: int = 1) -> Response:
@@ -46,7 +49,7 @@ def _drill(visit: Visit, costliest: list[tuple[date, Roll]], at: int, move: str)
 
 
 def _costliest(visit: Visit) -> list[tuple[date, Roll]]:
-    """A player's worst recent choices, but for sound gambles and games still in play."""
+    """A player's worst recent problems, but for sound gambles and games still in play."""
     player, games = visit.require_player(), visit.store.games
     mistakes: list[tuple[date, gambles.Case]] = []
     for day in games.days_played(player.id)[-_RECENT_GAMES:]:
@@ -54,7 +57,10 @@ def _costliest(visit: Visit) -> list[tuple[date, Roll]]:
         if played.is_closed(visit.moment):
             cases = games.cases(played, review(played.game))
             mistakes += [(day, case) for case in cases if case.is_costly_move]
-    mistakes = sorted(mistakes, key=lambda each: -each[1].verdict.cost)[:_CANDIDATES]
+    problems: dict[object, tuple[date, gambles.Case]] = {}
+    for day, case in sorted(mistakes, key=lambda each: -each[1].verdict.cost):
+        problems.setdefault(puzzles.problem(case.verdict.roll), (day, case))
+    mistakes = list(problems.values())[:_CANDIDATES]
     sound = gambles.sound_gambles(case for _, case in mistakes)
     return [(day, case.verdict.roll) for day, case in mistakes if case not in sound][:_DRILLS]
 

@@ -65,6 +65,14 @@ def leftover(visit: Visit) -> DailyGame | None:
     return next((daily for daily in played if daily and daily.takes_moves), None)
 
 
+def game_awaits(visit: Visit) -> bool:
+    """Whether the visitor is known to have today's game still to play."""
+    player, today = visit.player, visit.moment.today
+    if player is None or player.banned or not player.may_play(today):
+        return False
+    return visit.store.games.offered(player.id, today).takes_moves
+
+
 def _current(visit: Visit) -> DailyGame:
     player = visit.require_player()
     if not player.may_play(visit.moment.today):

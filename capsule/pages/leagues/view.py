@@ -6,6 +6,7 @@ from typing import NamedTuple
 from jetforce import Response
 
 from capsule.pages.boards.leaderboard import remarks_under
+from capsule.pages.daily.play import game_awaits
 from capsule.pages.kit.changes import token_to
 from capsule.pages.kit.visit import NotFound, Visit
 from capsule.rules import standings
@@ -64,6 +65,7 @@ def show(
         player=player,
         day=day,
         month=month,
+        to_play=day == moment.today and game_awaits(visit),
         standings=rows,
         remarks=remarks_under(visit, day, rows),
         contenders=table,

@@ -1,0 +1,24 @@
+"""The ways in which a move can be wrong."""
+
+from typing import Literal
+
+from capsule.rules.coach import coach_for
+from capsule.rules.game import Roll
+from capsule.rules.moves import BANK, Move
+from capsule.rules.scoring import FARKLE
+
+Habit = Literal["banked_early", "pressed_on", "kept_too_much", "kept_too_little", "left"]
+
+
+def habit(roll: Roll, made: Move | None, best: Move) -> Habit:
+    """What is wrong with the move `made`, for the average. None is walking away."""
+    if made is None:
+        return "left"
+    if made == BANK:
+        return "banked_early"
+    if best != BANK:
+        return "kept_too_much" if len(made.kept) > len(best.kept) else "kept_too_little"
+    keep = FARKLE.keep(roll.dice, made.kept)
+    # With so little kept it was right to roll on. The fault was in passing up the rest.
+    worth_rolling = roll.stake + keep.points < coach_for(FARKLE).bank_from(keep.to_roll)
+    return "kept_too_little" if worth_rolling else "pressed_on"
