@@ -1,16 +1,16 @@
 """A game's score, split exactly into par, luck and decisions."""
 
 from bisect import bisect
+from collections import defaultdict
 from collections.abc import Container
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from capsule.rules.coach import coach_for
 from capsule.rules.game import ROUNDS, Game, Roll
-from capsule.rules.moves import Move
+from capsule.rules.habits import Habit, habit
+from capsule.rules.moves import BANK, Move
 from capsule.rules.scoring import FARKLE
-
-_MISTAKES_TOLD = 3
 
 
 class Verdict(NamedTuple):
@@ -24,6 +24,26 @@ class Verdict(NamedTuple):
     @property
     def is_mistake(self) -> bool:
         return round(self.cost) > 0
+
+
+class Lapse(NamedTuple):
+    """The mistakes of a game that share a habit."""
+
+    habit: Habit
+    mistakes: list[Verdict]  # worst first
+
+    @property
+    def cost(self) -> int:
+        return sum(round(each.cost) for each in self.mistakes)
+
+    @property
+    def rule(self) -> tuple[int, int]:
+        """The dice that the worst one rolled or should have, and the stake to bank them from."""
+        worst = self.mistakes[0]
+        rolling = worst.roll.move if worst.best == BANK else worst.best
+        assert rolling is not None
+        dice = worst.roll.to_roll(rolling)
+        return dice, coach_for(FARKLE).bank_from(dice)
 
 
 class Summary(NamedTuple):
@@ -53,10 +73,13 @@ class Review:
         par, decisions = round(self.par), round(self.decisions)
         return Summary(par, self.score - par - decisions, decisions, self.score)
 
-    def mistakes(self, excused: Container[Roll] = ()) -> list[Verdict]:
-        """The few costliest choices, worst first, but for those on `excused` rolls."""
-        costly = [each for each in self.verdicts if each.is_mistake and each.roll not in excused]
-        return sorted(costly, key=lambda verdict: -verdict.cost)[:_MISTAKES_TOLD]
+    def lapses(self, excused: Container[Roll] = ()) -> list[Lapse]:
+        """The game's bad habits, costliest first. Moves on `excused` rolls are left out."""
+        found: dict[Habit, list[Verdict]] = defaultdict(list)
+        for each in sorted(self.verdicts, key=lambda verdict: -verdict.cost):
+            if each.best is not None and each.is_mistake and each.roll not in excused:
+                found[habit(each.roll, each.roll.move, each.best)].append(each)
+        return sorted((Lapse(*each) for each in found.items()), key=lambda lapse: -lapse.cost)
 
     @property
     def wildest(self) -> Verdict:

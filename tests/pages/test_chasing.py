@@ -35,9 +35,7 @@ def test_a_gamble_is_sound_only_when_it_is_needed(local, marks, sound):
     page = local.get(f"/games/{TODAY}/1")
     costliest = page.text.partition("## Costliest")[2].partition("\n\n")[0]
     assert ("Round 10" not in costliest) == sound
-    gamble = (
-        r"A sound gamble: it put the chance of first place at \d+\.\d\d%. Banking 1,000 gave 0.00%"
-    )
+    gamble = r"put the chance of first place at \d+\.\d\d%. Banking 1,000 would have made it 0.00%"
     assert bool(re.search(gamble, page.text)) == sound
     assert re.search(r"\* Decisions −1\d\d", page.text)
     assert ("Sharp play" in ada.get(f"/play/leaderboard/{TODAY}")) == sound
@@ -48,7 +46,7 @@ def test_a_gamble_is_sound_only_when_it_is_needed(local, marks, sound):
 def test_a_gamble_for_third_place_is_sound_too(local):
     moves, marks = ["bank"] * 9 + ["111"], Marks(first=40_000, third=11_000)
     local.script(local.player("Ada"), TODAY, [*NINE_HAULS, "234"], moves, marks)
-    assert "A sound gamble: it put the chance of a medal" in local.get(f"/games/{TODAY}/1")
+    assert "That put the chance of a top-three place" in local.get(f"/games/{TODAY}/1")
 
 
 def test_the_turning_point_and_the_move_that_was_too_safe(local):
@@ -58,7 +56,8 @@ def test_the_turning_point_and_the_move_that_was_too_safe(local):
         r"turning point\nRound \d+, with 1 1 1 2 3 4: that roll took the chance", page.text
     )
     assert (
-        "Round 10, with 1 1 1 2 3 4: banked 1,000, leaving the chance of a medal at 0.00%" in page
+        "Round 10, with 1 1 1 2 3 4: banked 1,000, leaving the chance of a top-three place at 0.00%"
+        in page
     )
 
 

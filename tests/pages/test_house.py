@@ -65,9 +65,7 @@ def test_a_lone_player_is_told_how_the_match_went(local, clock, hauls, last, far
 def test_a_gamble_to_beat_it_is_sound(local):
     rolls = ["223346"] + ["111234"] * 7 + ["223346", "111234", "234"]
     local.script(local.player("Ada"), TODAY, rolls, ["bank"] * 7 + ["111"])
-    assert "A sound gamble: it put the chance of beating the house" in local.get(
-        f"/games/{TODAY}/1"
-    )
+    assert "That put the chance of beating the house" in local.get(f"/games/{TODAY}/1")
 
 
 def test_a_new_secret_gives_it_a_new_game(local, clock, farkle):

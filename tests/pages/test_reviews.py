@@ -50,6 +50,46 @@ def test_a_costly_choice_in_plain_words_and_the_days_mentions(local):
     )
 
 
+@pytest.mark.parametrize(
+    ("rolls", "moves", "advice", "habits"),
+    [
+        (
+            ["122334", "223345", "122334", "111234", "22334"],
+            ["bank", "bank", "bank", "1"],
+            "roll on for longer. With five dice to roll, it pays until you have 3,100 at stake.",
+            [
+                "Banking too soon\n3 times, which cost 927",
+                "Passing up points\nOnce, which cost 596",
+            ],
+        ),
+        (
+            ["234666", "123", "23"],
+            ["666", "1"],
+            "bank sooner. With two dice to roll, stop once you have 300 at stake.",
+            ["Rolling on too long\nTwice, which cost 255"],
+        ),
+        (
+            ["123345", "2334"],
+            ["15"],
+            "keep fewer dice.",
+            ["Keeping too many dice\nOnce, which cost 93"],
+        ),
+    ],
+)
+def test_a_review_names_each_habit_once_and_leads_with_advice(local, rolls, moves, advice, habits):
+    local.script(local.player("Ada"), TODAY, rolls, moves)
+    page = local.get(f"/games/{TODAY}/1")
+    assert page.text.splitlines()[3].startswith(f"🎓 Next time, {advice}")
+    assert re.findall(r"### (.*\n.*cost \d+)", page.text.partition("## Luck")[0]) == habits
+
+
+def test_a_game_with_no_mistake_says_so_in_a_line(local):
+    local.script(local.player("Ada"), TODAY, ["111234"] * 10, ["bank"] * 10)
+    page = local.get(f"/games/{TODAY}/1")
+    assert "\n🎓 No mistakes: every move was the best on average.\n" in page
+    assert "Costliest" not in page
+
+
 def test_the_coach_is_silent_during_a_ranked_game(local):
     ada = local.player("Ada")
     board = ada.get(ada.board().moves[1])
