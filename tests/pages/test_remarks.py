@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from capsule.rules.refusal import BadText
-from capsule.rules.remarks import clean_link
+from capsule.rules.text import clean_link
 
 RESULT = "/play/leaderboard/2026-12-25"
 

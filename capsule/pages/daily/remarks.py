@@ -10,7 +10,7 @@ from capsule.pages.daily.result import result
 from capsule.pages.kit.changes import guarded
 from capsule.pages.kit.visit import Visit
 from capsule.rules.refusal import BadText
-from capsule.rules.remarks import LONGEST_REMARK, clean_link
+from capsule.rules.text import LONGEST_REMARK, clean_link
 from capsule.store.people.players import Player
 
 _ERASE = "-"

@@ -6,8 +6,8 @@ from datetime import date
 from capsule.rules import leagues
 from capsule.rules.days import days_from
 from capsule.rules.leagues import League, Member
-from capsule.rules.remarks import clean_line
 from capsule.rules.standings import Entry, Leaderboard
+from capsule.rules.text import clean_line
 from capsule.store.database import Database
 
 _KEY_BYTES = 10
