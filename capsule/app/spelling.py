@@ -1,25 +1,21 @@
 """The one spelling of each setting that has several. A ValueError's message is for the operator."""
 
-import ipaddress
 import re
 from zoneinfo import available_timezones
 
-import idna
+from capsule.pages.kit import templates
+from capsule.rules import addresses
+from capsule.rules.refusal import BadText
+from capsule.rules.text import clean_line
 
 _LONGEST_LINE = 200
 
 
 def hostname(text: str) -> str:
-    """Lower-case ASCII, or an address without brackets."""
     try:
-        if ":" in text or text.startswith("["):
-            return str(ipaddress.IPv6Address(text.strip("[]")))
-        name = text.lower() if text.isascii() else idna.encode(text, uts46=True).decode()
-        if re.fullmatch(r"[a-z0-9_-]{1,63}(\.[a-z0-9_-]{1,63})*\.?", name):
-            return name.removesuffix(".")
+        return addresses.hostname(text)
     except ValueError:
-        pass
-    raise ValueError(f"{text!r} is not a bare hostname such as example.org.")
+        raise ValueError(f"{text!r} is not a bare hostname such as example.org.") from None
 
 
 def timezone(text: str) -> str:
@@ -38,8 +34,8 @@ def base_path(text: str) -> str:
 
 
 def line(text: str) -> str:
-    """One line, short enough for a status line to quote."""
-    text = " ".join(text.split())
-    if len(text) > _LONGEST_LINE or re.search("[\x00-\x1f\x7f-\x9f]", text):
-        raise ValueError(f"{text!r} is not plain text of at most {_LONGEST_LINE} characters.")
-    return text
+    """One line, short enough for a status line to quote, or none."""
+    try:
+        return clean_line(text, _LONGEST_LINE) if text.strip() else ""
+    except BadText as refusal:
+        raise ValueError(f"{text!r}: {templates.explain(refusal)}") from None

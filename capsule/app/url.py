@@ -6,10 +6,9 @@ from urllib.parse import urlsplit
 
 from jetforce import Request, Status
 
-from capsule.app import spelling
+from capsule.rules import addresses
 from capsule.settings import Settings
 
-LONGEST_URL = 1024
 DEFAULT_PORT = 1965
 
 # Surrogates are what bytes that were not UTF-8 decode to.
@@ -22,7 +21,7 @@ class Refused(Exception):
 
 
 def origin(hostname: str, port: int) -> str:
-    host = f"[{hostname}]" if ":" in hostname else hostname
+    host = addresses.bracketed(hostname)
     return f"gemini://{host}" if port == DEFAULT_PORT else f"gemini://{host}:{port}"
 
 
@@ -31,7 +30,7 @@ def checked_origin(request: Request, settings: Settings) -> str:
     url, parts = request.url, urlsplit(request.url)
     if _UNSPEAKABLE.search(url) or url.startswith(" "):
         raise Refused(Status.BAD_REQUEST, "url_malformed")
-    if len(url.encode()) > LONGEST_URL:
+    if len(url.encode()) > addresses.LONGEST_URL:
         raise Refused(Status.BAD_REQUEST, "url_too_long")
     if "#" in url:
         raise Refused(Status.BAD_REQUEST, "url_fragment")
@@ -39,7 +38,7 @@ def checked_origin(request: Request, settings: Settings) -> str:
         raise Refused(Status.BAD_REQUEST, "url_userinfo")
     try:
         # Not request.hostname: Jetforce's IDNA 2003 turns ß into ss.
-        host = spelling.hostname(parts.hostname or "")
+        host = addresses.hostname(parts.hostname or "")
     except ValueError:
         raise Refused(Status.BAD_REQUEST, "url_malformed") from None
     ours = (settings.hostname, request.environ["HOSTNAME"].lower())

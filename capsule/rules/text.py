@@ -1,18 +1,35 @@
-"""What players may write: a line of text, and a link of their own."""
+"""A line of someone's own text, judged as a reader sees it."""
 
-import re
 import unicodedata
-from urllib.parse import quote, urlsplit
 
-import idna
+from precis_i18n.unicode import UnicodeData
+from wcwidth import iter_graphemes
 
 from capsule.rules.refusal import BadText
 
 LONGEST_REMARK = 140
-_LONGEST_LINK = 200
+# One character can be any number of code points, and a prompt may have to quote the line.
+MOST_BYTES = 600
 # The bidirectional classes of the characters that embed, override and isolate.
 _STEERING = ("LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI")
 _MARKS = "\u200e\u200f\u061c\ufeff"
+# Symbols that Unicode counts as visible, and fonts draw as nothing.
+_BLANKS = "\u2800\ufffc\U0001d159"
+_UNICODE = UnicodeData()
+
+
+def length(text: str) -> int:
+    """A flag or a family emoji is one character, as is a letter with its accents."""
+    return sum(1 for _ in iter_graphemes(text))
+
+
+def is_blank(text: str) -> bool:
+    return all(
+        unicodedata.category(character).startswith(("Z", "M", "Cc", "Cf"))
+        or _UNICODE.default_ignorable(ord(character))
+        or character in _BLANKS
+        for character in text
+    )
 
 
 def clean_line(typed: str, longest: int) -> str:
@@ -20,25 +37,12 @@ def clean_line(typed: str, longest: int) -> str:
     kept = (c for c in typed if c not in _MARKS and unicodedata.bidirectional(c) not in _STEERING)
     line = unicodedata.normalize("NFC", " ".join("".join(kept).split()))
     for character in line:
-        if unicodedata.category(character) == "Cc":
+        if unicodedata.category(character) in ("Cc", "Cs"):
             raise BadText("text_control", character=character)
-    if not any(unicodedata.category(character)[0] in "LNPS" for character in line):
+    if is_blank(line):
         raise BadText("text_empty")
-    if len(line) > longest:
-        raise BadText("text_long", most=longest, length=len(line))
+    if length(line) > longest:
+        raise BadText("text_long", most=longest, length=length(line))
+    if len(line.encode()) > MOST_BYTES:
+        raise BadText("text_heavy", most=MOST_BYTES, size=len(line.encode()))
     return line
-
-
-def clean_link(typed: str) -> str:
-    """A gemini:// URL in plain ASCII. The scheme may be left out."""
-    text = clean_line(typed, _LONGEST_LINK)
-    try:
-        url = urlsplit(text if "://" in text else f"gemini://{text}")
-        host = idna.encode(url.hostname or "", uts46=True).decode()
-        port = f":{url.port}" if url.port else ""
-    except ValueError:
-        raise BadText("not_a_gemini_link") from None
-    if url.scheme != "gemini" or "@" in url.netloc or not ("." in host or "://" in text):
-        raise BadText("not_a_gemini_link")
-    rest = re.sub("#.*", "", text.partition(url.netloc)[2])
-    return f"gemini://{host}{port}{quote(rest, safe='/?%=&~+,;:@')}"

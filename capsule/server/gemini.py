@@ -13,7 +13,8 @@ from OpenSSL import SSL, crypto
 from twisted.internet.interfaces import IHandshakeListener, IOpenSSLServerConnectionCreator
 from zope.interface import implementer
 
-from capsule.app.url import LONGEST_URL, address_of, network_of
+from capsule.app.url import address_of, network_of
+from capsule.rules.addresses import LONGEST_URL
 from capsule.server.door import Door
 
 

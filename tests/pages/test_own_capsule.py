@@ -1,6 +1,7 @@
 """The operator's name and words."""
 
 import feedparser
+import pytest
 
 OWN = "=> /mine 🌱 {{ settings }}\r\n=> /play Not ours\r\n```\r\nunclosed"
 SHOWN = "=> /mine 🌱 {{ settings }}\n=> /play Not ours\n```\nunclosed\n```\n"
@@ -46,3 +47,18 @@ def test_title_and_contact(open_local, farkle):
     ada = local.player("Ada")
     farkle("player", "ban", "Ada", "--data-dir", local.path.parent)
     assert "write to mailto:op@example.org" in ada.get("/play")
+
+
+@pytest.mark.parametrize(
+    ("contact", "line"),
+    [
+        ("see gemini://example.org/me", "=> gemini://example.org/me Contact: see gemini://ex"),
+        ("Ada (https://a.org/ada).", "=> https://a.org/ada Contact: Ada (https://a.org/ada)."),
+        ("write to <mailto:a@b.org>", "=> mailto:a@b.org Contact: write to"),
+        ("gemini://a.org/, or ask me", "=> gemini://a.org/ Contact: gemini://a.org/, or ask me"),
+        ("misfin://ada@a.org Write to Ada", "=> misfin://ada@a.org Write to Ada"),
+        ("ada on IRC", "Contact: ada on IRC"),
+    ],
+)
+def test_a_contact_links_to_the_address_in_it(open_local, contact, line):
+    assert open_local(contact=contact).get("/rules").text.splitlines()[-1].startswith(line)

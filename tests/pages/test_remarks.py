@@ -7,8 +7,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from capsule.app import spelling
+from capsule.rules.addresses import clean_link
 from capsule.rules.refusal import BadText
-from capsule.rules.text import clean_link
+from capsule.rules.text import clean_line
 
 RESULT = "/play/leaderboard/2026-12-25"
 
@@ -45,7 +47,20 @@ def test_one_line_a_day_that_can_change_until_the_day_is_final(local, ada, clock
     [
         ("gemini://example.org/~a/?b=1", "gemini://example.org/~a/?b=1"),
         (" GEMINI://Example.ORG:1966/a b\n", "gemini://example.org:1966/a%20b"),
-        ("straße.example/é#top", "gemini://xn--strae-oqa.example/%C3%A9"),
+        ("straße.example/é#top", "gemini://xn--strae-oqa.example/%C3%A9#top"),
+        ("my--log.bücher.example", "gemini://my--log.xn--bcher-kva.example"),
+        ("//example.org./a", "gemini://example.org/a"),
+        ("example.org/go?gemini://b.org", "gemini://example.org/go?gemini://b.org"),
+        ("gemini://☃.example/", "gemini://xn--n3h.example/"),
+        *(
+            (url, url)
+            for url in (
+                *("gemini://my--log.example.org/", "gemini://my_log.example.org/"),
+                *("gemini://mini/log", "gemini://e/log", "gemini://[2001:db8::1]:1966/"),
+                *("gemini://192.0.2.1/", "gemini://a.org//b/c_(d)!", "gemini://a.org?q"),
+                f"gemini://a.org/{'long/' * 60}",
+            )
+        ),
     ],
 )
 def test_links(typed, url):
@@ -59,6 +74,47 @@ def test_links(typed, url):
 def test_what_is_no_gemini_link(typed):
     with pytest.raises(BadText):
         clean_link(typed)
+
+
+@pytest.mark.parametrize(
+    "blank",
+    [
+        "\u3164",
+        "\u115f\u1160",
+        "\uffa0",
+        "\u2800 \u2800",
+        "\u200b\u2060",
+        "\u0301",
+        "\ufe0f",
+        "\xad",
+    ],
+)
+def test_text_that_shows_as_nothing_is_refused_wherever_it_is_taken(local, ada, farkle, blank):
+    ada.follow("/play/leagues", "Start", "Us")
+    prompts = [
+        say(ada, blank),
+        link(ada, blank),
+        ada.follow("/play/leagues", "Start", blank),
+        ada.follow("/play/leagues/1/members", "Rename", blank),
+    ]
+    assert all("nothing to see" in prompt.meta for prompt in prompts)
+    assert ada.follow("/play/account", "Change your name", blank * 2).status == 10
+    assert "nothing to see" in farkle("serve", "--title", blank).stderr
+    bob = local.newcomer(name=blank).sign_up("Bob")
+    assert f"* {bob.identity.fingerprint[:8]} (this one)" in bob.get("/play/account")
+
+
+@pytest.mark.parametrize("one", ["👨‍👩‍👧‍👦", "🇫🇷", "👍🏽", "कि", "q\u0307\u0323", "\U0001fae8"])
+def test_length_is_counted_as_a_reader_sees_it(ada, one):
+    assert ada.follow("/play/leagues", "Start", "x" * 26 + one * 4).status == 20
+    assert "That is 31 characters" in ada.follow("/play/leagues", "Start", "x" * 27 + one * 4).meta
+    assert say(ada, "x" * 136 + one * 4).status == 20
+    assert spelling.line("x" * 196 + one * 4)
+
+
+def test_bytes_are_capped_too():
+    with pytest.raises(BadText, match="text_heavy"):
+        clean_line("x" + "\u0301" * 300, 30)
 
 
 PAGES = ["/leaderboard", "/players/1", "/play/leagues", "/play/leagues/1", "/play"]

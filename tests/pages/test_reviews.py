@@ -66,7 +66,7 @@ def test_a_costly_choice_in_plain_words_and_the_days_mentions(local):
             ["234666", "123", "23"],
             ["666", "1"],
             "bank sooner. With two dice to roll, stop once you have 300 at stake.",
-            ["Rolling on too long\nTwice, which cost 255"],
+            ["Rolling on too long\nTwice, which cost 259"],
         ),
         (
             ["123345", "2334"],

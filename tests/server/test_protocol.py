@@ -78,7 +78,7 @@ def test_a_move_whose_client_left_is_safe_to_repeat(shared_live):
     with shared_live.connect(ada.identity) as connection:
         connection.sendall(f"gemini://localhost{move}\r\n".encode())
     banked = re.search(r"Bank ([\d,]+)", board.text)[1]
-    assert re.match(rf"# Round .*\b{banked}\b", ada.get(move).text)
+    assert re.search(rf"Your score: {banked}\b", ada.get(move).text)
     assert ada.get(move).moves == ada.board().moves
 
 

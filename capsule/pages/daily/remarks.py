@@ -9,11 +9,13 @@ from capsule.pages.daily.lobby import lobby
 from capsule.pages.daily.result import result
 from capsule.pages.kit.changes import guarded
 from capsule.pages.kit.visit import Visit
+from capsule.rules.addresses import clean_link
 from capsule.rules.refusal import BadText
-from capsule.rules.text import LONGEST_REMARK, clean_link
+from capsule.rules.text import LONGEST_REMARK
 from capsule.store.people.players import Player
 
-_ERASE = "-"
+# Phone keyboards may turn a dash into a longer one.
+_ERASE = ("-", "–", "—")
 
 
 @guarded("say", lobby)
@@ -21,7 +23,7 @@ def say(visit: Visit, player: Player, day: date) -> Response:
     if day not in visit.moment.open_days:
         return visit.notice("too_late_to_say", f"/play/leaderboard/{day}")
     try:
-        if visit.typed.strip() == _ERASE:
+        if visit.typed.strip() in _ERASE:
             visit.store.remarks.erase(player.id, day)
         else:
             visit.store.remarks.say(player.id, day, visit.typed)
@@ -34,7 +36,7 @@ def say(visit: Visit, player: Player, day: date) -> Response:
 @guarded("url", account)
 def set_link(visit: Visit, _player: Player) -> Response:
     try:
-        link = None if visit.typed.strip() == _ERASE else clean_link(visit.typed)
+        link = None if visit.typed.strip() in _ERASE else clean_link(visit.typed)
     except BadText as refusal:
         return visit.prompt("ask_link", refusal)
     visit.change_account(link=link)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from jetforce.app.base import EnvironDict
 
+from capsule.rules import text
 from capsule.store.people.devices import Device
 
 _LONGEST_NAME = 40
@@ -34,14 +35,15 @@ class Certificate(NamedTuple):
         # gmid passes the whole subject, as in /O=Home/CN=Phone.
         found = re.search("/CN=([^/]*)", self.subject)
         name = (found[1] if found else self.subject).strip()
-        usable = name.isprintable() and name[:1].isalnum() and len(name) <= _LONGEST_NAME
+        legible = name.isprintable() and name[:1].isalnum() and not text.is_blank(name)
+        usable = legible and text.length(name) <= _LONGEST_NAME
         expires = str(self.ends.date()) if self.ends else None
         return Device(self.fingerprint, str(added), expires, name if usable else None)
 
 
-def _moment(text: str) -> datetime | None:
+def _moment(spelled: str) -> datetime | None:
     try:
-        moment = datetime.fromisoformat(text)
+        moment = datetime.fromisoformat(spelled)
     except ValueError:
         return None
     return moment if moment.tzinfo else moment.replace(tzinfo=UTC)

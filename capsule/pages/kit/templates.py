@@ -7,7 +7,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
 
 from capsule.pages.kit import art
-from capsule.rules import names
+from capsule.rules import addresses, names
 from capsule.rules.game import ROUNDS
 from capsule.rules.refusal import Refusal
 from capsule.rules.scoring import FARKLE, XARKLE
@@ -45,6 +45,7 @@ def environment() -> Environment:
         divmod=divmod,
         drawn=art.drawn,
         fenced=art.fenced,
+        link_in=addresses.link_in,
         n=art.number,
         rounds=art.rounds,
         runs=news.runs,
