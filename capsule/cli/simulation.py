@@ -59,8 +59,8 @@ def socialise(store: Store, today: date, now: int) -> None:
         for day in (today - DAY, today):
             for row, remark in zip(store.leaderboards.of(day).rows[::4], _REMARKS, strict=False):
                 store.remarks.say(row.player_id, day, remark)
-        rooms = store.rooms
-        room = hosting.empty_room(rooms.next_number(), Terms(3, PACES["1d"], listed=True), now)
+        rooms, number = store.rooms, store.numbers.take("xarkle_tables")
+        room = hosting.empty_room(number, Terms(3, PACES["1d"], listed=True), now)
         room = hosting.join(room, 1, 0, rooms.chance(room.id), now)
         rooms.save(hosting.add_computer(room, 1, rooms.chance(room.id), now))
 

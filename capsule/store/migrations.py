@@ -457,3 +457,11 @@ def the_house(db: Database) -> None:
     # brings the date back to its own day.
     db.table("capsule").add_column("upgraded", str, not_null_default="0001-01-01")
     db.execute("UPDATE capsule SET upgraded = '9999-12-31'")
+
+
+@migrations()
+def numbers_are_used_once(db: Database) -> None:
+    numbers = db.table("last_numbers").create({"name": str, "number": int}, pk="name")
+    for table in ("accounts", "leagues", "xarkle_tables"):
+        (last,) = db.execute(f"SELECT coalesce(max(id), 0) FROM {table}").fetchone()
+        numbers.insert({"name": table, "number": last})

@@ -12,6 +12,7 @@ from capsule.store.daily.records import Records
 from capsule.store.daily.tournaments import Tournaments
 from capsule.store.database import Database
 from capsule.store.keyring import Keyring
+from capsule.store.numbers import Numbers
 from capsule.store.people.codes import Codes
 from capsule.store.people.devices import Devices
 from capsule.store.people.leagues import Leagues
@@ -28,7 +29,8 @@ class Store:
         self.undoable = db.atomic  # a part of a transaction that can fail alone
         self.keyring = Keyring(db.master_secret)
         self.days = Days(db)
-        self.players = Players(db)
+        self.numbers = Numbers(db)
+        self.players = Players(db, self.numbers)
         self.devices = Devices(db, self.keyring, self.players)
         self.codes = Codes(db)
         self.spent_links = SpentLinks(db)
@@ -39,7 +41,7 @@ class Store:
         self.attendances = Attendances(db, self.days)
         self.records = Records(db, self.attendances)
         self.closing = Closing(db, self.days, self.attendances, self.house)
-        self.leagues = Leagues(db)
+        self.leagues = Leagues(db, self.numbers)
         self.remarks = Remarks(db)
         self.rooms = Rooms(db, self.keyring)
 

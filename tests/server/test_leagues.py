@@ -110,3 +110,28 @@ def test_limits_and_a_league_ends_with_its_last_member(local, monkeypatch):
 )
 def test_a_bad_name_is_asked_for_again(local, typed, reason):
     assert reason in local.player("Ada").follow("/play/leagues", "Start", typed).meta
+
+
+def test_a_leagues_number_is_not_given_out_again(local):
+    ada = local.player("Ada")
+    ada.follow("/play/leagues", "Start", "First")
+    ada.follow(f"{LEAGUE}/members", "Leave", "yes")
+    assert (
+        ada.follow("/play/leagues", "Start", "Second").path("Members") == "/play/leagues/2/members"
+    )
+    assert ada.get(LEAGUE).status == 51
+
+
+def test_nor_is_any_number_after_a_restore(open_local, farkle, tmp_path):
+    def numbers(local, name):
+        player = local.player(name)
+        league = player.follow("/play/leagues", "Start", "Us").path("Members")
+        table = player.follow("/play/xarkle", "Play the computer").path("Resign")
+        return player.id, league, table
+
+    local = open_local()
+    farkle("backup", tmp_path / "backup.tar.gz", "--data-dir", tmp_path)
+    assert numbers(local, "Ada") == (1, "/play/leagues/1/members", "/play/xarkle/1/resign")
+    local.app.close()
+    assert farkle("restore", tmp_path / "backup.tar.gz", "--data-dir", tmp_path).exit_code == 0
+    assert numbers(open_local(), "Bob") == (2, "/play/leagues/2/members", "/play/xarkle/2/resign")

@@ -83,7 +83,7 @@ def open_table(visit: Visit, token: str, move: str) -> Response:
         return hall(visit)
     try:
         with visit.store.writing():
-            room = hosting.empty_room(rooms.next_number(), _TERMS[move], now)
+            room = hosting.empty_room(visit.store.numbers.take("xarkle_tables"), _TERMS[move], now)
             chance = rooms.chance(room.id)
             room = hosting.join(room, player.id, len(rooms.seating(player.id)), chance, now)
             if move == "computer":
@@ -104,7 +104,7 @@ def rematch(visit: Visit, player: Player, table_id: int) -> Response:
     room, tables = rooms.rematch_of(table_id), len(rooms.seating(player.id))
     try:
         if room is None:
-            number = rooms.next_number()
+            number = visit.store.numbers.take("xarkle_tables")
             room = hosting.rematch(old, number, player.id, tables, rooms.chance(number), now)
         else:
             room = hosting.join(room, player.id, tables, rooms.chance(room.id), now)

@@ -9,13 +9,15 @@ from capsule.rules.leagues import League, Member
 from capsule.rules.standings import Entry, Leaderboard
 from capsule.rules.text import clean_line
 from capsule.store.database import Database
+from capsule.store.numbers import Numbers
 
 _KEY_BYTES = 10
 
 
 class Leagues:
-    def __init__(self, db: Database) -> None:
+    def __init__(self, db: Database, numbers: Numbers) -> None:
         self._db = db
+        self._numbers = numbers
 
     def numbered(self, league_id: int) -> League | None:
         return self._db.row(self._league, "SELECT * FROM leagues WHERE id = ?", [league_id])
@@ -45,7 +47,8 @@ class Leagues:
         with self._db.writing():
             leagues.require_room(len(self.of(player_id)))
             row = {"name": clean_line(typed_name, leagues.LONGEST_NAME), "key": _new_key()}
-            league_id = int(self._db.table("leagues").insert(row).last_pk or 0)
+            league_id = self._numbers.take("leagues")
+            self._db.table("leagues").insert({"id": league_id, **row})
             self._add(league_id, player_id, day)
         return league_id
 

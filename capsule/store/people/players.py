@@ -6,6 +6,7 @@ from typing import NamedTuple
 from capsule.rules.names import clean_name, look, name_key
 from capsule.rules.refusal import BadName
 from capsule.store.database import Database
+from capsule.store.numbers import Numbers
 
 
 class Player(NamedTuple):
@@ -25,8 +26,9 @@ class Player(NamedTuple):
 
 
 class Players:
-    def __init__(self, db: Database) -> None:
+    def __init__(self, db: Database, numbers: Numbers) -> None:
         self._db = db
+        self._numbers = numbers
 
     def holding(self, fingerprint: str) -> Player | None:
         holder = "SELECT player_id FROM certificates WHERE fingerprint = ?"
@@ -48,7 +50,9 @@ class Players:
     def sign_up(self, typed_name: str, day: date) -> int:
         with self._db.writing():
             row = self._free_name(typed_name, None) | {"joined": str(day)}
-            return int(self._db.table("accounts").insert(row).last_pk or 0)
+            player_id = self._numbers.take("accounts")
+            self._db.table("accounts").insert({"id": player_id, **row})
+        return player_id
 
     def rename(self, player_id: int, typed_name: str, lock: bool = False) -> str:
         with self._db.writing():

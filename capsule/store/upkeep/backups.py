@@ -124,7 +124,7 @@ def _extract(backup: Path, folder: DataFolder) -> None:
 
 def put_back(backup: DataFolder, folder: DataFolder, now: datetime) -> Path | None:
     """Copy a checked backup into place. Gives the folder that now holds what it replaced."""
-    _carry_over_finality(folder, backup)
+    _carry_over(folder, backup)
     files = {backup.database: folder.database}
     if backup.key.exists():
         files |= {backup.key: folder.key, backup.certificate: folder.certificate}
@@ -155,8 +155,8 @@ def put_back(backup: DataFolder, folder: DataFolder, now: datetime) -> Path | No
     return kept
 
 
-def _carry_over_finality(replaced: DataFolder, backup: DataFolder) -> None:
-    """If what is being replaced can still be read, it knows which secrets have been shown."""
+def _carry_over(replaced: DataFolder, backup: DataFolder) -> None:
+    """If what is being replaced can still be read, it knows the secrets and numbers given out."""
     if not replaced.database.exists():
         return
     with suppress(StorageFault, UnusableData), _scratch(replaced.path) as copy:
@@ -164,6 +164,7 @@ def _carry_over_finality(replaced: DataFolder, backup: DataFolder) -> None:
         with closing(Store(copy.database, False)) as old, closing(Store(backup.database)) as new:
             if old.db.master_secret == new.db.master_secret:
                 new.closing.carry_over(old.days)
+                new.numbers.skip_to(old.numbers.last())
 
 
 def keep_a_copy(folder: DataFolder, now: datetime) -> Path:

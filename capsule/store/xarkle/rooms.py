@@ -92,16 +92,10 @@ class Rooms:
             FROM xarkle_seats AS seats WHERE player_id = ? ORDER BY table_id"""
         return list(self._db.query(query, [player_id]))
 
-    def next_number(self) -> int:
-        return int(self._db.value("SELECT coalesce(max(id), 0) + 1 FROM xarkle_tables"))
-
     def prune(self, closed_before: int) -> None:
-        """Forget tables that closed without a game.
-
-        The newest stays, or its number would be used again, and with it its invitation.
-        """
-        old = """SELECT id FROM xarkle_tables WHERE status = 'ended' AND state IS NULL
-            AND deadline < ? AND id < (SELECT max(id) FROM xarkle_tables)"""
+        """Forget tables that closed without a game."""
+        old = """SELECT id FROM xarkle_tables
+            WHERE status = 'ended' AND state IS NULL AND deadline < ?"""
         with self._db.writing():
             for table_id in self._db.column(old, [closed_before]):
                 self._db.table("xarkle_seats").delete_where("table_id = ?", [table_id])

@@ -262,4 +262,4 @@ def test_tables_that_closed_without_a_game_are_pruned_and_their_numbers_not_reus
     assert "closed before it filled" in ada.get(TABLE)
     clock.tick(timedelta(days=2))
     assert "table 4" in ada.follow("/play/xarkle/new/2", "Listed, 5 minutes")
-    assert local.store.db.column("SELECT id FROM xarkle_tables") == [3, 4]
+    assert local.store.db.column("SELECT id FROM xarkle_tables") == [4]
