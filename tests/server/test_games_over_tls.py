@@ -149,6 +149,6 @@ def test_a_live_stream_arrives_as_it_happens(live):
         live.step(-3600)
         bob.follow("/play/xarkle/1", "Join")
         assert any("Seats taken: 2 of 2 (Ada, Bob)" in line for line in lines)
-        assert any("won the roll-off" in line for line in lines)
+        assert any("went first" in line for line in lines)
         bob.follow("/play/xarkle/1/resign", "Yes", "yes")
         assert "The game is over" in lines.read()

@@ -48,7 +48,7 @@ def _stream(visit: Visit, room: Room, seated: bool, watching: bool) -> Stream:
             part=part,
             room=shown,
             me=me,
-            events=news.bulletin(events, me),
+            lines=news.bulletin(events, me),
             **context,
         )
 

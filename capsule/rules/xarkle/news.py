@@ -8,7 +8,7 @@ from capsule.rules.xarkle.cards import Card
 from capsule.rules.xarkle.table import Event
 
 _TURN_ENDS = ("cashed", "flamed", "resigned")
-_MID_TURN = ("kept", "on_fire", "warped")
+_MID_TURN = ("rolled", "kept", "on_fire", "warped")
 _FOR_ALL = ("last_turns", "goes_on")
 _FOR_ONESELF = (*_TURN_ENDS, "on_fire", "warped", "penalty", "drew", "played", "stole", "timed_out")
 _FOR_RIVALS = (*_TURN_ENDS, "penalty", "stole", "timed_out")
@@ -29,7 +29,9 @@ def digest(events: Sequence[Event], me: int | None) -> Digest:
     rivals: dict[int, list[Event]] = {}
     for event in events:
         if me is not None and me in (event.seat, event.rival):
-            if event.kind in _FOR_ONESELF:
+            # A beam on the reader is told beside their answer to it, and then by how it ended.
+            beams_me = event.card == Card.BEAM and event.rival == me
+            if event.kind in _FOR_ONESELF and not beams_me:
                 mine.append(event)
         elif event.seat is not None and event.kind in _FOR_RIVALS:
             told = rivals.setdefault(event.seat, [])
@@ -39,21 +41,22 @@ def digest(events: Sequence[Event], me: int | None) -> Digest:
     return Digest(mine, rivals, next((e for e in reversed(events) if e.kind in _FOR_ALL), None))
 
 
-def bulletin(events: Sequence[Event], me: int | None) -> list[Event]:
-    """For the live page: how turns begin and end, beams, and cards aimed at the reader."""
-    ended = {event.seat for event in events if event.kind in _TURN_ENDS}
-    told, mid_turn = [], False
+def bulletin(events: Sequence[Event], me: int | None) -> list[list[Event]]:
+    """Lines for the live page: each move and its roll, beams, and cards aimed at the reader."""
+    lines: list[list[Event]] = []
     for event in events:
-        opens = event.kind == "rolled" and not mid_turn and event.seat not in ended
         aimed = event.card in (Card.BEAM, Card.SHIELD) or (me is not None and event.rival == me)
-        if (
-            opens
-            or (event.kind == "played" and aimed)
-            or event.kind in (*_FOR_RIVALS, *_FOR_ALL, "starts")
+        if event.kind in (*_MID_TURN, *_FOR_RIVALS, *_FOR_ALL, "starts") or (
+            event.kind == "played" and aimed
         ):
-            told.append(event)
-        mid_turn = event.kind in _MID_TURN
-    return told
+            last = lines[-1][-1] if lines else None
+            if last and last.kind == "rolled" and event.kind in ("flamed", "warped"):
+                lines[-1][-1] = event  # it names the same dice
+            elif last and last.kind in ("kept", "on_fire", "warped"):
+                lines[-1].append(event)
+            else:
+                lines.append([event])
+    return lines
 
 
 def runs(events: Sequence[Event]) -> list[list[Event]]:

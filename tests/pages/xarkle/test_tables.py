@@ -133,6 +133,7 @@ def test_a_rivals_move_neither_spoils_a_tap_nor_changes_its_meaning(local):
     second.follow(TABLE, "Tractor Beam")
     assert "Nothing changed" in third.get(beam)
     assert "Tractor Beam:" in third.get(TABLE)
+    assert first.get(TABLE).text.partition("## Your hand")[0].count("Tractor Beam") == 1
 
 
 def test_a_typed_keep(local):
@@ -263,3 +264,26 @@ def test_tables_that_closed_without_a_game_are_pruned_and_their_numbers_not_reus
     clock.tick(timedelta(days=2))
     assert "table 4" in ada.follow("/play/xarkle/new/2", "Listed, 5 minutes")
     assert local.store.db.column("SELECT id FROM xarkle_tables") == [4]
+
+
+def test_a_spectator_sees_each_keep_and_the_roll_that_flamed_out(local):
+    first, second = in_turn_order(local, seat_players(local, 2))
+    spectator = follow(local, local.newcomer(), "/xarkle/1")
+    spectator()
+    page, kept, told = first.follow(TABLE, "Roll 6"), [], ""
+    while "flamed out" not in page:
+        label = [label for _, label in page.links if "Keep" in label or "Discard" in label][-1]
+        kept += re.findall(r"Keep (.*), roll", label.replace("XD", ""))
+        page = first.get(page.link(label))
+        told += spectator()
+    shown = re.findall(r"(?:kept|On Fire with) ([\d ]+) \(", told)
+    assert shown == [" ".join(sorted(dice.split())) for dice in kept] != []
+    assert re.search(r"flamed out on [\d ]+\d", page.text)[0] in told
+    assert "flamed out on" in second.get(TABLE)
+
+
+def test_the_hall_says_who_won_a_finished_game(local):
+    ada, bob = seat_players(local, 2)
+    ada.follow(f"{TABLE}/resign", "Yes", "yes")
+    assert ada.get("/play/xarkle").link("You resigned from a game with Bob")
+    assert bob.get("/play/xarkle").link("You won a game with Ada")
