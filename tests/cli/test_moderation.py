@@ -18,7 +18,7 @@ def test_a_ban_outlasts_deleting_the_account_until_it_is_lifted(local, run):
     ada, bob = local.player("Ada"), local.player("Bob")
     code = re.search(r"code is (\S+)", bob.follow("/play/account", "Link another").text)[1]
     run("player", "ban", "Ada")
-    assert "keyed hash" in ada.get("/play/account")
+    assert "scrambled fingerprint" in ada.get("/play/account")
     ada.follow("/play/account", "Delete", "Ada")
     assert "banned" in ada.get("/play") and "Choose a name" not in ada.get("/play")
     token = local.store.keyring.token("newcomer", ada.identity.fingerprint, 1)
@@ -52,7 +52,7 @@ def test_deleting_an_account_gives_no_second_game_that_day(local, clock):
     ada.get(ada.board().moves[0])
     for _ in range(2):
         ada.follow("/play/account", "Delete", "Ada")
-        assert "has had its game today" in ada.sign_up("Ada").board()
+        assert "already played today" in ada.sign_up("Ada").board()
     clock.tick(timedelta(days=1))
     assert ada.board().moves
 
@@ -89,7 +89,7 @@ def test_a_void_day_awards_no_points_and_breaks_no_streak(local, run):
     three_days(local)
     before = [local.get(path).text for path in PAGES]
     run("void", DAY)
-    assert "awards no points" in local.get(PAGES[3]) and "+5" not in local.get(PAGES[3])
+    assert "earns no points" in local.get(PAGES[3]) and "+5" not in local.get(PAGES[3])
     assert "1,Ada,10," in local.get(PAGES[1]) and "Cy" not in local.get(PAGES[1])
     assert "Streak: 3" in local.get("/players/1") and "Streak: 2" in local.get("/players/2")
     run("unvoid", DAY)
@@ -200,5 +200,5 @@ def test_joining_another_account_gives_no_second_game_either(local):
     ada, twin = local.player("Ada"), local.player("Twin")
     twin.play()
     code = re.search(r"code is (\S+)", ada.follow("/play/account", "Link another").text)[1]
-    assert "has had its game today" in twin.follow("/play/account", "Enter a code", code)
+    assert "already played today" in twin.follow("/play/account", "Enter a code", code)
     assert not ada.board().moves

@@ -33,7 +33,7 @@ def rivals_score(local, scores):
         ([5000, 4900, 4800, 600, 300], 0, "You have passed R4, and banking now passes R3."),
         ([5000, 4900, 4800], 10, "Beating your own best takes 350 more"),
         ([5000, 4900, 4800], 0, "Third place takes 4,100 more than you can bank now (under 1%"),
-        ([5000, 4900, 400], 0, "You have reached the top three, and first place takes 4,300"),
+        ([5000, 4900, 400], 0, "You have reached the top three, and passing R1 takes 4,250"),
         ([400], 6, "You hold first place, and banking now beats your own best."),
         ([], 0, "Beating the house takes 7,950 more"),
     ],

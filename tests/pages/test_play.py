@@ -195,6 +195,15 @@ def test_choosing_a_name(local):
     assert local.store.db.column("SELECT name FROM players") == ["José", "Ada"]
 
 
+@pytest.mark.parametrize(
+    ("now", "left"),
+    [("08:01", "16 hours"), ("08:29", "16 hours"), ("22:30", "2 hours"), ("22:31", "89 minutes")],
+)
+def test_time_left_is_told_in_one_unit(local, clock, now, left):
+    clock.move_to(f"2026-12-26 {now}")
+    assert f"## Today · {left} left\n" in local.get("/")
+
+
 def test_a_trailing_slash_never_matters(local):
     ada = local.player("Ada")
     for path in ("/play", "/leaderboard", f"/leaderboard/{TODAY}.csv", ada.board().moves[0]):

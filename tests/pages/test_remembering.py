@@ -112,7 +112,7 @@ def test_averages_count_final_days_and_abandoned_games(local, clock):
     assert (rows[1][4], rows[4][4]) == ("0", "")
     assert "Cy" in local.get("/averages").text.partition("Still qualifying")[2]
     clock.tick(timedelta(days=1))
-    assert "sharpest player is Ada, with nothing given away" in local.get("/averages")
+    assert "sharpest player is Ada, who made no mistakes" in local.get("/averages")
     assert re.search(r"2 Di +400 +6 +\S+ you", di.get("/play/averages/2026-12").text)
 
 

@@ -129,7 +129,7 @@ def test_a_typed_keep_in_practice(local):
 def test_a_mangled_practice_link_gets_a_clear_answer(local, state):
     local.player("Ada").play()
     page = local.get(f"/practice/{state}/bank")
-    assert "does not spell out a game" in page
+    assert "practice link is broken" in page
     assert page.link("Continue") == "/practice"
 
 

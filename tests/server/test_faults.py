@@ -104,9 +104,6 @@ def test_any_name_keep_or_code(local, ada, typed):
     if page.status == 10:
         newcomer = ada
     else:
-        assert page.text.splitlines()[1:3] == [
-            "",
-            "Your dice are ready, with 12 hours left in the day.",
-        ]
+        assert page.text.splitlines()[1] == "Your score: 0"
     if (board := newcomer.board()).moves:
-        assert acceptable(newcomer.get(board.link("Choose dice yourself"), typed))
+        assert acceptable(newcomer.get(board.typed_keep, typed))

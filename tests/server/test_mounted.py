@@ -32,7 +32,7 @@ def test_a_whole_game_and_a_live_table_by_hostname_and_under_a_path(stock, start
     ada, bob = by_name.player("Ada"), by_path.player("Bob")
     assert "You scored" in ada.play() and "You scored" in bob.play()
     assert f"{by_path.origin}/farkle/games/" in by_path.get(
-        bob.follow("/play", "Review").link("gemlog")
+        bob.follow("/play", "Review").link("Share")
     )
 
     ada.follow("/play/xarkle/new/2", "Listed, 1 day")

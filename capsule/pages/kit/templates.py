@@ -42,7 +42,6 @@ def environment() -> Environment:
     jinja.tests.update(reserved=names.is_reserved)
     jinja.filters.update(
         column=art.column,
-        divmod=divmod,
         drawn=art.drawn,
         fenced=art.fenced,
         link_in=addresses.link_in,
