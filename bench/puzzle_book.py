@@ -15,8 +15,8 @@ HIGHEST_STAKE = 2500
 # The best move leads the next by enough to matter, but not by so much that it is obvious.
 LEAD_IN_POINTS = (15, 150)
 LEAD_IN_CHANCE = 0.01
-# How often the answer keeps no dice (it is to bank), one, and several.
-ANSWERS = {0: 37, 1: 37, 2: 26}
+# The answer keeps no dice (it is to bank), one, or several. Dealing these out avoids long runs.
+ANSWERS = (0, 0, 0, 1, 1, 1, 2, 2)
 NEEDS = [Need(rounds, points) for rounds in (1, 2, 3) for points in range(400, 4001, 100)]
 
 
@@ -55,18 +55,25 @@ def for_a_target(rolls, chance):
 
 
 def shelves(found):
-    """By the kind of answer, and then by the mistake that tempts and the number of dice."""
+    """By the kind of answer, and then by the mistake that tempts, the rounds and the dice."""
     shelved = defaultdict(lambda: defaultdict(list))
     for puzzle in found:
-        topic = habit(puzzle.roll, puzzle.tempting, puzzle.best), len(puzzle.roll.dice)
+        roll = puzzle.roll
+        topic = habit(roll, puzzle.tempting, puzzle.best), roll.round, len(roll.dice)
         shelved[min(len(puzzle.best.kept), 2)][topic].append(puzzle)
     return shelved
+
+
+def dealt(chance):
+    while True:
+        yield from chance.sample(ANSWERS, len(ANSWERS))
 
 
 def book():
     chance, chosen, asked = random.Random(0), [], Counter()
     rolls = positions(chance)
     both = shelves(for_the_average(rolls)), shelves(for_a_target(rolls, chance))
+    answers = dealt(chance), dealt(chance)
     for day in range(DAYS):
         # The book goes round, so its last days are also near its first.
         near = chosen[-DAYS_BETWEEN_DICE:] + chosen[: max(0, day + DAYS_BETWEEN_DICE + 1 - DAYS)]
@@ -74,8 +81,7 @@ def book():
         used = {(each.roll.dice, each.roll.stake) for each in chosen}
         picks = []
         while not picks:
-            (answer,) = chance.choices(list(ANSWERS), list(ANSWERS.values()))
-            for shelf in both[day % 2][answer].values():
+            for shelf in both[day % 2][next(answers[day % 2])].values():
                 fresh = [each for each in shelf if each.roll.dice not in recent]
                 fresh = [each for each in fresh if (each.roll.dice, each.roll.stake) not in used]
                 picks += chance.sample(fresh, min(1, len(fresh)))
