@@ -44,12 +44,13 @@ class Application(JetforceApplication):
             self.capsule = Capsule(
                 store, folder.pages, settings, clock, routes.stamped_paths(table)
             )
+            _solve()
             self._timekeeper = stack.enter_context(Timekeeper(self.capsule, folder))
             stack.enter_context(folder.serving())
             self.close = stack.pop_all().close
         store.db.wait_at_most(_LOCK_PATIENCE)
         self._requests = Allowance(settings.rate_limit, 60)
-        _warm_up(settings)
+        reactor.callWhenRunning(cooperate, templates.compile_each())  # between requests
         # We check the host and port ourselves, since Jetforce would not say what is wrong.
         add = partial(self.route, strict_hostname=False, strict_port=False)
         base = re.escape(settings.base_path)
@@ -151,12 +152,10 @@ def _open(folder: DataFolder) -> Store:
     return store
 
 
-def _warm_up(settings: Settings) -> None:
-    """Do slow first-time work before a player needs it. Templates compile between requests."""
-    reactor.callWhenRunning(cooperate, templates.compile_each())
+def _solve() -> None:
+    """Do the slow work before a player waits for it, and before anything takes the write lock."""
     coach_for(FARKLE)
-    if not settings.no_xarkle:
-        the_computer()
+    the_computer()
 
 
 def _not_found(_visit: Visit) -> Response:

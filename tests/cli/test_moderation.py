@@ -1,10 +1,14 @@
 import json
 import re
+import sqlite3
+from contextlib import closing
 from datetime import timedelta
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+
+from capsule.rules.xarkle import computer
 
 DAY = "2026-12-23"
 
@@ -202,3 +206,31 @@ def test_joining_another_account_gives_no_second_game_either(local):
     code = re.search(r"code is (\S+)", ada.follow("/play/account", "Link another").text)[1]
     assert "already played today" in twin.follow("/play/account", "Enter a code", code)
     assert not ada.board().moves
+
+
+def test_the_computers_play_is_never_solved_under_the_lock(
+    open_local, farkle, clock, monkeypatch, tmp_path
+):
+    solved, locked = computer.the_computer(), []
+
+    def solve():
+        with closing(sqlite3.connect(tmp_path / "farkle.db", timeout=0)) as other:
+            try:
+                other.execute("BEGIN IMMEDIATE")
+            except sqlite3.OperationalError:
+                locked.append(True)
+            else:
+                locked.append(False)
+        return solved
+
+    local = open_local()
+    ada, bob, cy = map(local.player, ["Ada", "Bob", "Cy"])
+    ada.follow("/play/xarkle/new/4", "Listed, 5 minutes")
+    bob.follow("/play/xarkle/1", "Join"), cy.follow("/play/xarkle/1", "Join")
+    ada.follow("/play/xarkle/1", "Add a computer")
+    monkeypatch.setattr(computer, "Computer", solve)
+    computer.the_computer.cache_clear()
+    assert farkle("player", "ban", "Ada", "--data-dir", tmp_path).exit_code == 0
+    computer.the_computer.cache_clear()
+    open_local(no_xarkle=True)
+    assert locked == [False, False]

@@ -3,10 +3,13 @@
 from datetime import date
 
 from capsule.rules.xarkle import hosting
+from capsule.rules.xarkle.computer import the_computer
 from capsule.store.store import Store
 
 
 def set_banned(store: Store, player_id: int, banned: bool, now: int) -> None:
+    if banned and store.rooms.seating(player_id):
+        the_computer()  # it may have to move, and solving its play is too slow to do under the lock
     with store.writing():
         store.players.change(player_id, banned=banned)
         if banned:
