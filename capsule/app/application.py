@@ -20,6 +20,7 @@ from capsule.pages.kit.allowance import Allowance
 from capsule.pages.kit.capsule import Capsule
 from capsule.pages.kit.visit import PLAIN_TEXT, NotFound, ToLobby, Visit
 from capsule.rules.coach import coach_for
+from capsule.rules.days import EARLIEST
 from capsule.rules.scoring import FARKLE
 from capsule.rules.xarkle.computer import the_computer
 from capsule.settings import Settings
@@ -114,7 +115,10 @@ class Application(JetforceApplication):
             return self._outside(request)
         self.capsule.store.db.watch.check()
         self._timekeeper.keep(now)
-        return route.answer(Visit(self.capsule, request, origin, network, now), parts)
+        visit = Visit(self.capsule, request, origin, network, now)
+        if visit.moment.today < EARLIEST.date():  # a capsule that has never known the date
+            return self._failure(Status.SERVER_UNAVAILABLE, "clock_not_set")
+        return route.answer(visit, parts)
 
     def _streamed(self, body: Iterable[Any], logged: Callable[[int], None]) -> Iterator[Any]:
         size = 0

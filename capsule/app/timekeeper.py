@@ -11,7 +11,7 @@ from twisted.internet.task import LoopingCall
 
 from capsule.app import log
 from capsule.pages.kit.capsule import Capsule
-from capsule.rules.days import DAY, Calendar
+from capsule.rules.days import DAY, EARLIEST, Calendar
 from capsule.rules.xarkle import hosting
 from capsule.store import faults
 from capsule.store.upkeep.folder import DataFolder
@@ -27,7 +27,7 @@ class Timekeeper:
         self._folder = folder
         self._timer = LoopingCall(lambda: self.keep(capsule.clock()))
         self._second = self._pulsed = 0
-        self._complained = False
+        self._complained = self._begun = False
         self._system_time = time.time()
         # The second at which play became impossible, until Xarkle's clocks get that time back.
         self._stopped: int | None = (
@@ -35,13 +35,14 @@ class Timekeeper:
         )
 
     def __enter__(self) -> "Timekeeper":
-        now, zone = self._capsule.clock(), self._capsule.settings.timezone
-        if old_zone := self._store.closing.adopt_zone(zone, now):
-            log.say(
-                f"The time zone has changed from {old_zone} to {zone}. Open days keep their time."
-            )
-        self._store.closing.note_upgrade(self._store.days.calendar().today(now))
-        self._keep(now)
+        now = self._capsule.clock()
+        try:
+            self._keep(now)
+        except faults.StorageFault as error:
+            if faults.kind_of_fault(error) != "busy":
+                raise
+            log.warn(faults.advice(error))  # pages that write nothing can still be served
+            self.stop_the_clocks(now)
         reactor.callWhenRunning(self._timer.start, 1)
         return self
 
@@ -74,6 +75,11 @@ class Timekeeper:
         if self._stopped is None and (leapt or second < before):
             self._stopped = before
         self._store.db.watch.check()
+        if now < EARLIEST:
+            self._complain(now)
+            return
+        if not self._begun:
+            self._begin(now)
         if self._stopped is not None:
             self._give_back(second - self._stopped, second)
             self._stopped = None
@@ -83,6 +89,15 @@ class Timekeeper:
         self._settle_calendar(now)
         self._store.attendances.summarise()
         self._catch_up_tables(second)
+
+    def _begin(self, now: datetime) -> None:
+        zone, closing = self._capsule.settings.timezone, self._store.closing
+        if old_zone := closing.adopt_zone(zone, now):
+            log.say(
+                f"The time zone has changed from {old_zone} to {zone}. Open days keep their time."
+            )
+        closing.note_upgrade(self._store.days.calendar().today(now))
+        self._begun = True
 
     def _give_back(self, lost: int, second: int) -> None:
         rooms = self._store.rooms
@@ -100,8 +115,12 @@ class Timekeeper:
             self._complained = False
         elif calendar.adrift(now) and not closing.days_at_stake(now):
             log.say(f"The clock had run ahead. {closing.rewind(now)}")
-        elif not self._complained:
-            log.warn(calendar_complaint(calendar, now))
+        else:
+            self._complain(now)
+
+    def _complain(self, now: datetime) -> None:
+        if not self._complained:
+            log.warn(calendar_complaint(self._store.days.calendar(), now))
             self._complained = True
 
     def _catch_up_tables(self, second: int) -> None:
@@ -113,6 +132,8 @@ class Timekeeper:
 
 
 def calendar_complaint(calendar: Calendar, now: datetime) -> str:
+    if now < EARLIEST:
+        return f"The clock says {now:%Y-%m-%d}, which cannot be right. Set it."
     return (
         f"The clock says {calendar.local_date(now)}, "
         f"but every day through {calendar.final_through} is final. "

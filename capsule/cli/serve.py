@@ -19,7 +19,7 @@ from capsule.cli import options
 from capsule.cli.options import checked, option
 from capsule.cli.simulation import simulate, socialise
 from capsule.clock import Clock
-from capsule.rules.days import DAY
+from capsule.rules.days import DAY, EARLIEST
 from capsule.server.door import Door
 from capsule.server.gateways import FastCgiDoor, ScgiDoor
 from capsule.server.listeners import listen
@@ -115,7 +115,7 @@ def serve(
     folder.create()
     if certfile is None:
         with folder.in_use():
-            keys.provide(settings.hostname, clock())
+            keys.provide(settings.hostname, max(clock(), EARLIEST))
     _serve_gemini(folder, settings, clock, keys, host, port, proxy_protocol)
 
 

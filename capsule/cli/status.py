@@ -11,7 +11,8 @@ import click
 from capsule.app.timekeeper import calendar_complaint
 from capsule.cli import options
 from capsule.clock import Clock
-from capsule.rules.days import DAY
+from capsule.pages.kit.templates import say
+from capsule.rules.days import DAY, EARLIEST
 from capsule.store.faults import StorageFault, UnusableData, advice, reading_values
 from capsule.store.upkeep import audit, census
 from capsule.store.upkeep.certificate import KeyPair, expiry_warning
@@ -75,7 +76,7 @@ def _add_database(report: Report, folder: DataFolder, now: datetime) -> None:
         report["problems"].append(
             "There is no backup from the last two days. Run `farkle backup FILE`."
         )
-    if calendar.lag(now):
+    if now < EARLIEST or calendar.lag(now):
         report["problems"].append(calendar_complaint(calendar, now))
     if shutil.disk_usage(folder.path).free < _LEAST_ROOM:
         report["problems"].append("The disk is nearly full.")
@@ -94,7 +95,7 @@ def _lines(report: Report) -> list[str]:
             "Accounts": f"{report['accounts']:,}",
             "Xarkle tables": "{playing:,} playing, {waiting:,} waiting".format(**report["tables"]),
             "Database": f"{report['database_bytes'] / 1e6:,.1f} MB",
-            "Newest backup": "none" if age is None else f"{timedelta(seconds=age)} old",
+            "Newest backup": "none" if age is None else say("age", span=timedelta(seconds=age)),
             "Certificate": f"expires {expires}"
             if (expires := report["certificate_expires"])
             else "not ours",

@@ -2,13 +2,16 @@
 
 import errno
 import sys
+from datetime import date
 from pathlib import Path
 
 import click
 
 from capsule.app import spelling
+from capsule.app.timekeeper import calendar_complaint
 from capsule.cli import options
 from capsule.clock import Clock
+from capsule.rules.days import EARLIEST
 from capsule.store import faults
 from capsule.store.upkeep import audit, backups
 from capsule.store.upkeep.folder import DataFolder
@@ -50,12 +53,18 @@ def rewind(clock: Clock, folder: DataFolder, yes: bool) -> None:
     """Play today again, after a clock that ran ahead has been corrected."""
     now = clock()
     with options.existing_store(folder) as store:
-        if not store.days.calendar().lag(now):
+        calendar = store.days.calendar()
+        if now < EARLIEST:
+            raise click.ClickException(calendar_complaint(calendar, now))
+        if not calendar.lag(now):
             click.echo("The calendar agrees with the clock. Nothing changed.")
             return
-        if (days := store.closing.days_at_stake(now)) > _FEW_DAYS and not yes:
+        days = store.closing.days_at_stake(now)
+        every_game = days and not store.days.any_games(date.min, calendar.local_date(now))
+        if (every_game or days > _FEW_DAYS) and not yes:
+            at_stake = "every game" if every_game else f"the games of {days:,} days"
             raise click.ClickException(
-                f"By the clock it is {now:%Y-%m-%d}, so the games of {days:,} days would go. "
+                f"By the clock it is {now:%Y-%m-%d}, so {at_stake} would go. "
                 "If the clock is really right, add --yes."
             )
         copy = backups.keep_a_copy(folder, now)

@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 DAY = timedelta(days=1)
 GRACE = timedelta(minutes=30)
+# No capsule is older. A board with no battery starts with its clock long before this.
+EARLIEST = datetime(2025, 1, 1, tzinfo=UTC)
 _MINUTE = timedelta(minutes=1)
 _FURTHEST_ZONES = timedelta(hours=26)
 # A clock that is behind by less than this is simply waited for.

@@ -10,6 +10,7 @@ import pytest
 
 from capsule.rules import dice
 from tests.support.live import wait_for
+from tests.support.local import seeded
 
 TODAY = "2026-12-25"
 TABLE = "/play/xarkle/1"
@@ -126,6 +127,46 @@ def test_a_clock_far_in_the_past_changes_nothing(open_local, clock):
     assert secret(open_local(), "2026-12-24") == published
     clock.move_to(f"{TODAY} 13:00")
     assert "New secrets" not in open_local().get("/fair")
+
+
+def test_a_first_start_in_1970_leaves_no_trace(open_local, clock, capfd, tmp_path):
+    seeded(tmp_path / "farkle.db")
+    with closing(sqlite3.connect(tmp_path / "farkle.db")) as db:
+        before = list(db.iterdump())
+    clock.move_to("1970-01-01 00:01")
+    local = open_local(timezone="Europe/Paris")
+    page = local.newcomer().get("/play")
+    assert page.status == 41 and "clock is not set" in page.meta
+    assert capfd.readouterr().err == "The clock says 1970-01-01, which cannot be right. Set it.\n"
+    assert list(local.store.db.iterdump()) == before
+    clock.move_to(f"{TODAY} 12:00")
+    assert "11 hours left" in local.get("/") and "day before" not in local.get("/puzzle")
+
+
+def test_nor_does_a_later_one_of_a_capsule_without_games(open_local, clock):
+    before = list(open_local().store.db.iterdump())
+    clock.move_to("1970-01-01 00:01")
+    local = open_local()
+    assert local.get("/").status == 20 and list(local.store.db.iterdump()) == before
+
+
+def test_a_capsule_dated_1970_recovers_and_keeps_a_game_played_then(local, clock):
+    ada = local.player("Ada")
+    local.store.db.execute("UPDATE capsule SET opened = '1970-01-01'")
+    local.score(ada, "1970-01-01", 3), local.score(ada, "2026-12-24", 3)
+    days = ["1970-01-02", "2026-12-23", "2026-12-24"]
+    assert [local.get(f"/puzzle/{day}").status for day in days] == [51, 51, 20]
+    assert "Ada" in local.get("/leaderboard/1970-01-01") and "1970" not in local.get("/fair")
+
+
+@pytest.mark.parametrize(
+    ("wrong", "refusal"), [("1970-01-01", "cannot be right"), ("2026-06-01", "every game would go")]
+)
+def test_a_slow_clock_does_not_rewind_a_young_capsule_away(local, clock, farkle, wrong, refusal):
+    local.player("Ada").play()
+    clock.move_to(wrong)
+    assert refusal in farkle("rewind", "--data-dir", local.path.parent).stderr
+    assert local.store.db.value("SELECT count(*) FROM games") == 1
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,10 @@
 import re
 import resource
+import signal
 import sqlite3
 from contextlib import closing
+from datetime import timedelta
+from functools import partial
 
 import pytest
 from hypothesis import given, settings
@@ -10,6 +13,7 @@ from hypothesis import strategies as st
 from bench.crashes import crash
 from capsule.pages import routes
 from tests.support.browser import Page
+from tests.support.live import wait_for
 
 
 def test_kill_9_loses_no_answered_move(tmp_path):
@@ -44,6 +48,22 @@ def test_a_disk_that_takes_no_more_gives_41_and_heals(start, farkle):
     assert "You scored" in ada.play(page=board)
     assert farkle("check", "--data-dir", live.data).exit_code == 0
     assert "Traceback" not in live.errors
+
+
+@pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux")
+def test_a_restart_on_a_full_disk_serves_what_it_can_with_a_day_due(start):
+    live = start(quiet=False)
+    live.player("Ada").play()
+    live.stop(signal.SIGKILL)  # so that the database's log stays, and cannot grow
+    room = (live.data / "farkle.db-wal").stat().st_size
+    unlimited = resource.getrlimit(resource.RLIMIT_FSIZE)
+    limit = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (room, unlimited[1]))
+    full = start(quiet=False, today=live.today + timedelta(days=1), preexec_fn=limit)
+    board = f"/leaderboard/{live.today}"
+    assert "Ada" in full.get(board) and "Final" not in full.get(board)
+    assert "Cannot use the database" in full.errors
+    resource.prlimit(full.process.pid, resource.RLIMIT_FSIZE, unlimited)
+    wait_for(lambda: "Final" in full.get(board))
 
 
 def test_a_bug_is_logged_without_what_the_player_typed(local, capfd, monkeypatch):

@@ -69,7 +69,9 @@ class Visit:
     def require_seen(self, when: date | Month, final: bool = False) -> None:
         """Pages end at the capsule's first day and at today, so that crawlers do too."""
         first, last = (when, when) if isinstance(when, date) else (when.first, when.last)
-        if first > self.moment.today or last < self.first_day:
+        if first > self.moment.today:
+            raise NotFound
+        if last < self.first_day and not self.store.days.any_games(first, last):
             raise NotFound
         if final and not self.moment.is_final(last):
             raise NotFound

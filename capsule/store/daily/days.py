@@ -7,7 +7,7 @@ from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from capsule.rules.counting import Exceptions
-from capsule.rules.days import Calendar
+from capsule.rules.days import EARLIEST, Calendar
 from capsule.store.database import Database
 
 
@@ -37,9 +37,15 @@ class Days:
         return calendar
 
     def opened(self, today: date) -> date:
-        """The first day that was served or played."""
-        query = "SELECT opened FROM capsule UNION SELECT min(day) FROM daily_games"
-        return min([today, *map(date.fromisoformat, filter(None, self._db.column(query)))])
+        """The first day that was served or played, but for any under an impossible clock."""
+        query = """SELECT opened FROM capsule WHERE opened >= :earliest
+            UNION SELECT min(day) FROM daily_games WHERE day >= :earliest"""
+        days = self._db.column(query, {"earliest": str(EARLIEST.date())})
+        return min([today, *map(date.fromisoformat, filter(None, days))])
+
+    def any_games(self, first: date, last: date) -> bool:
+        query = "SELECT 1 FROM daily_games WHERE day BETWEEN ? AND ? LIMIT 1"
+        return bool(self._db.value(query, [str(first), str(last)]))
 
     def upgraded(self) -> date:
         """The last day that began under a release before 1.1, or a date long past."""
