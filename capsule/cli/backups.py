@@ -61,15 +61,23 @@ def prune(clock: Clock, folder: Path, days: int) -> None:
 @click.command()
 @click.argument("file", type=options.FILE)
 @options.data_dir
+@options.timezone
 @click.pass_obj
-def restore(clock: Clock, file: Path, folder: DataFolder) -> None:
+def restore(clock: Clock, file: Path, folder: DataFolder, timezone: str) -> None:
     """Put back a backup, keeping what it replaces."""
     folder.create()
     with folder.in_use(alone=True), backups.unpacked(file, folder.path) as unpacked:
         has_key = unpacked.key.exists()
         if has_key:
             KeyPair.of(unpacked).check()
+        zone = backups.zone_of(unpacked)
         kept = backups.put_back(unpacked, folder, clock())
     click.echo(f"Restored the database{' and server key' if has_key else ''} to {folder.path}.")
     if kept:
         click.echo(f"What was there before is in {kept}.")
+    if zone not in (None, timezone):
+        click.echo(
+            f"Warning: the backup's time zone is {zone}, but the one configured is {timezone}. "
+            f"To keep it, set FARKLE_TIMEZONE={zone} before you start the server.",
+            err=True,
+        )

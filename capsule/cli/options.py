@@ -51,6 +51,12 @@ host = option("--host", default="localhost", help="Address to listen on; :: for 
 hostname = option(
     "--hostname", default="localhost", callback=checked(spelling.hostname), help="The name in URLs."
 )
+timezone = option(
+    "--timezone",
+    default="UTC",
+    callback=checked(spelling.timezone),
+    help="Where midnight turns the day.",
+)
 
 
 def port(default: int) -> Callable[[_Command], _Command]:

@@ -41,12 +41,7 @@ _SOCKET = click.Path(dir_okay=False, readable=False, path_type=Path)
 @options.port(DEFAULT_PORT)
 @options.hostname
 @options.data_dir
-@option(
-    "--timezone",
-    default=Settings.timezone,
-    callback=checked(spelling.timezone),
-    help="Where midnight turns the day.",
-)
+@options.timezone
 @options.certfile
 @options.keyfile
 @option(

@@ -1,12 +1,10 @@
 """A backup is a gzipped tar of a data folder's database, key, certificate and own pages."""
 
-import gzip
 import os
 import shutil
 import sqlite3
 import tarfile
 import tempfile
-import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from datetime import datetime, timedelta
@@ -15,12 +13,13 @@ from pathlib import Path
 from capsule.store.database import Database
 from capsule.store.faults import StorageFault, UnusableData
 from capsule.store.store import Store
+from capsule.store.upkeep import archives
 from capsule.store.upkeep.audit import damage
 from capsule.store.upkeep.certificate import KeyPair
 from capsule.store.upkeep.folder import DataFolder, replacing
 
 _SQLITE_MAGIC = b"SQLite format 3\0"
-_UNREADABLE = (StorageFault, tarfile.TarError, gzip.BadGzipFile, zlib.error, EOFError)
+_UNREADABLE = (StorageFault, UnusableData, *archives.UNREADABLE)
 
 
 def _is_database(path: Path) -> bool:
@@ -36,7 +35,7 @@ def _master_secret(database: Path) -> object:
 def _secret_in(backup: Path) -> object:
     """What tells one capsule's backups from another's. None for a file that cannot be read."""
     with _scratch(backup.parent) as folder, suppress(*_UNREADABLE):
-        _extract(backup, folder)
+        archives.extract(backup, folder)
         return _master_secret(folder.database)
     return None
 
@@ -60,10 +59,6 @@ def _snapshot(database: Path, copy: Path) -> None:
         source.backup(target)
 
 
-def _own_pages(folder: DataFolder) -> list[Path]:
-    return [folder.pages / f"{name}.gmi" for name in ("welcome", "notice", "footer")]
-
-
 def back_up(folder: DataFolder, keys: KeyPair | None, target: Path, now: datetime) -> None:
     """Write `target`, which replaces an earlier backup only once it has been read back."""
     if target.exists() and target.stat().st_size:
@@ -78,7 +73,7 @@ def back_up(folder: DataFolder, keys: KeyPair | None, target: Path, now: datetim
             if keys:
                 archive.add(keys.certificate, copy.certificate.name)
                 archive.add(keys.key, copy.key.name)
-            for page in filter(Path.exists, _own_pages(folder)):
+            for page in filter(Path.exists, folder.own_pages.values()):
                 archive.add(page, page.relative_to(folder.path))
         with unpacked(draft, target.parent, name=folder.database):
             pass
@@ -95,31 +90,16 @@ def unpacked(backup: Path, parent: Path, name: Path | None = None) -> Iterator[D
             if _is_database(backup):
                 _snapshot(backup, folder.database)
             else:
-                _extract(backup, folder)
+                archives.extract(backup, folder)
             with Database(folder.database, may_be_new=False) as db:
                 if problems := damage(db):
                     raise UnusableData(problems[0])
-        except (UnusableData, *_UNREADABLE) as error:
+        except _UNREADABLE as error:
             reason = str(error).replace(str(folder.database), "its database").rstrip(".")
             raise UnusableData(
                 f"{name or backup} is not a usable backup or database: {reason}."
             ) from error
         yield folder
-
-
-def _extract(backup: Path, folder: DataFolder) -> None:
-    files = (folder.database, folder.key, folder.certificate, *_own_pages(folder))
-    wanted = {str(path.relative_to(folder.path)): path for path in files}
-    folder.pages.mkdir()
-    with gzip.open(backup) as stream:
-        with tarfile.open(fileobj=stream, mode="r|") as archive:
-            for member in archive:
-                source = archive.extractfile(member) if member.isfile() else None
-                if source and member.name in wanted:
-                    with wanted[member.name].open("wb") as file:
-                        shutil.copyfileobj(source, file)
-        # gzip compares its checksum only on reaching the end.
-        stream.read()
 
 
 def put_back(backup: DataFolder, folder: DataFolder, now: datetime) -> Path | None:
@@ -128,7 +108,7 @@ def put_back(backup: DataFolder, folder: DataFolder, now: datetime) -> Path | No
     files = {backup.database: folder.database}
     if backup.key.exists():
         files |= {backup.key: folder.key, backup.certificate: folder.certificate}
-    pages = zip(_own_pages(backup), _own_pages(folder), strict=True)
+    pages = zip(backup.own_pages.values(), folder.own_pages.values(), strict=True)
     if own := {source: destination for source, destination in pages if source.exists()}:
         folder.pages.mkdir(exist_ok=True)
         if os.geteuid() == 0:
@@ -165,6 +145,12 @@ def _carry_over(replaced: DataFolder, backup: DataFolder) -> None:
             if old.db.master_secret == new.db.master_secret:
                 new.closing.carry_over(old.days)
                 new.numbers.skip_to(old.numbers.last())
+
+
+def zone_of(backup: DataFolder) -> str | None:
+    with Database(backup.database) as db:
+        zone: str | None = db.value("SELECT timezone FROM capsule")
+    return zone
 
 
 def keep_a_copy(folder: DataFolder, now: datetime) -> Path:

@@ -15,9 +15,13 @@ class DataFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.database = path / "farkle.db"
+        self.log = path / "farkle.db-wal"
         self.key = path / "server.key"
         self.certificate = path / "server.crt"
         self.pages = path / "pages"
+        self.own_pages = {
+            name: self.pages / f"{name}.gmi" for name in ("welcome", "notice", "footer")
+        }
         # This file says that the folder has held a database.
         self.marker = path / "capsule-lives-here"
         # This one stops the next start, which would apply one database's log to another.
@@ -26,7 +30,25 @@ class DataFolder:
         self.pulse = path / "pulse"
         # This one names the newest backup.
         self.backup_note = path / "last-backup"
-        self._traces = [self.marker, path / "farkle.db-wal", self.swap_note]
+        self._traces = [self.marker, self.log, self.swap_note]
+
+    def own_page(self, name: str) -> str:
+        """The operator's own gemtext, if they have written any."""
+        path = self.own_pages[name]
+        try:
+            text = path.read_text("utf-8-sig")
+        except FileNotFoundError:
+            return ""
+        except OSError as error:
+            raise UnusableData(
+                f"{path} is left out, as it cannot be read: {error.strerror}."
+            ) from None
+        except UnicodeError:
+            text = None
+        # UTF-16 can pass for UTF-8, but for its zero bytes.
+        if text is None or "\0" in text:
+            raise UnusableData(f"{path} is left out, as it is not UTF-8 text. Save it as that.")
+        return text
 
     def last_backup(self) -> datetime | None:
         """When the newest backup was made. It may have been moved off the machine since."""

@@ -1,0 +1,83 @@
+"""Backups that were unpacked and packed again, or are restored somewhere else."""
+
+import io
+import shutil
+import subprocess
+import sys
+import tarfile
+
+import pytest
+
+from capsule.store.upkeep.certificate import KeyPair
+from capsule.store.upkeep.folder import DataFolder
+
+
+@pytest.fixture
+def work(open_local, farkle, tmp_path):
+    """A folder with a backup, and the same unpacked in `files`."""
+    local = open_local(timezone="Europe/Paris")
+    local.player("Ada")
+    KeyPair.of(DataFolder(tmp_path)).provide("localhost", local.capsule.clock())
+    (tmp_path / "pages").mkdir()
+    (tmp_path / "pages/notice.gmi").write_text("Hello")
+    work = tmp_path / "work"
+    (work / "files").mkdir(parents=True)
+    assert farkle("backup", work / "b.tar.gz", "--data-dir", tmp_path).exit_code == 0
+    subprocess.run(["tar", "xf", "b.tar.gz", "-C", "files"], cwd=work, check=True)
+    return work
+
+
+def repacked(work, farkle, command):
+    subprocess.run(command, shell=True, cwd=work, check=True, capture_output=True)
+    return farkle("restore", work / "new", "--data-dir", work / "restored")
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "tar czf new -C files .",
+        "gzip -dc b.tar.gz > new",
+        "tar cJf new files",
+        'tar czf new -P "$PWD/files"',
+        f"{sys.executable} -m zipfile -c new files",
+        "mkdir files/replaced-1 && touch files/replaced-1/farkle.db && tar czf new files",
+        "tar czf new --exclude work -C .. .",  # a whole data folder, with moves still in its log
+    ],
+)
+def test_any_ordinary_repacking_restores(work, farkle, command):
+    assert repacked(work, farkle, command).exit_code == 0
+    assert "Ada" in farkle("player", "list", "--data-dir", work / "restored").stdout
+    for name in ("server.key", "server.crt", "pages/notice.gmi"):
+        assert (work / "restored" / name).read_bytes() == (work / "files" / name).read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("command", "lack"),
+    [
+        ("tar czf new -C files server.key server.crt", "has no file named farkle.db"),
+        ("tar czf new -C files farkle.db server.key", "lacks server.crt"),
+        ("ln -sf ../../farkle.db files && tar czf new files", "has no file named farkle.db"),
+        ("gzip -c files/farkle.db > new", "is not a tar or zip archive"),
+    ],
+)
+def test_an_archive_that_lacks_something_says_what(work, farkle, command, lack):
+    assert lack in repacked(work, farkle, command).stderr
+    assert list((work / "restored").iterdir()) == []
+
+
+def test_nothing_is_written_outside_the_data_folder(work, farkle):
+    with tarfile.open(work / "new", "w") as archive:
+        archive.add(work / "files/farkle.db", "../farkle.db")
+        for name in ("../escaped", "../pages/../../escaped", str(work / "escaped")):
+            archive.addfile(tarfile.TarInfo(name), io.BytesIO())
+    shutil.rmtree(work / "files")
+    assert repacked(work, farkle, "true").exit_code == 0
+    assert {path.name for path in work.iterdir()} == {"b.tar.gz", "new", "restored"}
+
+
+@pytest.mark.parametrize(("zone", "warned"), [(None, True), ("europe/paris", False)])
+def test_a_restore_says_when_the_zone_would_change(work, farkle, zone, warned):
+    arguments = ("restore", work / "b.tar.gz", "--data-dir", work / "restored")
+    result = farkle(*arguments, env={"FARKLE_TIMEZONE": zone})
+    assert result.exit_code == 0
+    assert ("set FARKLE_TIMEZONE=Europe/Paris" in result.stderr) == warned
