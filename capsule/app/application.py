@@ -18,6 +18,7 @@ from capsule.pages import routes
 from capsule.pages.kit import templates
 from capsule.pages.kit.allowance import Allowance
 from capsule.pages.kit.capsule import Capsule
+from capsule.pages.kit.own_pages import own_page
 from capsule.pages.kit.visit import PLAIN_TEXT, NotFound, ToLobby, Visit
 from capsule.rules.coach import coach_for
 from capsule.rules.days import EARLIEST
@@ -42,9 +43,8 @@ class Application(JetforceApplication):
             stack.enter_context(folder.in_use())
             store = _open(folder)
             stack.callback(store.close)
-            self.capsule = Capsule(
-                store, folder.pages, settings, clock, routes.stamped_paths(table)
-            )
+            own_pages = partial(own_page, folder, log.warning_once())
+            self.capsule = Capsule(store, own_pages, settings, clock, routes.stamped_paths(table))
             _solve()
             self._timekeeper = stack.enter_context(Timekeeper(self.capsule, folder))
             stack.enter_context(folder.serving())

@@ -4,7 +4,9 @@ import os
 import select
 import time
 import traceback
+from collections.abc import Callable
 from contextlib import suppress
+from functools import lru_cache
 
 from jetforce import Response
 
@@ -17,6 +19,11 @@ def say(line: str) -> None:
 
 def warn(line: str) -> None:
     _write(_STDERR, line)
+
+
+def warning_once() -> Callable[[str], None]:
+    """A `warn` that does not repeat itself, for a mistake that every request would meet."""
+    return lru_cache(maxsize=64)(warn)
 
 
 def request(address: str | None, response: Response, route: str, body_size: int) -> None:

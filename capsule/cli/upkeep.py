@@ -2,6 +2,7 @@
 
 import errno
 import sys
+from collections.abc import Iterator
 from datetime import date
 from pathlib import Path
 
@@ -43,6 +44,16 @@ def check(folder: DataFolder, repair: bool) -> None:
             f"{folder.database} has problems: {len(problems):,} found. {cure}"
         )
     click.echo(f"The database is sound, and every game ({len(games):,}) replays to its score.")
+    if left_out := list(_unusable_pages(folder)):
+        raise click.ClickException("\n".join(left_out))
+
+
+def _unusable_pages(folder: DataFolder) -> Iterator[str]:
+    for name in folder.own_pages:
+        try:
+            folder.own_page(name)
+        except faults.UnusableData as problem:
+            yield str(problem)
 
 
 @click.command()

@@ -2,12 +2,10 @@
 
 import re
 from collections import Counter
-from functools import partial
-from pathlib import Path
+from collections.abc import Callable
 
 from capsule.clock import Clock
 from capsule.pages.kit.allowance import Allowance
-from capsule.pages.kit.own_pages import own_page
 from capsule.rules.days import DAY
 from capsule.settings import Settings
 from capsule.store.people.codes import LINK_LIFETIME
@@ -20,7 +18,7 @@ class Capsule:
     def __init__(
         self,
         store: Store,
-        own_pages: Path,
+        own_page: Callable[[str], str],
         settings: Settings,
         clock: Clock,
         stamped_paths: re.Pattern[str],
@@ -29,7 +27,7 @@ class Capsule:
         self.settings = settings
         self.clock = clock
         self.stamped_paths = stamped_paths
-        self.own_page = partial(own_page, own_pages)
+        self.own_page = own_page
         self.signups = Allowance(settings.signup_limit, DAY.total_seconds())
         self.wrong_codes = Allowance(WRONG_CODES, LINK_LIFETIME.total_seconds())
         # Live Xarkle streams: a seated player's by their number, a spectator's by their network.

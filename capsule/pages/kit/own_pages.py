@@ -1,14 +1,17 @@
 """The operator's own gemtext, read afresh each time and never taken for a template."""
 
-from pathlib import Path
+from collections.abc import Callable
 
 from capsule.pages.kit.fitting import verbatim
+from capsule.store.faults import UnusableData
+from capsule.store.upkeep.folder import DataFolder
 
 
-def own_page(folder: Path, name: str) -> str:
+def own_page(folder: DataFolder, warn: Callable[[str], None], name: str) -> str:
     try:
-        text = (folder / f"{name}.gmi").read_text("utf-8-sig", errors="replace")
-    except OSError:
+        text = folder.own_page(name)
+    except UnusableData as problem:
+        warn(str(problem))
         return ""
     lines = text.strip("\n").split("\n") if text.strip() else []
     if sum(line.startswith("```") for line in lines) % 2:
