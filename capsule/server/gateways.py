@@ -1,5 +1,6 @@
 """Doors for another server in front, which has done the TLS and says who is asking."""
 
+from collections.abc import Callable
 from typing import Any
 from urllib.parse import quote
 
@@ -11,20 +12,35 @@ from capsule.app.url import DEFAULT_PORT, origin
 from capsule.server.door import Door
 
 _LONGEST_REQUEST = 32 * 1024
+# A FastCGI request starts with its version. An SCGI one starts with its length, in digits.
+_FASTCGI = b"\x01"
 
 
-def _environ(variables: dict[str, str], base_path: str) -> EnvironDict:
+def _path(variables: dict[str, str], base_path: str, warn: Callable[[str], None]) -> str:
+    """PATH_INFO is below the mount point if the server names one, and otherwise the whole path."""
+    mount = variables.get("SCRIPT_NAME") or variables.get("SCRIPT_PATH")
+    below = variables.get("PATH_INFO", "").removeprefix("/")  # molly-brown may leave it out
+    ours = f"--base-path (FARKLE_BASE_PATH) is {base_path or 'not set'}"
+    if not mount:
+        if below not in ("", "robots.txt") and not f"/{below}/".startswith(f"{base_path}/"):
+            warn(f"The server in front passes on paths outside the game, whose {ours}.")
+        return f"/{below}"
+    # For a CGI script, molly-brown names the file, whose path only ends in the mount point.
+    if not mount.rstrip("/").endswith(base_path) or (mount != "/" and not base_path):
+        warn(f"The server in front has the game at {mount!r}, but {ours}, so links will fail.")
+    return f"{base_path}/{below}"
+
+
+def _environ(variables: dict[str, str], server: Any) -> EnvironDict:
     """Raises KeyError or ValueError for what no Gemini server would send."""
     host, port = variables["SERVER_NAME"], int(variables.get("SERVER_PORT") or DEFAULT_PORT)
-    # PATH_INFO is below the mount point if the server names one, and otherwise the whole path.
-    mounted = variables.get("SCRIPT_NAME") or variables.get("SCRIPT_PATH")
-    path = (base_path if mounted else "") + variables.get("PATH_INFO", "")
+    path = _path(variables, server.base_path, server.warn_once)
     query = f"?{variables['QUERY_STRING']}" if variables.get("QUERY_STRING") else ""
     address = variables.get("REMOTE_ADDR", "")
     if address.count(":") == 1 or address.startswith("["):  # molly-brown adds the port
         address = address.rpartition(":")[0].strip("[]")
     return variables | {
-        "GEMINI_URL": f"{origin(host, port)}/{quote(path.removeprefix('/'))}{query}",
+        "GEMINI_URL": f"{origin(host, port)}{quote(path)}{query}",
         "HOSTNAME": host,
         "SERVER_PORT": port,
         "REMOTE_ADDR": address,
@@ -33,6 +49,13 @@ def _environ(variables: dict[str, str], base_path: str) -> EnvironDict:
 
 class ScgiDoor(NetstringReceiver, Door):
     MAX_LENGTH = _LONGEST_REQUEST
+    _heard = False
+
+    def dataReceived(self, data: bytes) -> None:
+        if not self._heard and data.startswith(_FASTCGI):
+            self.server.warn_once("The server in front speaks FastCGI: use --fastcgi, not --scgi.")
+        self._heard = True
+        NetstringReceiver.dataReceived(self, data)
 
     def stringReceived(self, string: bytes) -> None:
         if self.socket.protocol is not self:  # a second request, after the reply took over
@@ -40,7 +63,7 @@ class ScgiDoor(NetstringReceiver, Door):
         *fields, _ = string.decode(errors="replace").split("\0")
         try:
             variables = dict(zip(fields[::2], fields[1::2], strict=True))
-            environ = _environ(variables, self.server.base_path)
+            environ = _environ(variables, self.server)
         except (KeyError, ValueError):
             self.abort()
         else:
@@ -54,6 +77,10 @@ class FastCgiDoor(Door):
         self._received = 0
 
     def dataReceived(self, data: bytes) -> None:
+        if not self._received and data[:1].isdigit():
+            self.server.warn_once("The server in front speaks SCGI: use --scgi, not --fastcgi.")
+            self.abort()
+            return
         self._received += len(data)
         try:
             if self._received > _LONGEST_REQUEST:
@@ -62,7 +89,7 @@ class FastCgiDoor(Door):
             for event in events:
                 if isinstance(event, RequestBeginEvent):
                     self._number = event.request_id
-                    self._environ = _environ(dict(event.params), self.server.base_path)
+                    self._environ = _environ(dict(event.params), self.server)
         except Exception:  # fcgiproto raises all sorts on bytes that are not FastCGI
             self.abort()
             return

@@ -39,6 +39,7 @@ class CapsuleServer(GeminiServer):
     def stand_behind(self, door: type[Door], path: Path, base_path: str) -> None:
         """Whoever can open the socket can claim any identity, so only its owner and group may."""
         self.protocol_class, self.base_path = door, base_path
+        self.warn_once = log.warning_once()
         try:
             with socket.socket(socket.AF_UNIX) as probe:
                 if probe.connect_ex(str(path)) == errno.ECONNREFUSED:  # left by a crash

@@ -29,7 +29,7 @@ def test_a_whole_game_a_live_table_and_every_link(tmp_path, name):
         ada, bob = front.player("Zoë L"), front.player("Bob")
         assert "You scored" in ada.play()
         assert not (front.behind.data / "server.key").exists()
-        assert front.get(front.base).text == front.get(f"{front.base}/").text != ""
+        assert Browser(front).open(front.base).text == front.get(f"{front.base}/").text != ""
         assert front.get(f"{front.base}/nowhere").status == 51
         waiting = ada.follow("/play/xarkle/new/2", "Listed, 1 day")
         assert f"{front.origin}{front.base}/xarkle/1/invitation/" in waiting
@@ -42,6 +42,19 @@ def test_a_whole_game_a_live_table_and_every_link(tmp_path, name):
             bob.follow("/play/xarkle/1/resign", "Yes", "yes")
             assert "The game is over" in lines.read()
         assert len(walk([(ada, f"{front.base}/")], front.base, each_route=1, streams=False)) > 45
+
+
+@needs("molly-brown", "cgi-fcgi")
+def test_a_whole_game_through_molly_browns_cgi(tmp_path):
+    with behind("molly-brown's CGI", tmp_path) as front:
+        assert "You scored" in front.player("Zoë L").play()
+
+
+@pytest.mark.parametrize("name", [FRONTS[0], FRONTS[2]])
+def test_the_operators_own_pages_of_a_like_name_stay_theirs(tmp_path, name):
+    with behind(name, tmp_path) as front:
+        (tmp_path / "public/farkle-notes.gmi").write_text("# Mine\n")
+        assert front.get("/farkle-notes.gmi").text == "# Mine\n"
 
 
 @needs("molly-brown", "cgi-fcgi")
@@ -107,6 +120,29 @@ def test_the_socket_is_private_refuses_nonsense_and_survives_a_crash(tmp_path, d
         ours.start()
     finally:
         assert (ours.stop(), ours.errors) == (0, "")
+
+
+def scgi(**variables):
+    return netstring(SERVER_NAME="example.org", **variables)
+
+
+@pytest.mark.parametrize(
+    ("door", "base", "request_", "cause"),
+    [
+        ("--scgi", "/farkle", b"\1\1\0\1\0\x08\0\0", "use --fastcgi, not --scgi"),
+        ("--fastcgi", "/farkle", scgi(), "use --scgi, not --fastcgi"),
+        ("--scgi", "/farkle", scgi(SCRIPT_PATH="/dice/"), "at '/dice/', but --base-path"),
+        ("--scgi", "", scgi(SCRIPT_NAME="/farkle"), "(FARKLE_BASE_PATH) is not set"),
+        ("--scgi", "/farkle", scgi(PATH_INFO="/dice/secret"), "paths outside the game"),
+    ],
+)
+def test_a_slip_in_the_set_up_gets_one_line_in_the_log(tmp_path, door, base, request_, cause):
+    ours = Behind(tmp_path, door, base)
+    try:
+        exchange(ours, request_), exchange(ours, request_)
+    finally:
+        ours.stop()
+    assert ours.errors.count("\n") == 1 and cause in ours.errors and "secret" not in ours.errors
 
 
 def test_the_application_checks_urls_and_counts_addresses_behind_a_door(tmp_path):

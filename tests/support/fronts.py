@@ -12,25 +12,38 @@ DOCS = (Path(__file__).parents[2] / "docs/hosting.md").read_text()
 
 
 def documented(start, socket):
-    return re.search(rf"(?s)\n({start}.*?)```", DOCS)[1].replace("/run/farkle/socket", str(socket))
+    lines = re.search(rf"(?s)\n({start}.*?)```", DOCS)[1]
+    return re.sub("/run/farkle(/socket)?", str(socket), lines)
 
 
-def molly_brown(folder, port, socket, keys):
+def _molly_brown(folder, port, keys, lines):
     (folder / "molly.conf").write_text(
         f'Port = {port}\nHostname = "localhost"\nDocBase = "{folder}/public"\n'
         f'CertPath = "{keys.certfile}"\nKeyPath = "{keys.keyfile}"\n'
-        f'AccessLog = "{folder}/access.log"\nErrorLog = "{folder}/error.log"\n'
-        + documented(r"\[SCGIPaths", socket)
+        f'AccessLog = "{folder}/access.log"\nErrorLog = "{folder}/error.log"\n{lines}'
     )
     keys.keyfile.chmod(0o600)
     return ["molly-brown", "-c", folder / "molly.conf"]
 
 
-def cgi_fcgi(folder, port, socket, keys):
+def molly_brown(folder, port, socket, keys):
+    return _molly_brown(folder, port, keys, documented(r"\[SCGIPaths", socket))
+
+
+def _save_script(folder, socket):
     script = folder / "public/cgi-bin/farkle"
     script.parent.mkdir(exist_ok=True)
     script.write_text(documented("#!/bin/sh", socket))
     script.chmod(0o755)
+
+
+def molly_brown_cgi(folder, port, socket, keys):
+    _save_script(folder, socket)
+    return _molly_brown(folder, port, keys, f'CGIPaths = ["{folder}/public/cgi-bin"]\n')
+
+
+def cgi_fcgi(folder, port, socket, keys):
+    _save_script(folder, socket)
     tls = ["--tls-certfile", keys.certfile, "--tls-keyfile", keys.keyfile]
     return [sys.executable, "-m", "jetforce", "--dir", folder / "public", "--port", str(port), *tls]
 
@@ -45,6 +58,7 @@ def gmid(folder, port, socket, keys):
 
 DOORS = {
     "molly-brown": (molly_brown, "--scgi", "/farkle"),
+    "molly-brown's CGI": (molly_brown_cgi, "--fastcgi", "/cgi-bin/farkle"),
     "cgi-fcgi": (cgi_fcgi, "--fastcgi", "/cgi-bin/farkle"),
     "gmid": (gmid, "--fastcgi", "/farkle"),
 }
