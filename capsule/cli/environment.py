@@ -9,8 +9,8 @@ import click
 from dotenv.parser import parse_stream
 
 
-def load(path: Path) -> None:
-    """The file is data: nothing in it is run or expanded."""
+def load(path: Path) -> list[str]:
+    """Gives the names that it set. The file is data: nothing in it is run or expanded."""
     try:
         with path.open(encoding="utf-8-sig") as file:
             bindings = list(parse_stream(file))
@@ -26,14 +26,16 @@ def load(path: Path) -> None:
                 f"{path}: {line!r} is not NAME=value, with any quotes closed."
             )
         os.environ[binding.key] = binding.value
+    return [binding.key for binding in bindings if binding.key]
 
 
-def unknown_names(command: click.Command) -> Iterator[str]:
-    """A warning for each FARKLE_ variable that no option reads."""
+def unknown_names(command: click.Command, from_file: list[str]) -> Iterator[str]:
+    """A warning for each FARKLE_ variable that no option reads, and each that lacks the prefix."""
     known = set(_variables(command))
     for name in sorted(os.environ.keys() - known):
-        if name.upper().startswith("FARKLE_"):
-            (nearest,) = get_close_matches(name.upper(), known, n=1, cutoff=0)
+        meant = f"FARKLE_{name.upper().removeprefix('FARKLE_')}"
+        if meant == name.upper() or (name in from_file and meant in known):
+            (nearest,) = get_close_matches(meant, known, n=1, cutoff=0)
             yield f"Warning: {name} is not a setting, and is ignored. Did you mean {nearest}?"
 
 

@@ -21,6 +21,11 @@ class _OneLineErrors(click.Group):
     def invoke(self, ctx: click.Context) -> object:
         try:
             return super().invoke(ctx)
+        except click.NoSuchOption as error:
+            if error.option_name != "--settings":
+                raise
+            right = f"farkle --settings FILE {ctx.invoked_subcommand}"
+            raise click.ClickException(f"--settings goes before the command: {right}") from None
         except click.BadParameter as error:
             if isinstance(error, click.MissingParameter):
                 raise
@@ -61,7 +66,6 @@ class _OneLineErrors(click.Group):
 @click.version_option(package_name="farkle-capsule")
 def farkle(settings: Path | None) -> None:
     """A daily Farkle game for Geminispace."""
-    if settings:
-        environment.load(settings)
-    for warning in environment.unknown_names(farkle):
+    from_file = environment.load(settings) if settings else []
+    for warning in environment.unknown_names(farkle, from_file):
         click.echo(warning, err=True)

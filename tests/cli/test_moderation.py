@@ -186,7 +186,10 @@ def test_status_exits_non_zero_only_when_the_operator_is_needed(local, run, cloc
     clock.tick(timedelta(days=3))
     assert (run("status").exit_code, "no backup" in run("status").stdout) == (1, True)
     run("backup", tmp_path / "backup.tar.gz")
-    assert "Nothing needs you" in run("status").stdout
+    clock.tick(378)
+    assert (
+        "Nothing needs you" in run("status").stdout and " 7 minutes old\n" in run("status").stdout
+    )
     local.app.close()
     assert (run("status").exit_code, "No server" in run("status").stdout) == (1, True)
     local.path.unlink()

@@ -51,9 +51,22 @@ def test_nothing_in_it_is_expanded(serve_with):
 
 def test_mistakes_are_named(serve_with):
     assert "Did you mean FARKLE_TIMEZONE?" in serve_with("FARKLE_TIME_ZONE=UTC\n")[0]
+    assert serve_with("TITLE=Dice\nTZ=UTC\nKEEP_BACKUP_DAYS=3\n")[0].endswith(
+        "Warning: TITLE is not a setting, and is ignored. Did you mean FARKLE_TITLE?\n"
+    )
     for text in ('FARKLE_TIMEZONE="UTC', "FARKLE_TIMEZONE: UTC", "FARKLE_TITLE='Tis\nA=it's"):
         assert "is not NAME=value" in serve_with(text)[0]
     assert "is not UTF-8" in serve_with("FARKLE_TIMEZONE=UTC\n", "utf-16")[0]
+
+
+def test_the_settings_option_says_where_it_goes(farkle):
+    assert "farkle --settings FILE serve" in farkle("serve", "--settings", "farkle.env").stderr
+
+
+def test_the_file_can_be_named_in_the_environment(farkle, tmp_path, monkeypatch):
+    monkeypatch.setattr("os.environ", {"FARKLE_SETTINGS": str(tmp_path / "farkle.env")})
+    (tmp_path / "farkle.env").write_text(f"FARKLE_DATA_DIR={tmp_path}/elsewhere")
+    assert f"{tmp_path}/elsewhere" in farkle("check").stderr
 
 
 def test_installing_again_with_another_hostname_changes_it_and_says_so(tmp_path):
@@ -64,7 +77,8 @@ def test_installing_again_with_another_hostname_changes_it_and_says_so(tmp_path)
         return subprocess.run(command, capture_output=True, text=True)
 
     assert configure().returncode == configure("gemini://example.org").returncode == 1
-    assert configure("example.org").returncode == 0
+    assert all("has a port" in configure(name).stderr for name in ("example.org:1965", "[::1]:70"))
+    assert configure("::1").returncode == configure("example.org").returncode == 0
     assert dotenv_values(file)["FARKLE_HOSTNAME"] == "example.org"
     file.write_bytes("\ufeffFARKLE_HOSTNAME = old.example\r\nFARKLE_PORT=1".encode())
     assert "FARKLE_HOSTNAME=new.example" in configure("new.example").stdout
@@ -75,3 +89,7 @@ def test_installing_again_with_another_hostname_changes_it_and_says_so(tmp_path)
         ("FARKLE_BASE_PATH", "/farkle"),
         ("FARKLE_FASTCGI", "/run/farkle/socket"),
     ]
+    for line in ("export FARKLE_BASE_PATH=/dice", "\ufeff export\tFARKLE_BASE_PATH = /dice"):
+        file.write_text(line)
+        configure("--scgi")
+        assert dotenv_values(file)["FARKLE_BASE_PATH"] == "/dice"
