@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: run demo test lint bench
+.PHONY: run demo test oldest lint bench
 
 run: .venv/has-app
 	@exec $(BIN)/farkle serve $(ARGS)
@@ -12,6 +12,14 @@ demo: .venv/has-app
 
 test: .venv/has-test
 	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses 4 --dist worksteal $(ARGS)
+
+# The tests again, with the lowest version of each dependency that pyproject.toml allows.
+oldest: | $(BIN)/pip
+	$(INSTALL) uv
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv/oldest
+	$(BIN)/uv pip install --quiet --python .venv/oldest --resolution lowest-direct --editable .
+	$(BIN)/uv pip install --quiet --python .venv/oldest feedparser freezegun hypothesis pytest-xdist
+	OPENBLAS_NUM_THREADS=1 .venv/oldest/bin/pytest --numprocesses 4 --dist worksteal $(ARGS)
 
 lint: .venv/has-lint
 	$(BIN)/ruff check .

@@ -19,11 +19,18 @@ _Record = TypeVar("_Record", bound=NamedTuple)
 Parameters = Sequence[object] | dict[str, Any]
 
 _OPENING_PATIENCE = 10.0
+# The migrations drop columns, which came with this version.
+OLDEST_SQLITE = (3, 35)
 
 
 class Database(sqlite_utils.Database):
     def __init__(self, path: Path, may_be_new: bool = True) -> None:
         """Open and migrate."""
+        if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+            raise UnusableData(
+                f"This Python has SQLite {sqlite3.sqlite_version}, and farkle needs "
+                f"{'.'.join(map(str, OLDEST_SQLITE))} or later."
+            )
         if not path.exists():
             path.touch(mode=0o600)
         # Someone else's server may run its reactor in another thread than the one that made us.

@@ -75,3 +75,13 @@ def test_no_page_scans_the_games_or_rolls(local):
         "SCAN daily_games USING COVERING INDEX games_void",
         "SCAN xarkle_tables USING INDEX xarkle_due",  # only those still running
     }
+
+
+def test_an_old_sqlite_is_refused_by_name(farkle, tmp_path, monkeypatch):
+    monkeypatch.setattr("sqlite3.sqlite_version_info", (3, 34, 1))
+    monkeypatch.setattr("sqlite3.sqlite_version", "3.34.1")
+    result = farkle("serve", "--port", "0", "--data-dir", tmp_path)
+    assert (
+        result.stderr == "Error: This Python has SQLite 3.34.1, and farkle needs 3.35 or later.\n"
+    )
+    assert not (tmp_path / "farkle.db").exists()
