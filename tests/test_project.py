@@ -73,6 +73,16 @@ def test_an_installed_wheel_plays_a_whole_game(start, tmp_path):
 
 
 @pytest.mark.skipif(not shutil.which("systemd-analyze"), reason="systemd is not installed")
+def test_the_user_units_are_valid(tmp_path):
+    units = [tmp_path / unit.name for unit in UNITS.glob("user/*.service")]
+    for unit in units:
+        text = (UNITS / "user" / unit.name).read_text()
+        unit.write_text(text.replace("%h/farkle/farkle", str(UNITS / "user/farkle")))
+    verified = subprocess.run(["systemd-analyze", "verify", *units], capture_output=True, text=True)
+    assert (len(units), verified.returncode) == (2, 0) and "farkle" not in verified.stderr
+
+
+@pytest.mark.skipif(not shutil.which("systemd-analyze"), reason="systemd is not installed")
 def test_the_units_are_valid_and_sandboxed(tmp_path):
     program = shlex.quote(str(Path(sys.executable).with_name("farkle")))
     units = [tmp_path / unit.name for unit in UNITS.glob("farkle*.[st]*")]
