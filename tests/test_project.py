@@ -53,7 +53,7 @@ def test_every_command_and_option_is_documented(name, command):
 
 def test_every_url_and_table_is_documented(local):
     urls = set(re.findall("`(/[^`]*)`", (ROOT / "docs/urls.md").read_text()))
-    assert urls - {"/players"} == set(routes.table(Settings()))
+    assert urls == set(routes.table(Settings()))
     schema = (ROOT / "docs/database.md").read_text()
     tables = {*local.store.db.table_names(), *local.store.db.view_names()} - {"_sqlite_migrations"}
     assert {table for table in tables if f"| `{table}` |" not in schema} == set()
