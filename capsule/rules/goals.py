@@ -36,13 +36,17 @@ class Field(NamedTuple):
 
 
 class Target(NamedTuple):
-    kind: Literal["first", "house", "third", "player", "own_best"]
+    kind: Literal["first", "shared_first", "house", "third", "player", "own_best"]
     score: int
 
     @property
     def total(self) -> int:
         """The score that it takes. Equal scores share a place, but the others must be passed."""
         return self.score if self.kind in ("first", "third") else self.score + STEP
+
+    def reached_with(self, score: int) -> "Target":
+        shared = self.kind == "first" and score == self.score
+        return self._replace(kind="shared_first") if shared else self
 
 
 class Goal(NamedTuple):
@@ -61,7 +65,7 @@ class Progress(NamedTuple):
 
 
 def progress(game: Game, field: Field, house: int | None) -> Progress:
-    """The highest target that is passed, and the best within reach or else the nearest."""
+    """The best target that is passed, and the best within reach or else the nearest."""
     score, (first, third) = game.score, field.marks
     above, below = field.neighbours(score)
     targets = [
@@ -72,10 +76,10 @@ def progress(game: Game, field: Field, house: int | None) -> Progress:
         Target("own_best", field.own_best or 0),
     ]
     ahead = [each for each in targets if each.score and each.total > score]
-    passed = [each for each in targets if each.score and each.total <= score]
-    if below and not passed:
-        passed = [Target("player", below)]
-    return Progress(max(passed, key=lambda each: each.score, default=None), _goal(game, ahead))
+    passed = [each.reached_with(score) for each in targets if each.score and each.total <= score]
+    if below:
+        passed.append(Target("player", below))
+    return Progress(next(iter(passed), None), _goal(game, ahead))
 
 
 def _goal(game: Game, ahead: list[Target]) -> Goal | None:
@@ -94,5 +98,5 @@ def _aiming_at(game: Game, target: Target) -> Goal:
     need = Need.at(game.roll, game.score, target.total)
     short = max(0, need.points - game.roll.bankable)
     if not short:
-        return Goal(target, 0, 1.0)
+        return Goal(target.reached_with(game.score + game.roll.bankable), 0, 1.0)
     return Goal(target, short, best_chance(need, game.roll) if need.solvable else None)

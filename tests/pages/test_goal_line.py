@@ -27,7 +27,10 @@ def rivals_score(local, scores):
     ("rivals", "own_best", "line"),
     [
         ([1000, 900, 800], 0, "First place takes 300 more than you can bank now (32% chance)."),
-        ([700], 0, "Banking now takes first place."),
+        ([650], 0, "Banking now takes first place."),
+        ([700], 0, "Banking now ties for first place."),
+        ([500], 0, "You share first place, and banking now passes R0."),
+        ([300], 4, "You hold first place, and beating the house"),
         ([5000, 4900, 800], 0, "Third place takes 100 more than you can bank now ("),
         ([5000, 4900, 4800, 700], 10, "Passing R3 takes 50 more"),
         ([5000, 4900, 4800, 600, 300], 0, "You have passed R4, and banking now passes R3."),

@@ -71,7 +71,11 @@ class Browser:
 
     def open(self, path, typed=None):
         page = self.get(path, typed)
-        return self.get(page.meta.removeprefix(self.capsule.origin)) if page.status in (30, 31) else page
+        return (
+            self.get(page.meta.removeprefix(self.capsule.origin))
+            if page.status in (30, 31)
+            else page
+        )
 
     def follow(self, path, label, typed=None):
         return self.open(self.open(self.capsule.base + path).link(label), typed)
