@@ -68,6 +68,8 @@ def test_a_first_game_explains_each_thing_once_and_a_second_nothing(local):
     moves = ["1", "1", "bank", "bank"]
     tips = [tip(ada, rolls, moves[:made]) for made in range(1, 5)]
     assert tips == ["Banking adds", "A roll", "Scoring with", ""]
+    local.script(ada, "2026-12-23", rolls, moves[:1])
+    assert tip(ada, rolls, moves[:1]) == "Banking adds"
     local.score(ada, "2026-12-24", 0)
     assert tip(ada, rolls, moves[:1]) == ""
 

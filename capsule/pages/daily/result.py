@@ -18,7 +18,7 @@ def result(visit: Visit, day: date) -> Response:
     daily, board = store.games.played(player.id, day), store.leaderboards.of(day)
     if daily is None or not daily.counts:
         return leaderboard(visit, day)
-    closed, best = daily.is_closed(moment), store.records.best_before(player.id, day)
+    closed, best = daily.is_closed(moment), store.leaderboards.best_before(day, player.id)
     may_say = daily.game.over and day in moment.open_days and not visit.settings.no_remarks
     return visit.page(
         "daily/result.gmi",

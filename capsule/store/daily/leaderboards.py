@@ -26,9 +26,15 @@ class Leaderboards:
 
     def field(self, day: date, player_id: int) -> Field:
         rivals = f"SELECT score {_RIVALS} ORDER BY score DESC"
-        best = "SELECT max(score) FROM counted_games WHERE day < ? AND player_id = ?"
-        key = [str(day), player_id]
-        return Field(self._db.column(rivals, key), self._db.value(best, key))
+        scores = self._db.column(rivals, [str(day), player_id])
+        return Field(scores, self.best_before(day, player_id))
+
+    def best_before(self, day: date, player_id: int) -> int | None:
+        """None until the player has finished a game."""
+        query = """SELECT CASE WHEN max(finished) THEN max(score) END FROM counted_games
+            WHERE day < ? AND player_id = ?"""
+        best: int | None = self._db.value(query, [str(day), player_id])
+        return best
 
     def rival_with(self, day: date, player_id: int, score: int) -> str | None:
         query = f"SELECT name {_RIVALS} AND score = ? LIMIT 1"

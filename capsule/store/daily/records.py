@@ -75,11 +75,6 @@ class Records:
         query = "SELECT month FROM champions WHERE month <= ? AND player_id = ? ORDER BY month"
         return self._db.column(query, [str(through), player_id])
 
-    def best_before(self, player_id: int, day: date) -> int | None:
-        query = "SELECT max(score) FROM counted_games WHERE player_id = ? AND day < ?"
-        best: int | None = self._db.value(query, [player_id, str(day)])
-        return best
-
     def history(self, player_id: int, through: date, most: int, skip: int = 0) -> list[Result]:
         """A player's games and places, newest first."""
         that_day = "SELECT count(*) FROM counted_games WHERE day = mine.day"
