@@ -194,6 +194,7 @@ def _xarkle() -> dict[str, Route]:
         "/play/xarkle/new/{size}": Route(hall.choose_table, stamped=True),
         "/play/xarkle/m/{token}/{move}": Route(hall.open_table),
         "/play/xarkle/{table_id}": Route(view.show, stamped=True),
+        "/play/xarkle/{table_id}/invitation": Route(view.invited),
         "/play/xarkle/{table_id}/invitation/{key}": Route(view.invited),
         "/play/xarkle/{table_id}/m/{token}/{move}": Route(moves.make_move),
         "/play/xarkle/{table_id}/rematch/{token}": Route(hall.rematch),

@@ -36,7 +36,9 @@ def test_every_link_of_every_page(open_local, base, plain):
     queue = [(stranger, url) for url, _ in stranger.get(f"{base}/play").links[:2]]
     invited = stranger.get(f"{base}/play?league-1-{league.key}")
     queue += [(stranger, url) for url, _ in invited.links[:2]]
-    queue += [(ada, f"{base}{path}/1/invitation") for path in ("/xarkle", "/play/leagues")]
+    queue += [
+        (ada, f"{base}{path}/1/invitation") for path in ("/xarkle", "/play/xarkle", "/play/leagues")
+    ]
     queue += [(stranger, f"{base}/play{invitation.removeprefix(base)}")]
     regular = local.player("Regular")
     regular.play()

@@ -59,6 +59,7 @@ def test_a_lone_player_is_told_how_the_match_went(local, clock, hauls, last, far
     pages += map(ada.get, ("/play", "/play/feed", f"/games/{TODAY}/1", f"/games/{TODAY}/1.txt"))
     for page in pages:
         assert f"{fared} the house (8,600)" in page and "1st" not in page
+    assert "Yesterday Ada played alone, and scored" in local.get("/")
     assert f"Against the house: {record}" in local.get("/players/1")
 
 
@@ -92,3 +93,9 @@ def test_a_player_who_had_its_name_is_not_taken_for_it(local):
     local.store.db.execute("UPDATE accounts SET name = 'The house'")
     assert "1. “The house” (player), 300" in local.get("/")
     assert re.search("- The house +8,600\n +1 “The house” +300", local.get("/leaderboard").text)
+
+
+def test_a_void_day_is_no_match_and_the_lobby_says_so(local, farkle):
+    ada = local.player("Ada")
+    farkle("void", "today", "--data-dir", local.path.parent)
+    assert "voided today" in ada.get("/play") and "the house (" not in ada.play()

@@ -38,7 +38,8 @@ def test_so_does_a_player_on_a_new_device(local, kind):
     assert bob.get(onward).link("Join")
     code = re.search(r"code is (\S+)", bob.follow("/play/account", "Link another").text)[1]
     assert "mistyped" in phone.follow(onward, "Enter a code", "wrong").meta
-    assert phone.follow(onward, "Enter a code", code).link("Join")
+    page = phone.follow(onward, "Enter a code", code)
+    assert page.link("Join") and "now linked to your account" in page
 
 
 def test_a_dead_one_says_so_and_reveals_nothing(local, clock):
@@ -54,5 +55,6 @@ def test_a_dead_one_says_so_and_reveals_nothing(local, clock):
     clock.tick(timedelta(days=8))
     pages |= {local.get(link).text for link in (league, table)}
     pages |= {bob.get(link).bare for link in (league, table, f"/play{table}", "/play?table-1-ab")}
+    pages.add(bob.get("/play/xarkle/1/invitation").bare)
     (page,) = pages
     assert "invitation no longer works" in page and "for a new one" in page

@@ -56,7 +56,10 @@ def test_title_and_contact(open_local, farkle):
         ("Ada (https://a.org/ada).", "=> https://a.org/ada Contact: Ada (https://a.org/ada)."),
         ("write to <mailto:a@b.org>", "=> mailto:a@b.org Contact: write to"),
         ("gemini://a.org/, or ask me", "=> gemini://a.org/ Contact: gemini://a.org/, or ask me"),
-        ("misfin://ada@a.org Write to Ada", "=> misfin://ada@a.org Write to Ada"),
+        (
+            "misfin://ada@a.org Write to Ada",
+            "=> misfin://ada@a.org Contact: misfin://ada@a.org Wri",
+        ),
         ("ada on IRC", "Contact: ada on IRC"),
     ],
 )

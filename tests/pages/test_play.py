@@ -154,7 +154,8 @@ def test_the_result_and_the_lobby_afterwards(local):
     assert "personal best" not in bob.get(f"/play/leaderboard/{TODAY}")
 
 
-def test_the_result_and_the_lobby_have_few_links_at_their_fullest(local):
+def test_the_result_and_the_lobby_have_few_links_at_their_fullest(open_local):
+    local = open_local(contact="gemini://example.org/")
     ada, *others = map(local.player, ["Ada", "Bob", "Cy", "Di"])
     for other in others:
         local.score(other, "2026-12-24", 3), local.score(other, TODAY, 3)

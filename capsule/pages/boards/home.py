@@ -15,7 +15,7 @@ def home(visit: Visit) -> Response:
     return visit.page(
         "boards/home.gmi",
         at_home=True,
-        winners=leaderboards.of(moment.yesterday).winners,
+        yesterday=leaderboards.of(moment.yesterday),
         house=visit.store.house.score(moment.today),
         top=today[:_LEADERS],
         also_tied=sum(row.place <= _LEADERS for row in today[_LEADERS:]),

@@ -20,7 +20,7 @@ _CLOCK_SLACK = timedelta(days=1)
 _SOON = timedelta(days=7)
 
 
-def lobby(visit: Visit, greeting: str = "", invitation: str = "") -> Response:
+def lobby(visit: Visit, invitation: str = "") -> Response:
     certificate, player, store = visit.certificate, visit.player, visit.store
     if certificate is None:
         return Response(Status.CLIENT_CERTIFICATE_REQUIRED, templates.say("certificate_required"))
@@ -47,7 +47,7 @@ def lobby(visit: Visit, greeting: str = "", invitation: str = "") -> Response:
     return visit.page(
         "daily/lobby.gmi",
         player=player,
-        greeting=greeting,
+        crowded=True,
         expires_in=_expires_in(visit, certificate, player),
         morning=not played and morning(visit, player),
         leftover=leftover(visit),
@@ -57,7 +57,7 @@ def lobby(visit: Visit, greeting: str = "", invitation: str = "") -> Response:
         house=store.house.score(moment.today),
         match=played and store.house.match(player.id, moment.today),
         leagues=places(visit, player.id, moment.today if mine else moment.yesterday),
-        voided=player.id in store.days.voids(moment.today).players,
+        voids=store.days.voids(moment.today),
         streak=store.attendances.streak(player.id, moment),
         offer_recovery=should_offer_recovery(visit, player),
         xarkle=not visit.settings.no_xarkle and waiting_for(visit, player),

@@ -22,6 +22,7 @@ def result(visit: Visit, day: date) -> Response:
     may_say = daily.game.over and day in moment.open_days and not visit.settings.no_remarks
     return visit.page(
         "daily/result.gmi",
+        crowded=True,
         game=daily.game,
         closed=closed,
         match=closed and store.house.match(player.id, day),

@@ -12,6 +12,7 @@ from capsule.pages.daily.arrival import invitation_page
 from capsule.pages.daily.lobby import lobby, newcomer_state, out_of_date
 from capsule.pages.kit.certificates import Certificate
 from capsule.pages.kit.changes import guarded
+from capsule.pages.kit.templates import say
 from capsule.pages.kit.tokens import Link
 from capsule.pages.kit.visit import ToLobby, Visit
 from capsule.rules.names import name_key
@@ -51,8 +52,7 @@ def enter_code(visit: Visit, token: str, invitation: str = "") -> Response:
         if visit.player and visit.note:
             return visit.notice("already_a_player", "/play/account")
         return lobby(visit, invitation=invitation)
-    response = _redeem(visit, "ask_code", partial(_admit, visit, link, certificate))
-    return invitation_page(visit, invitation) if invitation and visit.player else response
+    return _redeem(visit, "ask_code", partial(_admit, visit, link, certificate), invitation)
 
 
 @guarded("code", account)
@@ -71,11 +71,11 @@ def change_account(visit: Visit, player: Player) -> Response:
             store.devices.remove(player.id, certificate.fingerprint)
         store.devices.add(player_id, certificate.device(visit.moment.today))
 
-    return _redeem(visit, "ask_other_code", move_over, name=player.name, deletes=only_one)
+    return _redeem(visit, "ask_other_code", move_over, "", name=player.name, deletes=only_one)
 
 
 def _redeem(
-    visit: Visit, question: str, admit: Callable[[int], None], **details: object
+    visit: Visit, question: str, admit: Callable[[int], None], invitation: str, **details: object
 ) -> Response:
     wrong_codes = visit.capsule.wrong_codes
     if wait := wrong_codes.wait(visit.network, visit.seconds):
@@ -90,7 +90,8 @@ def _redeem(
         wrong_codes.use(visit.network, visit.seconds)
         return visit.prompt(question, refusal, **details)
     visit.reread_player()
-    return lobby(visit, greeting=code.kind)
+    visit.note = say(f"{code.kind}_code_taken")
+    return invitation_page(visit, invitation) if invitation else lobby(visit)
 
 
 def _newcomer(visit: Visit, link: Link) -> Certificate | None:

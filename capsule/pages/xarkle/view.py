@@ -55,7 +55,7 @@ def about_invitation(visit: Visit, table_id: int, key: str = "") -> Response:
     return visit.page("xarkle/invitation.gmi", room=room, key=key)
 
 
-def invited(visit: Visit, table_id: int, key: str) -> Response:
+def invited(visit: Visit, table_id: int, key: str = "") -> Response:
     room = _by_invitation(visit, table_id, key)
     if room is None:
         return visit.notice("dead_invitation", "/play")
