@@ -104,17 +104,20 @@ def story(game: list[Case]) -> Story | None:
     prizes: list[Prize] = ["third", "first", "house"]
     tried = []
     for case in game:
-        needs = [(case.verdict.roll, each, need) for each in prizes if (need := case.need(each))]
+        needs = [(case.verdict, each, need) for each in prizes if (need := case.need(each))]
         tried += needs[:1]
     chase = Chase(need for _, _, need in tried)
     swings, cautious = [], []
-    for roll, prize, need in tried:
+    for verdict, prize, need in tried:
+        roll = verdict.roll
         options = chase.options(need, roll)
         after = options[0].worth if options else banking(need, 0)
         before = chase.rolling(need, roll.stake, len(roll.dice))
         if abs(after - before) >= _A_SWING:
             swings.append(Comparison(roll, prize, after, before))
-        if prize != "first" and roll.move is not None and _safer(roll, roll.move, options[0].move):
+        # A move that was wrong even on average is told among the game's habits.
+        sensible = None if verdict.is_mistake else roll.move
+        if prize != "first" and sensible is not None and _safer(roll, sensible, options[0].move):
             cautious.append(against_the_best(roll, need, chase, prize))
     return Story(_widest(swings), _widest([each for each in cautious if each.is_mistake]))
 
