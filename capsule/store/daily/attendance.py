@@ -1,6 +1,6 @@
 """Finished games and streaks: one player's from their games, everyone's from a summary.
 
-The table `attendance` is the store's only summary, and covers the final days. Whatever changes
+The table `attendance` is that summary, and covers the final days. Whatever changes
 those deletes its rows, and the server adds them again. A missing row is slow, but not wrong.
 """
 
