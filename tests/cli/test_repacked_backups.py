@@ -5,26 +5,30 @@ import shutil
 import subprocess
 import sys
 import tarfile
+from datetime import UTC, datetime
 
 import pytest
 
+from capsule.store.store import Store
 from capsule.store.upkeep.certificate import KeyPair
 from capsule.store.upkeep.folder import DataFolder
 
 
 @pytest.fixture
-def work(open_local, farkle, tmp_path):
+def work(farkle, tmp_path):
     """A folder with a backup, and the same unpacked in `files`."""
-    local = open_local(timezone="Europe/Paris")
-    local.player("Ada")
-    KeyPair.of(DataFolder(tmp_path)).provide("localhost", local.capsule.clock())
+    store, now = Store(tmp_path / "farkle.db"), datetime.now(UTC)
+    store.closing.adopt_zone("Europe/Paris", now)
+    store.players.sign_up("Ada", now.date())
+    KeyPair.of(DataFolder(tmp_path)).provide("localhost", now)
     (tmp_path / "pages").mkdir()
     (tmp_path / "pages/notice.gmi").write_text("Hello")
     work = tmp_path / "work"
     (work / "files").mkdir(parents=True)
     assert farkle("backup", work / "b.tar.gz", "--data-dir", tmp_path).exit_code == 0
     subprocess.run(["tar", "xf", "b.tar.gz", "-C", "files"], cwd=work, check=True)
-    return work
+    yield work
+    store.close()
 
 
 def repacked(work, farkle, command):

@@ -54,7 +54,9 @@ def test_a_whole_game_through_molly_browns_cgi(tmp_path):
 def test_the_operators_own_pages_of_a_like_name_stay_theirs(tmp_path, name):
     with behind(name, tmp_path) as front:
         (tmp_path / "public/farkle-notes.gmi").write_text("# Mine\n")
-        assert front.get("/farkle-notes.gmi").text == "# Mine\n"
+        with front.connect() as connection:  # gmid may end a file without close_notify
+            connection.sendall(f"{front.origin}/farkle-notes.gmi\r\n".encode())
+            assert "# Mine\n" in connection.makefile(encoding="utf-8")
 
 
 @needs("molly-brown", "cgi-fcgi")
