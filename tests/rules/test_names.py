@@ -1,6 +1,6 @@
 import pytest
 
-from capsule.rules.names import clean_name, look, name_key
+from capsule.rules.names import clean_name, look, name_key, width
 from capsule.rules.refusal import BadName
 
 
@@ -107,3 +107,8 @@ def test_names_that_look_alike(one, other):
 @pytest.mark.parametrize(("one", "other"), [("Ali", "All"), ("Jose", "José"), ("P1", "P2")])
 def test_names_that_do_not(one, other):
     assert look(one) != look(other)
+
+
+@pytest.mark.parametrize(("name", "columns"), [("किरण", 4), ("क्षत्रिय", 5), ("தமிழ்", 4)])
+def test_a_vowel_sign_beside_its_letter_takes_a_column(name, columns):
+    assert width(name) == columns
