@@ -5,7 +5,7 @@ Inside this module points are counted in steps of 50, and arrays run over the st
 
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import cache, lru_cache
+from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
@@ -19,6 +19,7 @@ from capsule.rules.scoring import ALL_DICE, FARKLE, Offer, ScoringTable
 
 STEP = 50
 FURTHEST = 20_000
+_HIGHEST_SHIPPED_STAKE = 3000
 
 Chances = NDArray[np.float64]
 
@@ -93,17 +94,13 @@ def banking(need: Need, stake: int) -> float:
     return Need(need.rounds - 1, need.points - stake).chance
 
 
-def best_chance(need: Need, roll: Roll) -> float:
-    """The chance after the best move on a roll, without saying which move that is."""
-    chase = _chasing(need)
-    rolling = (chase.rolling(need, each.stake, each.keep.to_roll) for each in roll.choices)
-    return max(banking(need, roll.bankable), *rolling)
-
-
-# A need stays the same from roll to roll within a round, and so is solved once for them all.
-@lru_cache(maxsize=32)
-def _chasing(need: Need) -> Chase:
-    return Chase([need])
+def best_percent(need: Need, roll: Roll) -> int:
+    """The chance after the best move on a roll. Every play page shows one, so most are shipped."""
+    if roll.bankable > _HIGHEST_SHIPPED_STAKE:
+        return round(100 * Chase([need]).options(need, roll)[0].worth)
+    percents = _shipped_percents()[need.rounds - 1, :, need.steps]
+    rolling = (percents[each.keep.to_roll - 1, each.stake // STEP] for each in roll.choices)
+    return max(round(100 * banking(need, roll.bankable)), int(max(rolling)))
 
 
 def _solve_round(table: ScoringTable, later: Chances, needs: list[int]) -> Chances:
@@ -155,6 +152,25 @@ def _shipped() -> Chances:
     return odds
 
 
+@cache
+def _shipped_percents() -> NDArray[np.uint8]:
+    with (files("capsule.rules") / "percents.npz").open("rb") as file:
+        percents: NDArray[np.uint8] = np.load(file)["arr_0"]
+    return percents
+
+
+def solve_percents() -> NDArray[np.uint8]:
+    """The chance of rolling on, by rounds, dice, steps needed and steps at stake."""
+    needs, stakes = np.ogrid[: FURTHEST // STEP + 1, : _HIGHEST_SHIPPED_STAKE // STEP + 1]
+    solved = (_solve_every_need(later) for later in _shipped()[0, :ROUNDS])
+    chances = [each[np.maximum(0, needs - stakes), :, needs].transpose(2, 0, 1) for each in solved]
+    return np.rint(100 * np.array(chances)).astype(np.uint8)
+
+
+def _solve_every_need(later: Chances) -> Chances:
+    return _solve_round(FARKLE, np.tile(later, (len(later), 1)).T, list(range(len(later))))
+
+
 def solve_odds() -> Chances:
     """The chances by way of playing, rounds and steps. This takes seconds, so odds.npy holds it."""
     size = FURTHEST // STEP + 1
@@ -162,8 +178,7 @@ def solve_odds() -> Chances:
     odds[:, :, 0] = 1
     ending = _average_round(size)
     for rounds in range(1, ROUNDS + 1):
-        later = np.tile(odds[0, rounds - 1], (size, 1)).T
-        odds[0, rounds, 1:] = _solve_round(FARKLE, later, list(range(size)))[:, -1].diagonal()[1:]
+        odds[0, rounds, 1:] = _solve_every_need(odds[0, rounds - 1])[:, -1].diagonal()[1:]
         short = np.convolve(ending, 1 - odds[1, rounds - 1])[:size]
         odds[1, rounds] = 1 - short
     return odds

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from operator import neg
 from typing import Literal, NamedTuple
 
-from capsule.rules.chase import STEP, Need, best_chance
+from capsule.rules.chase import STEP, Need, best_percent
 from capsule.rules.game import Game
 
-WITHIN_REACH = 0.1
+PERCENT_WITHIN_REACH = 10
 
 
 class Marks(NamedTuple):
@@ -52,11 +52,7 @@ class Target(NamedTuple):
 class Goal(NamedTuple):
     target: Target
     short: int  # points still needed after banking now
-    chance: float | None  # with best play from this roll; None if too far off to solve
-
-    @property
-    def percent(self) -> int | None:
-        return None if self.chance is None else round(100 * self.chance)
+    percent: int | None  # the chance with best play from this roll; None if too far off to solve
 
 
 class Progress(NamedTuple):
@@ -84,13 +80,9 @@ def progress(game: Game, field: Field, house: int | None) -> Progress:
 
 def _goal(game: Game, ahead: list[Target]) -> Goal | None:
     for target in ahead:
-        # Having this round's points safe and the round still to play would be better than any
-        # move. That chance is only a look-up, so it rules out most targets without solving them.
-        at_most = Need.at(game.roll, game.score + game.roll.bankable, target.total)
-        if at_most.solvable and at_most.chance >= WITHIN_REACH:
-            goal = _aiming_at(game, target)
-            if (goal.chance or 0) >= WITHIN_REACH:
-                return goal
+        goal = _aiming_at(game, target)
+        if (goal.percent or 0) >= PERCENT_WITHIN_REACH:
+            return goal
     return _aiming_at(game, min(ahead, key=lambda each: each.total)) if ahead else None
 
 
@@ -98,5 +90,5 @@ def _aiming_at(game: Game, target: Target) -> Goal:
     need = Need.at(game.roll, game.score, target.total)
     short = max(0, need.points - game.roll.bankable)
     if not short:
-        return Goal(target.reached_with(game.score + game.roll.bankable), 0, 1.0)
-    return Goal(target, short, best_chance(need, game.roll) if need.solvable else None)
+        return Goal(target.reached_with(game.score + game.roll.bankable), 0, 100)
+    return Goal(target, short, best_percent(need, game.roll) if need.solvable else None)

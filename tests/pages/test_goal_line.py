@@ -103,6 +103,6 @@ def check(line, roll, score, totals):
         shown = {"under 1": 0, "over 99": 100}.get(percent, percent)
         assert int(shown) == round(100 * odds(aim))
     in_order = [totals[name] for name in ("first place", "house", "third place")]
-    in_reach = [total for total in in_order if total > score and odds(total) >= 0.1]
+    in_reach = [total for total in in_order if total > score and round(100 * odds(total)) >= 10]
     assert aim == (in_reach[0] if in_reach else min(t for t in totals.values() if t > score))
     return aim

@@ -1,11 +1,13 @@
 import random
 from collections import Counter
 from functools import cache
+from importlib.resources import files
 from itertools import combinations, product
 
+import numpy as np
 import pytest
 
-from capsule.rules import numbers
+from capsule.rules import chase, numbers
 from capsule.rules.chase import Chase, Need, solve_odds
 from capsule.rules.game import ROUNDS, Game, Roll
 from capsule.rules.refusal import Refusal
@@ -126,3 +128,15 @@ def test_numbers_that_could_be_misread(typed, read):
 def test_what_is_not_rounds_and_points(typed):
     with pytest.raises(Refusal):
         numbers.rounds_and_points(typed)
+
+
+def test_the_shipped_percents_are_the_solvers():
+    shipped = np.load(files("capsule.rules") / "percents.npz")["arr_0"]
+    assert np.array_equal(shipped, chase.solve_percents())
+
+
+@pytest.mark.parametrize("stake", [0, 450, 2850, 2900, 6000])
+@pytest.mark.parametrize("need", [Need(1, 7000), Need(4, 6500), Need(10, 20_000)])
+def test_the_percent_is_the_best_moves_at_any_stake(need, stake):
+    roll = Roll(1, 1, stake, "123345")
+    assert chase.best_percent(need, roll) == round(100 * Chase([need]).options(need, roll)[0].worth)
