@@ -105,10 +105,15 @@ def heading(*cells):
     row(*["---"] * len(cells))
 
 
-def finished_player(server):
-    """A regular, with a month of games behind them and a league of twenty."""
+def regular(server):
+    """A player with a month of games behind them, and a league of twenty."""
     player = server.recruit()
     server.befriend(player)
+    return player
+
+
+def finished_player(server):
+    player = regular(server)
     player.play(bold)
     return player
 
@@ -145,10 +150,12 @@ def pages(bench):
     players = [finished_player(server) for server in servers]
     hello = bench.greeting(rival_commands(bench.folder, servers[0].data)["Jetforce hello, our key"])
     heading("Hello worlds", "50 a day", "500 a day")
-    for path in PAGES:
-        trials = [Trial(player.capsule, visits(player, path)) for player in players]
+    mornings = [regular(server) for server in servers]
+    visited = [(f"`{path}`", path, players) for path in PAGES]
+    for label, path, visitors in [("`/play`, before playing", "/play", mornings), *visited]:
+        trials = [Trial(player.capsule, visits(player, path)) for player in visitors]
         interleave([hello, *trials], batch=2)
-        row(f"`{path}`", *(f"{trial.against(hello):.1f}" for trial in trials))
+        row(label, *(f"{trial.against(hello):.1f}" for trial in trials))
 
 
 def longest(bench):
