@@ -20,7 +20,8 @@ def hostname(text: str) -> str:
     if ":" in text or text.startswith("["):
         return str(ipaddress.IPv6Address(text.strip("[]")))
     # idna.encode would refuse names that browsers open, such as my--log and my_log.
-    labels = idna.uts46_remap(text, std3_rules=False).removesuffix(".").split(".")
+    mapped = text.lower() if text.isascii() else idna.uts46_remap(text, std3_rules=False)
+    labels = mapped.removesuffix(".").split(".")
     name = ".".join(
         label if label.isascii() else f"xn--{label.encode('punycode').decode()}" for label in labels
     )
