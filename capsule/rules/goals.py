@@ -79,11 +79,13 @@ def progress(game: Game, field: Field, house: int | None) -> Progress:
 
 
 def _goal(game: Game, ahead: list[Target]) -> Goal | None:
+    too_far = []
     for target in ahead:
         goal = _aiming_at(game, target)
         if (goal.percent or 0) >= PERCENT_WITHIN_REACH:
             return goal
-    return _aiming_at(game, min(ahead, key=lambda each: each.total)) if ahead else None
+        too_far.append(goal)
+    return min(too_far, key=lambda each: each.target.total, default=None)
 
 
 def _aiming_at(game: Game, target: Target) -> Goal:

@@ -15,9 +15,10 @@ _ROWS = 10
 
 def result(visit: Visit, day: date) -> Response:
     player, store, moment = visit.require_player(), visit.store, visit.moment
-    daily, board = store.games.played(player.id, day), store.leaderboards.of(day)
+    daily = store.games.played(player.id, day)
     if daily is None or not daily.counts:
         return leaderboard(visit, day)
+    board = store.leaderboards.of(day)
     closed, best = daily.is_closed(moment), store.leaderboards.best_before(day, player.id)
     may_say = daily.game.over and day in moment.open_days and not visit.settings.no_remarks
     return visit.page(
