@@ -11,6 +11,7 @@ import click
 
 from capsule.app import spelling
 from capsule.rules.days import DAY
+from capsule.settings import Settings
 from capsule.store.store import Store
 from capsule.store.upkeep.certificate import KeyPair
 from capsule.store.upkeep.folder import DataFolder
@@ -53,7 +54,7 @@ hostname = option(
 )
 timezone = option(
     "--timezone",
-    default="UTC",
+    default=Settings.timezone,
     callback=checked(spelling.timezone),
     help="Where midnight turns the day.",
 )
