@@ -119,13 +119,13 @@ def finished_player(server):
 
 
 def cost(bench):
-    """A move, beside the second release's and beside other servers' least work."""
+    """A move, beside the last release's and beside other servers' least work."""
     capsule, trials = bench.farkle(50), {}
     for name, command in rival_commands(bench.folder, capsule.data).items():
         trials[name] = bench.greeting(command)
     hello, released = trials["Jetforce hello, our key"], bench.farkle(50, release(bench.cache))
     move = trials["A move"] = Trial(capsule, moves(capsule))
-    before = trials["A move at the second release"] = Trial(released, moves(released))
+    before = trials["A move at the last release"] = Trial(released, moves(released))
     if shutil.which("molly-brown"):
         molly = bench.behind_molly_brown(50)
         trials["A move behind molly-brown, both processes"] = Trial(molly, moves(molly))
@@ -137,7 +137,7 @@ def cost(bench):
             *(ms(median(trial.latencies)), ms(p99(trial.latencies))),
             f"{trial.server.megabytes('VmHWM'):.0f}",
         )
-    print(f"\nA move costs {move.against(before):.2f} of the second release's.")
+    print(f"\nA move costs {move.against(before):.2f} of the last release's.")
     capsule.nagle = True
     nagle = moves(capsule)
     latencies = [timed(nagle) for _ in range(200)]

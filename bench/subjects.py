@@ -26,33 +26,36 @@ from tests.support.live import Live, free_port, read_all, wait_for
 
 # Late in a month, so that the tournament page is nearly at its longest.
 TODAY = date(2025, 12, 28)
-RELEASE = "e8f0638e664cbee09b3449689e5bbb8bc5290eda"
+RELEASE = "9b9713daad721f08ae5f3309ed56f4b704141e3b"
+# The house is added afterwards, since judging every game against it would take three times as long.
 _SIMULATION = """
 import datetime, pathlib, sys
 from capsule.cli.simulation import simulate
 from capsule.store.store import Store
 store = Store(pathlib.Path(sys.argv[1]))
+store.db.table("capsule").update(1, {"upgraded": "9999-12-31"})
 simulate(store, datetime.date.fromisoformat(sys.argv[2]), 365, int(sys.argv[3]), turnout=1)
+store.closing.note_upgrade(datetime.date.min)
 store.close()
 """
 
 
 def release(cache):
-    """The second release's code, from this repository's history."""
-    folder = cache / "release"
+    """The last release's code, from this repository's history."""
+    folder = cache / RELEASE
     if not folder.exists():
-        archive = subprocess.check_output(["git", "archive", "--prefix=release/", RELEASE])
+        archive = subprocess.check_output(["git", "archive", f"--prefix={RELEASE}/", RELEASE])
         subprocess.run(["tar", "x"], input=archive, cwd=cache, check=True)
     return folder
 
 
 def dataset(cache, players):
     """A simulated year, written by the release so that it can be served the same games."""
-    path = cache / f"365-days-of-{players}.db"
+    path = release(cache) / f"365-days-of-{players}.db"
     if not path.exists():
         print(f"Simulating a year of {players} players a day...", file=sys.stderr)
         draft = path.with_suffix(".draft")
-        for leftover in cache.glob(f"{draft.name}*"):
+        for leftover in path.parent.glob(f"{draft.name}*"):
             leftover.unlink()
         command = [sys.executable, "-c", _SIMULATION, draft, str(TODAY), str(players)]
         subprocess.run(command, cwd=release(cache), check=True)
@@ -97,14 +100,9 @@ class Identities:
         return identity
 
 
-def provide(folder, database, upgraded=True):
-    """An upgraded copy has had the house all year, so that its cost is counted."""
+def provide(folder, database):
     (folder / "data").mkdir(parents=True)
     shutil.copyfile(database, folder / "data/farkle.db")
-    if upgraded:
-        with closing(Store(folder / "data/farkle.db")) as store:
-            store.closing.note_upgrade(date.min)
-            store.house.summarise()
     os.sync()
 
 
@@ -136,7 +134,7 @@ class Fronted(Played):
 
 class Farkle(Played, Live):
     def __init__(self, folder, database, identities, code=None):
-        provide(folder, database, upgraded=code is None)
+        provide(folder, database)
         Played.__init__(self, identities)
         env = code and {"PYTHONPATH": str(code)}
         Live.__init__(self, folder, "--rate-limit", "1000000", today=TODAY, env=env)
