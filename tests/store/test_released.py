@@ -47,11 +47,12 @@ def upgrade(tmp_path, open_local):
     return upgraded
 
 
-@pytest.mark.parametrize(("release", "how_many"), [(1, 15), (2, 22)])
+@pytest.mark.parametrize(("release", "how_many"), [(1, 15), (2, 22), (3, 21)])
 def test_every_row_is_kept_and_checks_out(upgrade, farkle, release, how_many):
     local = upgrade(release).local
     with closing(load(release, ":memory:")) as old:
-        old.execute("DELETE FROM score_counts WHERE games = 0")
+        if release < 3:
+            old.execute("DELETE FROM score_counts WHERE games = 0")
         tables = old.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
         assert len(tables) == how_many
         for (table,) in tables:
@@ -62,7 +63,7 @@ def test_every_row_is_kept_and_checks_out(upgrade, farkle, release, how_many):
     assert "is sound" in farkle("check", "--data-dir", local.path.parent).stdout
 
 
-@pytest.mark.parametrize("release", [1, 2])
+@pytest.mark.parametrize("release", [1, 2, 3])
 def test_files_and_feed_ids_are_as_they_were(upgrade, release):
     old = upgrade(release)
     bob, then = old.visitor("Bob"), old.then
@@ -72,7 +73,7 @@ def test_files_and_feed_ids_are_as_they_were(upgrade, release):
     assert re.findall("<id>(.*)</id>", bob.get("/atom.xml").text) == then["atom_ids"]
 
 
-@pytest.mark.parametrize("release", [1, 2])
+@pytest.mark.parametrize("release", [1, 2, 3])
 def test_the_game_carries_on_and_the_recovery_code_works(upgrade, release):
     old = upgrade(release)
     ada = old.visitor("Ada")
@@ -108,6 +109,15 @@ def test_the_second_releases_other_links(upgrade):
     assert "suspended" in old.visitor("Di").get("/play")
 
 
+def test_the_third_releases_other_links_and_its_matches(upgrade):
+    old = upgrade(3)
+    assert "Nothing changed" not in old.follow("table")
+    assert "A seat is open with Bob" in old.local.get(old.then["invitation"])
+    assert old.follow("join").text.startswith("# The Club\n")
+    assert "You rolled" in old.follow("sign_up", "Flo") and old.local.store.players.named("Flo")
+    assert all(fared in old.local.get(url) for url, fared in old.then["matches"].items())
+
+
 @pytest.mark.parametrize("release", [1, 2])
 def test_past_puzzles_are_as_they_were(upgrade, clock, release):
     """Puzzles came with the second release, and followed from the date alone."""
@@ -127,8 +137,9 @@ def test_past_puzzles_are_as_they_were(upgrade, clock, release):
         assert "Right!" in old.local.get(f"/puzzle/{day}/{answer}")
 
 
-def test_sound_gambles_are_as_they_were(upgrade):
-    old = upgrade(2)
+@pytest.mark.parametrize("release", [2, 3])
+def test_sound_gambles_are_as_they_were(upgrade, release):
+    old = upgrade(release)
     for url in old.then["sha256"].keys() - {"/play/account/data.json"}:
         review = url.removesuffix(".json")
         found = old.local.get(review).text.count("(a sound gamble)")
@@ -151,3 +162,11 @@ def test_a_table_in_its_last_turns_learns_who_set_them_off(tmp_path, open_local)
         old.execute("UPDATE xarkle_tables SET state = json_set(state, '$.phase', 'last_turns')")
         old.execute("UPDATE xarkle_events SET kind = 'last_turns', seat = 1 WHERE number = 3")
     assert open_local().store.rooms.numbered(1).table.pacesetter == 1
+
+
+def test_numbers_carry_on_from_the_highest_and_not_from_how_many_there_are(tmp_path, open_local):
+    with closing(load(2, tmp_path / "farkle.db")) as old, old:
+        old.execute("UPDATE leagues SET id = id + 10")
+        (highest,) = old.execute("SELECT max(id) FROM leagues").fetchone()
+        old.execute("UPDATE members SET league_id = league_id + 10")
+    assert open_local().store.leagues.start(1, "New", date(2026, 12, 25)) == highest + 1

@@ -1,0 +1,963 @@
+BEGIN TRANSACTION;
+CREATE TABLE "_sqlite_migrations" (
+   "id" INTEGER PRIMARY KEY,
+   "migration_set" TEXT,
+   "name" TEXT,
+   "applied_at" TEXT
+);
+INSERT INTO "_sqlite_migrations" VALUES(1,'farkle','daily_game','2026-10-29 12:00:00+00:00');
+INSERT INTO "_sqlite_migrations" VALUES(2,'farkle','xarkle','2026-10-29 12:00:00+00:00');
+INSERT INTO "_sqlite_migrations" VALUES(3,'farkle','stored_finality','2026-10-29 12:00:00+00:00');
+INSERT INTO "_sqlite_migrations" VALUES(4,'farkle','look_alike_names','2026-10-29 12:00:00+00:00');
+INSERT INTO "_sqlite_migrations" VALUES(5,'farkle','one_kind_of_link','2026-10-29 12:00:00+00:00');
+INSERT INTO "_sqlite_migrations" VALUES(6,'farkle','the_chase','2026-10-29 12:00:00+00:00');
+INSERT INTO "_sqlite_migrations" VALUES(7,'farkle','remembering','2026-10-29 12:00:00+00:00');
+INSERT INTO "_sqlite_migrations" VALUES(8,'farkle','moderation','2026-10-29 12:00:00+00:00');
+INSERT INTO "_sqlite_migrations" VALUES(9,'farkle','other_people','2026-10-29 12:00:00+00:00');
+INSERT INTO "_sqlite_migrations" VALUES(10,'farkle','facts_only','2026-10-29 12:00:00+00:00');
+INSERT INTO "_sqlite_migrations" VALUES(11,'farkle','the_house','2026-10-29 12:00:00+00:00');
+INSERT INTO "_sqlite_migrations" VALUES(12,'farkle','numbers_are_used_once','2026-10-29 12:00:00+00:00');
+CREATE TABLE "accounts" (
+            id INTEGER PRIMARY KEY,
+            name TEXT,
+            name_key TEXT UNIQUE,
+            joined TEXT NOT NULL,
+            plain INTEGER NOT NULL DEFAULT 0,
+            banned INTEGER NOT NULL DEFAULT 0,
+            revision INTEGER NOT NULL DEFAULT 0,
+            "look" TEXT, "declined_recovery" INTEGER NOT NULL DEFAULT 0, "name_locked" INTEGER NOT NULL DEFAULT 0, "sits_out" TEXT, "link" TEXT);
+INSERT INTO "accounts" VALUES(1,'Ada','ada','2026-10-29',0,0,3,'ada',0,0,NULL,NULL);
+INSERT INTO "accounts" VALUES(2,'Bob','bob','2026-11-16',0,0,4,'bob',0,0,NULL,NULL);
+INSERT INTO "accounts" VALUES(3,'Cy','cy','2026-12-24',0,0,3,'cy',0,0,NULL,NULL);
+CREATE TABLE attendance (
+            player_id INTEGER PRIMARY KEY REFERENCES accounts,
+            games INTEGER NOT NULL,
+            last_day TEXT NOT NULL,
+            streak INTEGER NOT NULL,
+            longest_streak INTEGER NOT NULL
+        );
+INSERT INTO "attendance" VALUES(1,18,'2026-12-24',2,4);
+INSERT INTO "attendance" VALUES(2,2,'2026-11-20',1,1);
+INSERT INTO "attendance" VALUES(3,1,'2026-12-24',1,1);
+CREATE TABLE capsule (
+            id INTEGER PRIMARY KEY CHECK (id = 1),
+            master_secret BLOB NOT NULL,
+            timezone TEXT,
+            final_through TEXT NOT NULL DEFAULT '0001-01-01',
+            "opened" TEXT, "changes" INTEGER NOT NULL DEFAULT 0, "upgraded" TEXT NOT NULL DEFAULT '0001-01-01');
+INSERT INTO "capsule" VALUES(1,X'0101010101010101010101010101010101010101010101010101010101010101','UTC','2026-12-24','2026-10-29',608,'0001-01-01');
+CREATE TABLE certificates (
+            fingerprint TEXT PRIMARY KEY,
+            player_id INTEGER NOT NULL REFERENCES "accounts",
+            added TEXT NOT NULL,
+            expires TEXT NOT NULL
+        , "name" TEXT) WITHOUT ROWID;
+INSERT INTO "certificates" VALUES('d65cb731703edf93b66aee66a2a8c731c0fceef666cda7a4a961794c37193605',3,'2026-12-24','9999-12-31',NULL);
+INSERT INTO "certificates" VALUES('db2dbe653b367c725b570270885eefc65d899754ff2b1bdee377db3d068c9d2b',1,'2026-10-29','9999-12-31',NULL);
+INSERT INTO "certificates" VALUES('fbb79d08349f5ce9b43a55ed0b45ca0c35249a2c931e31ab0c4e0ed4dd4d0d82',2,'2026-11-16','9999-12-31',NULL);
+CREATE TABLE codes (
+            digest TEXT PRIMARY KEY,
+            player_id INTEGER NOT NULL REFERENCES "accounts",
+            kind TEXT NOT NULL CHECK (kind IN ('link', 'recovery')),
+            expires TEXT,
+            UNIQUE (player_id, kind)
+        ) WITHOUT ROWID;
+INSERT INTO "codes" VALUES('70202a67c4e0c8d2933f8b15804365bb4b1dbafee1bdec57b494686c1bc0143b',2,'recovery',NULL);
+CREATE TABLE "daily_games" (
+            player_id INTEGER NOT NULL REFERENCES "accounts",
+            day TEXT NOT NULL,
+            score INTEGER NOT NULL,
+            round INTEGER NOT NULL,
+            finished INTEGER NOT NULL DEFAULT 0,
+            luck INTEGER,
+            decisions INTEGER,
+            "draw" INTEGER NOT NULL DEFAULT 0, "gambled" INTEGER NOT NULL DEFAULT 0, "void" INTEGER NOT NULL DEFAULT 0,
+            PRIMARY KEY (player_id, day)
+        ) WITHOUT ROWID;
+INSERT INTO "daily_games" VALUES(1,'2026-10-29',3900,10,1,-1679,-437,0,0,0);
+INSERT INTO "daily_games" VALUES(1,'2026-11-02',6350,10,1,653,-319,0,0,0);
+INSERT INTO "daily_games" VALUES(1,'2026-11-03',4350,10,1,-1666,0,0,0,0);
+INSERT INTO "daily_games" VALUES(1,'2026-11-04',4300,10,1,-1191,-525,0,0,0);
+INSERT INTO "daily_games" VALUES(1,'2026-11-05',6150,10,1,1043,-909,0,455,0);
+INSERT INTO "daily_games" VALUES(1,'2026-11-10',7700,10,1,1936,-252,0,37,0);
+INSERT INTO "daily_games" VALUES(1,'2026-11-12',3350,10,1,-2591,-75,0,0,0);
+INSERT INTO "daily_games" VALUES(1,'2026-11-13',4600,10,1,-1416,0,0,0,0);
+INSERT INTO "daily_games" VALUES(1,'2026-11-15',6250,10,1,298,-64,0,0,0);
+INSERT INTO "daily_games" VALUES(1,'2026-11-16',4400,10,1,-1294,-322,0,0,0);
+INSERT INTO "daily_games" VALUES(1,'2026-11-17',4350,10,1,-1489,-177,0,0,0);
+INSERT INTO "daily_games" VALUES(1,'2026-11-18',9250,10,1,3234,0,0,0,0);
+INSERT INTO "daily_games" VALUES(1,'2026-11-20',5200,10,1,-640,-176,0,0,0);
+INSERT INTO "daily_games" VALUES(1,'2026-11-21',9100,10,1,3084,0,0,0,0);
+INSERT INTO "daily_games" VALUES(1,'2026-11-23',7300,10,1,1284,0,0,0,0);
+INSERT INTO "daily_games" VALUES(1,'2026-11-24',3700,10,1,-2316,0,0,0,0);
+INSERT INTO "daily_games" VALUES(1,'2026-12-23',9100,10,1,4083,-999,0,0,0);
+INSERT INTO "daily_games" VALUES(1,'2026-12-24',6600,10,1,1286,-702,0,203,0);
+INSERT INTO "daily_games" VALUES(1,'2026-12-25',0,1,0,NULL,NULL,0,0,0);
+INSERT INTO "daily_games" VALUES(2,'2026-11-16',5300,10,1,-151,-565,0,4,0);
+INSERT INTO "daily_games" VALUES(2,'2026-11-20',7750,10,1,3145,-1411,0,0,0);
+INSERT INTO "daily_games" VALUES(2,'2026-11-23',7300,10,1,3325,-2041,0,571,1);
+INSERT INTO "daily_games" VALUES(2,'2026-11-25',1050,4,0,NULL,NULL,0,0,0);
+INSERT INTO "daily_games" VALUES(2,'2026-12-25',9450,10,1,4407,-973,0,455,0);
+INSERT INTO "daily_games" VALUES(3,'2026-12-24',2850,10,1,-1740,-1426,0,3,0);
+CREATE TABLE "days" (
+   "day" TEXT PRIMARY KEY,
+   "excused" INTEGER NOT NULL DEFAULT 0,
+   "void" INTEGER NOT NULL DEFAULT 0,
+   "promised" TEXT
+);
+INSERT INTO "days" VALUES('2026-11-20',0,1,NULL);
+CREATE TABLE "house_scores" (
+   "day" TEXT PRIMARY KEY,
+   "score" INTEGER NOT NULL
+);
+INSERT INTO "house_scores" VALUES('2026-10-29',6950);
+INSERT INTO "house_scores" VALUES('2026-11-02',6100);
+INSERT INTO "house_scores" VALUES('2026-11-03',3150);
+INSERT INTO "house_scores" VALUES('2026-11-04',6100);
+INSERT INTO "house_scores" VALUES('2026-11-05',4900);
+INSERT INTO "house_scores" VALUES('2026-11-10',3350);
+INSERT INTO "house_scores" VALUES('2026-11-12',5500);
+INSERT INTO "house_scores" VALUES('2026-11-13',3100);
+INSERT INTO "house_scores" VALUES('2026-11-15',3650);
+INSERT INTO "house_scores" VALUES('2026-11-16',6100);
+INSERT INTO "house_scores" VALUES('2026-11-17',4000);
+INSERT INTO "house_scores" VALUES('2026-11-18',3350);
+INSERT INTO "house_scores" VALUES('2026-11-20',4450);
+INSERT INTO "house_scores" VALUES('2026-11-21',5100);
+INSERT INTO "house_scores" VALUES('2026-11-23',6200);
+INSERT INTO "house_scores" VALUES('2026-11-24',2700);
+INSERT INTO "house_scores" VALUES('2026-11-25',4500);
+INSERT INTO "house_scores" VALUES('2026-12-23',5000);
+INSERT INTO "house_scores" VALUES('2026-12-24',5950);
+CREATE TABLE last_links (
+            player_id INTEGER NOT NULL REFERENCES "accounts",
+            area TEXT NOT NULL,
+            link TEXT NOT NULL,
+            PRIMARY KEY (player_id, area)
+        ) WITHOUT ROWID;
+INSERT INTO "last_links" VALUES(1,'account','f7abbc220e05b27cb97e');
+INSERT INTO "last_links" VALUES(1,'table 1','a3fcfb540560646e4ef0');
+INSERT INTO "last_links" VALUES(2,'account','8e9a81c72df2c7ba91ff');
+INSERT INTO "last_links" VALUES(2,'table 1','3cf8abdf932a3661991e');
+INSERT INTO "last_links" VALUES(2,'table 3','b5ca6d22e889050c77e7');
+INSERT INTO "last_links" VALUES(3,'account','ea30b8bca151c7d16ca7');
+INSERT INTO "last_links" VALUES(3,'table 2','68b275083c64f29f993b');
+CREATE TABLE "last_numbers" (
+   "name" TEXT PRIMARY KEY,
+   "number" INTEGER
+);
+INSERT INTO "last_numbers" VALUES('accounts',3);
+INSERT INTO "last_numbers" VALUES('leagues',2);
+INSERT INTO "last_numbers" VALUES('xarkle_tables',3);
+CREATE TABLE "leagues" (
+   "id" INTEGER PRIMARY KEY,
+   "name" TEXT,
+   "key" TEXT
+);
+INSERT INTO "leagues" VALUES(1,'The Club','ce11283681e10bd2de33');
+CREATE TABLE "members" (
+   "id" INTEGER PRIMARY KEY,
+   "league_id" INTEGER REFERENCES "leagues"("id"),
+   "player_id" INTEGER REFERENCES "accounts"("id"),
+   "joined" TEXT
+);
+INSERT INTO "members" VALUES(1,1,1,'2026-12-25');
+INSERT INTO "members" VALUES(2,1,2,'2026-12-25');
+CREATE TABLE "redraws" (
+   "draw" INTEGER PRIMARY KEY,
+   "first" TEXT,
+   "last" TEXT
+);
+CREATE TABLE released_certificates (
+            digest TEXT PRIMARY KEY,
+            times INTEGER NOT NULL
+        , "player_id" INTEGER, "last_played" TEXT) WITHOUT ROWID;
+CREATE TABLE "remarks" (
+   "player_id" INTEGER REFERENCES "accounts"("id"),
+   "day" TEXT,
+   "text" TEXT,
+   PRIMARY KEY ("player_id", "day")
+);
+CREATE TABLE rolls (
+            day TEXT NOT NULL,
+            player_id INTEGER NOT NULL,
+            round INTEGER NOT NULL,
+            number INTEGER NOT NULL,
+            stake INTEGER NOT NULL,
+            dice TEXT NOT NULL,
+            outcome TEXT NOT NULL,
+            kept TEXT NOT NULL,
+            points INTEGER NOT NULL, "first_score" INTEGER, "third_score" INTEGER,
+            PRIMARY KEY (day, player_id, round, number),
+            FOREIGN KEY (player_id, day) REFERENCES "daily_games"
+        ) WITHOUT ROWID;
+INSERT INTO "rolls" VALUES('2026-10-29',1,1,1,0,'233566','keep','5',50,0,0);
+INSERT INTO "rolls" VALUES('2026-10-29',1,1,2,50,'35566','keep','5',50,0,0);
+INSERT INTO "rolls" VALUES('2026-10-29',1,1,3,100,'2355','keep','5',50,0,0);
+INSERT INTO "rolls" VALUES('2026-10-29',1,1,4,150,'366','farkle','',0,0,0);
+INSERT INTO "rolls" VALUES('2026-10-29',1,2,1,0,'134566','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-10-29',1,2,2,100,'33556','keep','5',50,0,0);
+INSERT INTO "rolls" VALUES('2026-10-29',1,2,3,150,'4466','farkle','',0,0,0);
+INSERT INTO "rolls" VALUES('2026-10-29',1,3,1,0,'234566','bank','5',50,0,0);
+INSERT INTO "rolls" VALUES('2026-10-29',1,4,1,0,'113566','keep','11',200,0,0);
+INSERT INTO "rolls" VALUES('2026-10-29',1,4,2,200,'1112','bank','111',1000,0,0);
+INSERT INTO "rolls" VALUES('2026-10-29',1,5,1,0,'123566','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-10-29',1,5,2,100,'13446','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-10-29',1,5,3,200,'3356','keep','5',50,0,0);
+INSERT INTO "rolls" VALUES('2026-10-29',1,5,4,250,'566','bank','5',50,0,0);
+INSERT INTO "rolls" VALUES('2026-10-29',1,6,1,0,'111335','bank','1115',1050,0,0);
+INSERT INTO "rolls" VALUES('2026-10-29',1,7,1,0,'122226','bank','12222',1100,0,0);
+INSERT INTO "rolls" VALUES('2026-10-29',1,8,1,0,'123445','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-10-29',1,8,2,100,'23355','keep','5',50,0,0);
+INSERT INTO "rolls" VALUES('2026-10-29',1,8,3,150,'2455','keep','5',50,0,0);
+INSERT INTO "rolls" VALUES('2026-10-29',1,8,4,200,'455','keep','55',100,0,0);
+INSERT INTO "rolls" VALUES('2026-10-29',1,8,5,300,'6','farkle','',0,0,0);
+INSERT INTO "rolls" VALUES('2026-10-29',1,9,1,0,'245566','keep','5',50,0,0);
+INSERT INTO "rolls" VALUES('2026-10-29',1,9,2,50,'23456','keep','5',50,0,0);
+INSERT INTO "rolls" VALUES('2026-10-29',1,9,3,100,'1223','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-10-29',1,9,4,200,'466','farkle','',0,0,0);
+INSERT INTO "rolls" VALUES('2026-10-29',1,10,1,0,'222344','bank','222',200,0,0);
+INSERT INTO "rolls" VALUES('2026-11-02',1,1,1,0,'234556','keep','5',50,0,0);
+INSERT INTO "rolls" VALUES('2026-11-02',1,1,2,50,'12334','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-02',1,1,3,150,'1126','bank','11',200,0,0);
+INSERT INTO "rolls" VALUES('2026-11-02',1,2,1,0,'334566','bank','5',50,0,0);
+INSERT INTO "rolls" VALUES('2026-11-02',1,3,1,0,'123455','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-02',1,3,2,100,'11246','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-02',1,3,3,200,'1346','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-02',1,3,4,300,'144','bank','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-02',1,4,1,0,'133355','keep','133355',500,0,0);
+INSERT INTO "rolls" VALUES('2026-11-02',1,4,2,500,'123455','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-02',1,4,3,600,'11246','bank','11',200,0,0);
+INSERT INTO "rolls" VALUES('2026-11-02',1,5,1,0,'123455','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-02',1,5,2,100,'13356','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-02',1,5,3,200,'1134','bank','11',200,0,0);
+INSERT INTO "rolls" VALUES('2026-11-02',1,6,1,0,'244456','bank','4445',450,0,0);
+INSERT INTO "rolls" VALUES('2026-11-02',1,7,1,0,'123456','keep','123456',1500,0,0);
+INSERT INTO "rolls" VALUES('2026-11-02',1,7,2,1500,'112566','bank','115',250,0,0);
+INSERT INTO "rolls" VALUES('2026-11-02',1,8,1,0,'145666','bank','15666',750,0,0);
+INSERT INTO "rolls" VALUES('2026-11-02',1,9,1,0,'255666','bank','55666',700,0,0);
+INSERT INTO "rolls" VALUES('2026-11-02',1,10,1,0,'124666','bank','1666',700,0,0);
+INSERT INTO "rolls" VALUES('2026-11-03',1,1,1,0,'155566','bank','1555',600,0,0);
+INSERT INTO "rolls" VALUES('2026-11-03',1,2,1,0,'122566','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-03',1,2,2,100,'12236','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-03',1,2,3,200,'1112','bank','111',1000,0,0);
+INSERT INTO "rolls" VALUES('2026-11-03',1,3,1,0,'223566','keep','5',50,0,0);
+INSERT INTO "rolls" VALUES('2026-11-03',1,3,2,50,'23446','farkle','',0,0,0);
+INSERT INTO "rolls" VALUES('2026-11-03',1,4,1,0,'112235','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-03',1,4,2,100,'11246','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-03',1,4,3,200,'3334','bank','333',300,0,0);
+INSERT INTO "rolls" VALUES('2026-11-03',1,5,1,0,'225556','bank','555',500,0,0);
+INSERT INTO "rolls" VALUES('2026-11-03',1,6,1,0,'224456','keep','5',50,0,0);
+INSERT INTO "rolls" VALUES('2026-11-03',1,6,2,50,'22244','keep','222',200,0,0);
+INSERT INTO "rolls" VALUES('2026-11-03',1,6,3,250,'15','keep','15',150,0,0);
+INSERT INTO "rolls" VALUES('2026-11-03',1,6,4,400,'112466','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-03',1,6,5,500,'12335','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-03',1,6,6,600,'1456','bank','15',150,0,0);
+INSERT INTO "rolls" VALUES('2026-11-03',1,7,1,0,'112345','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-03',1,7,2,100,'23335','bank','3335',350,0,0);
+INSERT INTO "rolls" VALUES('2026-11-03',1,8,1,0,'112235','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-03',1,8,2,100,'12455','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-03',1,8,3,200,'1335','bank','15',150,0,0);
+INSERT INTO "rolls" VALUES('2026-11-03',1,9,1,0,'122446','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-03',1,9,2,100,'23466','farkle','',0,0,0);
+INSERT INTO "rolls" VALUES('2026-11-03',1,10,1,0,'223346','farkle','',0,0,0);
+INSERT INTO "rolls" VALUES('2026-11-04',1,1,1,0,'124445','bank','14445',550,0,0);
+INSERT INTO "rolls" VALUES('2026-11-04',1,2,1,0,'233366','keep','333',300,0,0);
+INSERT INTO "rolls" VALUES('2026-11-04',1,2,2,300,'244','farkle','',0,0,0);
+INSERT INTO "rolls" VALUES('2026-11-04',1,3,1,0,'123345','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-04',1,3,2,100,'23366','farkle','',0,0,0);
+INSERT INTO "rolls" VALUES('2026-11-04',1,4,1,0,'223336','keep','333',300,0,0);
+INSERT INTO "rolls" VALUES('2026-11-04',1,4,2,300,'135','bank','15',150,0,0);
+INSERT INTO "rolls" VALUES('2026-11-04',1,5,1,0,'123456','keep','123456',1500,0,0);
+INSERT INTO "rolls" VALUES('2026-11-04',1,5,2,1500,'223456','keep','5',50,0,0);
+INSERT INTO "rolls" VALUES('2026-11-04',1,5,3,1550,'22556','bank','55',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-04',1,6,1,0,'223466','farkle','',0,0,0);
+INSERT INTO "rolls" VALUES('2026-11-04',1,7,1,0,'123356','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-04',1,7,2,100,'11346','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-04',1,7,3,200,'2566','keep','5',50,0,0);
+INSERT INTO "rolls" VALUES('2026-11-04',1,7,4,250,'226','farkle','',0,0,0);
+INSERT INTO "rolls" VALUES('2026-11-04',1,8,1,0,'133455','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-04',1,8,2,100,'44666','keep','666',600,0,0);
+INSERT INTO "rolls" VALUES('2026-11-04',1,8,3,700,'14','bank','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-04',1,9,1,0,'233456','bank','5',50,0,0);
+INSERT INTO "rolls" VALUES('2026-11-04',1,10,1,0,'113335','keep','113335',550,0,0);
+INSERT INTO "rolls" VALUES('2026-11-04',1,10,2,550,'123556','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-04',1,10,3,650,'33445','keep','5',50,0,0);
+INSERT INTO "rolls" VALUES('2026-11-04',1,10,4,700,'1234','bank','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-05',1,1,1,0,'234666','bank','666',600,0,0);
+INSERT INTO "rolls" VALUES('2026-11-05',1,2,1,0,'122556','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-05',1,2,2,100,'23445','keep','5',50,0,0);
+INSERT INTO "rolls" VALUES('2026-11-05',1,2,3,150,'1224','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-05',1,2,4,250,'566','bank','5',50,0,0);
+INSERT INTO "rolls" VALUES('2026-11-05',1,3,1,0,'112266','bank','112266',1500,0,0);
+INSERT INTO "rolls" VALUES('2026-11-05',1,4,1,0,'244566','keep','5',50,0,0);
+INSERT INTO "rolls" VALUES('2026-11-05',1,4,2,50,'12246','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-05',1,4,3,150,'1456','bank','15',150,0,0);
+INSERT INTO "rolls" VALUES('2026-11-05',1,5,1,0,'134446','bank','1444',500,0,0);
+INSERT INTO "rolls" VALUES('2026-11-05',1,6,1,0,'123456','bank','123456',1500,0,0);
+INSERT INTO "rolls" VALUES('2026-11-05',1,7,1,0,'145666','bank','15666',750,0,0);
+INSERT INTO "rolls" VALUES('2026-11-05',1,8,1,0,'112345','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-05',1,8,2,100,'12246','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-05',1,8,3,200,'2234','farkle','',0,0,0);
+INSERT INTO "rolls" VALUES('2026-11-05',1,9,1,0,'222355','keep','5',50,0,0);
+INSERT INTO "rolls" VALUES('2026-11-05',1,9,2,50,'14556','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-05',1,9,3,150,'3345','keep','5',50,0,0);
+INSERT INTO "rolls" VALUES('2026-11-05',1,9,4,200,'246','farkle','',0,0,0);
+INSERT INTO "rolls" VALUES('2026-11-05',1,10,1,0,'124666','bank','1666',700,0,0);
+INSERT INTO "rolls" VALUES('2026-11-10',1,1,1,0,'223356','keep','5',50,0,0);
+INSERT INTO "rolls" VALUES('2026-11-10',1,1,2,50,'45566','keep','5',50,0,0);
+INSERT INTO "rolls" VALUES('2026-11-10',1,1,3,100,'1226','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-10',1,1,4,200,'346','farkle','',0,0,0);
+INSERT INTO "rolls" VALUES('2026-11-10',1,2,1,0,'113556','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-10',1,2,2,100,'11246','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-10',1,2,3,200,'1112','bank','111',1000,0,0);
+INSERT INTO "rolls" VALUES('2026-11-10',1,3,1,0,'123445','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-10',1,3,2,100,'11256','bank','115',250,0,0);
+INSERT INTO "rolls" VALUES('2026-11-10',1,4,1,0,'234566','keep','5',50,0,0);
+INSERT INTO "rolls" VALUES('2026-11-10',1,4,2,50,'11456','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-10',1,4,3,150,'3555','bank','555',500,0,0);
+INSERT INTO "rolls" VALUES('2026-11-10',1,5,1,0,'235556','bank','555',500,0,0);
+INSERT INTO "rolls" VALUES('2026-11-10',1,6,1,0,'444666','keep','444666',2500,0,0);
+INSERT INTO "rolls" VALUES('2026-11-10',1,6,2,2500,'123366','bank','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-10',1,7,1,0,'234455','keep','5',50,0,0);
+INSERT INTO "rolls" VALUES('2026-11-10',1,7,2,50,'33444','bank','444',400,0,0);
+INSERT INTO "rolls" VALUES('2026-11-10',1,8,1,0,'111335','keep','111',1000,0,0);
+INSERT INTO "rolls" VALUES('2026-11-10',1,8,2,1000,'125','bank','15',150,0,0);
+INSERT INTO "rolls" VALUES('2026-11-10',1,9,1,0,'234456','keep','5',50,0,0);
+INSERT INTO "rolls" VALUES('2026-11-10',1,9,2,50,'35566','keep','5',50,0,0);
+INSERT INTO "rolls" VALUES('2026-11-10',1,9,3,100,'1566','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-10',1,9,4,200,'134','bank','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-10',1,10,1,0,'234446','keep','444',400,0,0);
+INSERT INTO "rolls" VALUES('2026-11-10',1,10,2,400,'133','bank','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-12',1,1,1,0,'334556','keep','5',50,0,0);
+INSERT INTO "rolls" VALUES('2026-11-12',1,1,2,50,'11245','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-12',1,1,3,150,'2223','keep','222',200,0,0);
+INSERT INTO "rolls" VALUES('2026-11-12',1,1,4,350,'2','farkle','',0,0,0);
+INSERT INTO "rolls" VALUES('2026-11-12',1,2,1,0,'113366','keep','113366',1500,0,0);
+INSERT INTO "rolls" VALUES('2026-11-12',1,2,2,1500,'344556','keep','5',50,0,0);
+INSERT INTO "rolls" VALUES('2026-11-12',1,2,3,1550,'12556','bank','155',200,0,0);
+INSERT INTO "rolls" VALUES('2026-11-12',1,3,1,0,'233456','keep','5',50,0,0);
+INSERT INTO "rolls" VALUES('2026-11-12',1,3,2,50,'23445','keep','5',50,0,0);
+INSERT INTO "rolls" VALUES('2026-11-12',1,3,3,100,'2235','keep','5',50,0,0);
+INSERT INTO "rolls" VALUES('2026-11-12',1,3,4,150,'246','farkle','',0,0,0);
+INSERT INTO "rolls" VALUES('2026-11-12',1,4,1,0,'123556','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-12',1,4,2,100,'11336','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-12',1,4,3,200,'1334','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-12',1,4,4,300,'245','bank','5',50,0,0);
+INSERT INTO "rolls" VALUES('2026-11-12',1,5,1,0,'124456','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-12',1,5,2,100,'23555','bank','555',500,0,0);
+INSERT INTO "rolls" VALUES('2026-11-12',1,6,1,0,'113356','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-12',1,6,2,100,'14566','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-12',1,6,3,200,'2566','bank','5',50,0,0);
+INSERT INTO "rolls" VALUES('2026-11-12',1,7,1,0,'224556','keep','5',50,0,0);
+INSERT INTO "rolls" VALUES('2026-11-12',1,7,2,50,'11334','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-12',1,7,3,150,'2246','farkle','',0,0,0);
+INSERT INTO "rolls" VALUES('2026-11-12',1,8,1,0,'124556','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-12',1,8,2,100,'12344','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-12',1,8,3,200,'2246','farkle','',0,0,0);
+INSERT INTO "rolls" VALUES('2026-11-12',1,9,1,0,'233566','keep','5',50,0,0);
+INSERT INTO "rolls" VALUES('2026-11-12',1,9,2,50,'11225','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-12',1,9,3,150,'1145','bank','115',250,0,0);
+INSERT INTO "rolls" VALUES('2026-11-12',1,10,1,0,'244556','keep','5',50,0,0);
+INSERT INTO "rolls" VALUES('2026-11-12',1,10,2,50,'11235','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-12',1,10,3,150,'3346','farkle','',0,0,0);
+INSERT INTO "rolls" VALUES('2026-11-13',1,1,1,0,'223356','keep','5',50,0,0);
+INSERT INTO "rolls" VALUES('2026-11-13',1,1,2,50,'13456','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-13',1,1,3,150,'1566','bank','15',150,0,0);
+INSERT INTO "rolls" VALUES('2026-11-13',1,2,1,0,'123466','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-13',1,2,2,100,'11234','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-13',1,2,3,200,'1236','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-13',1,2,4,300,'256','bank','5',50,0,0);
+INSERT INTO "rolls" VALUES('2026-11-13',1,3,1,0,'113356','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-13',1,3,2,100,'12346','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-13',1,3,3,200,'1124','bank','11',200,0,0);
+INSERT INTO "rolls" VALUES('2026-11-13',1,4,1,0,'355566','bank','555',500,0,0);
+INSERT INTO "rolls" VALUES('2026-11-13',1,5,1,0,'123444','bank','1444',500,0,0);
+INSERT INTO "rolls" VALUES('2026-11-13',1,6,1,0,'223336','keep','333',300,0,0);
+INSERT INTO "rolls" VALUES('2026-11-13',1,6,2,300,'135','bank','15',150,0,0);
+INSERT INTO "rolls" VALUES('2026-11-13',1,7,1,0,'113566','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-13',1,7,2,100,'13345','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-13',1,7,3,200,'1235','bank','15',150,0,0);
+INSERT INTO "rolls" VALUES('2026-11-13',1,8,1,0,'133455','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-13',1,8,2,100,'12455','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-13',1,8,3,200,'2334','farkle','',0,0,0);
+INSERT INTO "rolls" VALUES('2026-11-13',1,9,1,0,'222336','keep','222',200,0,0);
+INSERT INTO "rolls" VALUES('2026-11-13',1,9,2,200,'111','keep','111',1000,0,0);
+INSERT INTO "rolls" VALUES('2026-11-13',1,9,3,1200,'112356','bank','115',250,0,0);
+INSERT INTO "rolls" VALUES('2026-11-13',1,10,1,0,'123345','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-13',1,10,2,100,'22236','bank','222',200,0,0);
+INSERT INTO "rolls" VALUES('2026-11-15',1,1,1,0,'233555','bank','555',500,0,0);
+INSERT INTO "rolls" VALUES('2026-11-15',1,2,1,0,'112234','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-15',1,2,2,100,'13456','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-15',1,2,3,200,'1225','bank','15',150,0,0);
+INSERT INTO "rolls" VALUES('2026-11-15',1,3,1,0,'122236','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-15',1,3,2,100,'13556','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-15',1,3,3,200,'1345','bank','15',150,0,0);
+INSERT INTO "rolls" VALUES('2026-11-15',1,4,1,0,'133346','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-15',1,4,2,100,'23566','keep','5',50,0,0);
+INSERT INTO "rolls" VALUES('2026-11-15',1,4,3,150,'1156','keep','115',250,0,0);
+INSERT INTO "rolls" VALUES('2026-11-15',1,4,4,400,'2','farkle','',0,0,0);
+INSERT INTO "rolls" VALUES('2026-11-15',1,5,1,0,'125566','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-15',1,5,2,100,'12556','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-15',1,5,3,200,'1113','bank','111',1000,0,0);
+INSERT INTO "rolls" VALUES('2026-11-15',1,6,1,0,'112246','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-15',1,6,2,100,'12446','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-15',1,6,3,200,'1256','bank','15',150,0,0);
+INSERT INTO "rolls" VALUES('2026-11-15',1,7,1,0,'112244','keep','112244',1500,0,0);
+INSERT INTO "rolls" VALUES('2026-11-15',1,7,2,1500,'113445','bank','115',250,0,0);
+INSERT INTO "rolls" VALUES('2026-11-15',1,8,1,0,'124666','bank','1666',700,0,0);
+INSERT INTO "rolls" VALUES('2026-11-15',1,9,1,0,'123666','bank','1666',700,0,0);
+INSERT INTO "rolls" VALUES('2026-11-15',1,10,1,0,'223445','keep','5',50,0,0);
+INSERT INTO "rolls" VALUES('2026-11-15',1,10,2,50,'45566','keep','5',50,0,0);
+INSERT INTO "rolls" VALUES('2026-11-15',1,10,3,100,'1224','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-15',1,10,4,200,'145','bank','15',150,0,0);
+INSERT INTO "rolls" VALUES('2026-11-16',1,1,1,0,'244556','keep','5',50,0,0);
+INSERT INTO "rolls" VALUES('2026-11-16',1,1,2,50,'23566','keep','5',50,0,0);
+INSERT INTO "rolls" VALUES('2026-11-16',1,1,3,100,'3466','farkle','',0,0,0);
+INSERT INTO "rolls" VALUES('2026-11-16',1,2,1,0,'124666','bank','1666',700,0,0);
+INSERT INTO "rolls" VALUES('2026-11-16',1,3,1,0,'112246','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-16',1,3,2,100,'22345','bank','5',50,0,0);
+INSERT INTO "rolls" VALUES('2026-11-16',1,4,1,0,'112366','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-16',1,4,2,100,'11345','bank','115',250,0,0);
+INSERT INTO "rolls" VALUES('2026-11-16',1,5,1,0,'112355','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-16',1,5,2,100,'13455','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-16',1,5,3,200,'2236','farkle','',0,0,0);
+INSERT INTO "rolls" VALUES('2026-11-16',1,6,1,0,'123555','bank','1555',600,0,0);
+INSERT INTO "rolls" VALUES('2026-11-16',1,7,1,0,'123356','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-16',1,7,2,100,'23445','bank','5',50,0,0);
+INSERT INTO "rolls" VALUES('2026-11-16',1,8,1,0,'114566','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-16',1,8,2,100,'35666','bank','5666',650,0,0);
+INSERT INTO "rolls" VALUES('2026-11-16',1,9,1,0,'122666','bank','1666',700,0,0);
+INSERT INTO "rolls" VALUES('2026-11-16',1,10,1,0,'111266','bank','111',1000,0,0);
+INSERT INTO "rolls" VALUES('2026-11-16',2,1,1,0,'222334','keep','222',200,4400,0);
+INSERT INTO "rolls" VALUES('2026-11-16',2,1,2,200,'246','farkle','',0,4400,0);
+INSERT INTO "rolls" VALUES('2026-11-16',2,2,1,0,'122345','keep','1',100,4400,0);
+INSERT INTO "rolls" VALUES('2026-11-16',2,2,2,100,'13456','keep','1',100,4400,0);
+INSERT INTO "rolls" VALUES('2026-11-16',2,2,3,200,'1126','bank','11',200,4400,0);
+INSERT INTO "rolls" VALUES('2026-11-16',2,3,1,0,'113444','keep','1',100,4400,0);
+INSERT INTO "rolls" VALUES('2026-11-16',2,3,2,100,'12336','bank','1',100,4400,0);
+INSERT INTO "rolls" VALUES('2026-11-16',2,4,1,0,'124455','keep','1',100,4400,0);
+INSERT INTO "rolls" VALUES('2026-11-16',2,4,2,100,'25666','bank','5666',650,4400,0);
+INSERT INTO "rolls" VALUES('2026-11-16',2,5,1,0,'112456','keep','1',100,4400,0);
+INSERT INTO "rolls" VALUES('2026-11-16',2,5,2,100,'24566','bank','5',50,4400,0);
+INSERT INTO "rolls" VALUES('2026-11-16',2,6,1,0,'112356','keep','11',200,4400,0);
+INSERT INTO "rolls" VALUES('2026-11-16',2,6,2,200,'2336','farkle','',0,4400,0);
+INSERT INTO "rolls" VALUES('2026-11-16',2,7,1,0,'123456','keep','123456',1500,4400,0);
+INSERT INTO "rolls" VALUES('2026-11-16',2,7,2,1500,'224666','bank','666',600,4400,0);
+INSERT INTO "rolls" VALUES('2026-11-16',2,8,1,0,'123336','bank','1333',400,4400,0);
+INSERT INTO "rolls" VALUES('2026-11-16',2,9,1,0,'111346','bank','111',1000,4400,0);
+INSERT INTO "rolls" VALUES('2026-11-16',2,10,1,0,'224456','keep','5',50,4400,0);
+INSERT INTO "rolls" VALUES('2026-11-16',2,10,2,50,'12366','keep','1',100,4400,0);
+INSERT INTO "rolls" VALUES('2026-11-16',2,10,3,150,'1345','bank','15',150,4400,0);
+INSERT INTO "rolls" VALUES('2026-11-17',1,1,1,0,'112456','keep','11',200,0,0);
+INSERT INTO "rolls" VALUES('2026-11-17',1,1,2,200,'1134','bank','11',200,0,0);
+INSERT INTO "rolls" VALUES('2026-11-17',1,2,1,0,'122244','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-17',1,2,2,100,'23336','keep','333',300,0,0);
+INSERT INTO "rolls" VALUES('2026-11-17',1,2,3,400,'46','farkle','',0,0,0);
+INSERT INTO "rolls" VALUES('2026-11-17',1,3,1,0,'134445','bank','14445',550,0,0);
+INSERT INTO "rolls" VALUES('2026-11-17',1,4,1,0,'122336','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-17',1,4,2,100,'13334','bank','1333',400,0,0);
+INSERT INTO "rolls" VALUES('2026-11-17',1,5,1,0,'133366','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-17',1,5,2,100,'11255','bank','1155',300,0,0);
+INSERT INTO "rolls" VALUES('2026-11-17',1,6,1,0,'133456','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-17',1,6,2,100,'13566','keep','15',150,0,0);
+INSERT INTO "rolls" VALUES('2026-11-17',1,6,3,250,'145','bank','15',150,0,0);
+INSERT INTO "rolls" VALUES('2026-11-17',1,7,1,0,'122445','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-17',1,7,2,100,'11256','bank','115',250,0,0);
+INSERT INTO "rolls" VALUES('2026-11-17',1,8,1,0,'234456','keep','5',50,0,0);
+INSERT INTO "rolls" VALUES('2026-11-17',1,8,2,50,'11256','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-17',1,8,3,150,'3335','keep','3335',350,0,0);
+INSERT INTO "rolls" VALUES('2026-11-17',1,8,4,500,'112235','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-17',1,8,5,600,'12234','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-17',1,8,6,700,'4556','bank','55',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-17',1,9,1,0,'113444','bank','11444',600,0,0);
+INSERT INTO "rolls" VALUES('2026-11-17',1,10,1,0,'234566','keep','5',50,0,0);
+INSERT INTO "rolls" VALUES('2026-11-17',1,10,2,50,'14456','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-17',1,10,3,150,'5566','keep','5',50,0,0);
+INSERT INTO "rolls" VALUES('2026-11-17',1,10,4,200,'135','bank','15',150,0,0);
+INSERT INTO "rolls" VALUES('2026-11-18',1,1,1,0,'123445','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-18',1,1,2,100,'22246','bank','222',200,0,0);
+INSERT INTO "rolls" VALUES('2026-11-18',1,2,1,0,'112234','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-18',1,2,2,100,'12466','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-18',1,2,3,200,'1222','keep','1222',300,0,0);
+INSERT INTO "rolls" VALUES('2026-11-18',1,2,4,500,'122334','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-18',1,2,5,600,'13455','bank','155',200,0,0);
+INSERT INTO "rolls" VALUES('2026-11-18',1,3,1,0,'225666','bank','5666',650,0,0);
+INSERT INTO "rolls" VALUES('2026-11-18',1,4,1,0,'123345','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-18',1,4,2,100,'12345','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-18',1,4,3,200,'3345','keep','5',50,0,0);
+INSERT INTO "rolls" VALUES('2026-11-18',1,4,4,250,'246','farkle','',0,0,0);
+INSERT INTO "rolls" VALUES('2026-11-18',1,5,1,0,'123346','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-18',1,5,2,100,'22224','bank','2222',1000,0,0);
+INSERT INTO "rolls" VALUES('2026-11-18',1,6,1,0,'112236','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-18',1,6,2,100,'22356','keep','5',50,0,0);
+INSERT INTO "rolls" VALUES('2026-11-18',1,6,3,150,'1345','bank','15',150,0,0);
+INSERT INTO "rolls" VALUES('2026-11-18',1,7,1,0,'334556','keep','5',50,0,0);
+INSERT INTO "rolls" VALUES('2026-11-18',1,7,2,50,'11255','bank','1155',300,0,0);
+INSERT INTO "rolls" VALUES('2026-11-18',1,8,1,0,'134556','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-18',1,8,2,100,'13445','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-18',1,8,3,200,'1666','keep','1666',700,0,0);
+INSERT INTO "rolls" VALUES('2026-11-18',1,8,4,900,'123566','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-18',1,8,5,1000,'33556','bank','55',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-18',1,9,1,0,'112255','keep','112255',1500,0,0);
+INSERT INTO "rolls" VALUES('2026-11-18',1,9,2,1500,'223556','keep','5',50,0,0);
+INSERT INTO "rolls" VALUES('2026-11-18',1,9,3,1550,'12336','bank','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-18',1,10,1,0,'444666','keep','444666',2500,0,0);
+INSERT INTO "rolls" VALUES('2026-11-18',1,10,2,2500,'335556','bank','555',500,0,0);
+INSERT INTO "rolls" VALUES('2026-11-20',1,1,1,0,'233446','farkle','',0,0,0);
+INSERT INTO "rolls" VALUES('2026-11-20',1,2,1,0,'123456','keep','123456',1500,0,0);
+INSERT INTO "rolls" VALUES('2026-11-20',1,2,2,1500,'112246','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-20',1,2,3,1600,'12245','bank','15',150,0,0);
+INSERT INTO "rolls" VALUES('2026-11-20',1,3,1,0,'333466','keep','333',300,0,0);
+INSERT INTO "rolls" VALUES('2026-11-20',1,3,2,300,'245','bank','5',50,0,0);
+INSERT INTO "rolls" VALUES('2026-11-20',1,4,1,0,'122334','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-20',1,4,2,100,'22335','keep','5',50,0,0);
+INSERT INTO "rolls" VALUES('2026-11-20',1,4,3,150,'4456','keep','5',50,0,0);
+INSERT INTO "rolls" VALUES('2026-11-20',1,4,4,200,'256','keep','5',50,0,0);
+INSERT INTO "rolls" VALUES('2026-11-20',1,4,5,250,'15','keep','15',150,0,0);
+INSERT INTO "rolls" VALUES('2026-11-20',1,4,6,400,'113456','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-20',1,4,7,500,'13356','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-20',1,4,8,600,'4445','keep','4445',450,0,0);
+INSERT INTO "rolls" VALUES('2026-11-20',1,4,9,1050,'224556','keep','5',50,0,0);
+INSERT INTO "rolls" VALUES('2026-11-20',1,4,10,1100,'12445','bank','15',150,0,0);
+INSERT INTO "rolls" VALUES('2026-11-20',1,5,1,0,'114566','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-20',1,5,2,100,'24456','bank','5',50,0,0);
+INSERT INTO "rolls" VALUES('2026-11-20',1,6,1,0,'355666','bank','55666',700,0,0);
+INSERT INTO "rolls" VALUES('2026-11-20',1,7,1,0,'122556','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-20',1,7,2,100,'11236','keep','11',200,0,0);
+INSERT INTO "rolls" VALUES('2026-11-20',1,7,3,300,'266','farkle','',0,0,0);
+INSERT INTO "rolls" VALUES('2026-11-20',1,8,1,0,'223666','bank','666',600,0,0);
+INSERT INTO "rolls" VALUES('2026-11-20',1,9,1,0,'144566','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-20',1,9,2,100,'13566','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-20',1,9,3,200,'2223','bank','222',200,0,0);
+INSERT INTO "rolls" VALUES('2026-11-20',1,10,1,0,'223346','farkle','',0,0,0);
+INSERT INTO "rolls" VALUES('2026-11-20',2,1,1,0,'344566','bank','5',50,5200,0);
+INSERT INTO "rolls" VALUES('2026-11-20',2,2,1,0,'124556','keep','1',100,5200,0);
+INSERT INTO "rolls" VALUES('2026-11-20',2,2,2,100,'11336','keep','11',200,5200,0);
+INSERT INTO "rolls" VALUES('2026-11-20',2,2,3,300,'266','farkle','',0,5200,0);
+INSERT INTO "rolls" VALUES('2026-11-20',2,3,1,0,'112255','keep','112255',1500,5200,0);
+INSERT INTO "rolls" VALUES('2026-11-20',2,3,2,1500,'123345','keep','1',100,5200,0);
+INSERT INTO "rolls" VALUES('2026-11-20',2,3,3,1600,'22455','bank','55',100,5200,0);
+INSERT INTO "rolls" VALUES('2026-11-20',2,4,1,0,'112456','keep','1',100,5200,0);
+INSERT INTO "rolls" VALUES('2026-11-20',2,4,2,100,'34455','keep','5',50,5200,0);
+INSERT INTO "rolls" VALUES('2026-11-20',2,4,3,150,'2345','keep','5',50,5200,0);
+INSERT INTO "rolls" VALUES('2026-11-20',2,4,4,200,'224','farkle','',0,5200,0);
+INSERT INTO "rolls" VALUES('2026-11-20',2,5,1,0,'223366','bank','223366',1500,5200,0);
+INSERT INTO "rolls" VALUES('2026-11-20',2,6,1,0,'123346','keep','1',100,5200,0);
+INSERT INTO "rolls" VALUES('2026-11-20',2,6,2,100,'11444','keep','11444',600,5200,0);
+INSERT INTO "rolls" VALUES('2026-11-20',2,6,3,700,'111366','bank','111',1000,5200,0);
+INSERT INTO "rolls" VALUES('2026-11-20',2,7,1,0,'122234','bank','1222',300,5200,0);
+INSERT INTO "rolls" VALUES('2026-11-20',2,8,1,0,'122556','keep','1',100,5200,0);
+INSERT INTO "rolls" VALUES('2026-11-20',2,8,2,100,'22344','farkle','',0,5200,0);
+INSERT INTO "rolls" VALUES('2026-11-20',2,9,1,0,'233444','keep','444',400,5200,0);
+INSERT INTO "rolls" VALUES('2026-11-20',2,9,2,400,'166','keep','1',100,5200,0);
+INSERT INTO "rolls" VALUES('2026-11-20',2,9,3,500,'23','farkle','',0,5200,0);
+INSERT INTO "rolls" VALUES('2026-11-20',2,10,1,0,'222444','bank','222444',2500,5200,0);
+INSERT INTO "rolls" VALUES('2026-11-21',1,1,1,0,'124556','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-21',1,1,2,100,'24566','keep','5',50,0,0);
+INSERT INTO "rolls" VALUES('2026-11-21',1,1,3,150,'1356','bank','15',150,0,0);
+INSERT INTO "rolls" VALUES('2026-11-21',1,2,1,0,'112344','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-21',1,2,2,100,'23356','keep','5',50,0,0);
+INSERT INTO "rolls" VALUES('2026-11-21',1,2,3,150,'3555','bank','555',500,0,0);
+INSERT INTO "rolls" VALUES('2026-11-21',1,3,1,0,'222233','keep','222233',1500,0,0);
+INSERT INTO "rolls" VALUES('2026-11-21',1,3,2,1500,'133445','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-21',1,3,3,1600,'22456','bank','5',50,0,0);
+INSERT INTO "rolls" VALUES('2026-11-21',1,4,1,0,'123556','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-21',1,4,2,100,'13466','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-21',1,4,3,200,'2336','farkle','',0,0,0);
+INSERT INTO "rolls" VALUES('2026-11-21',1,5,1,0,'133356','bank','13335',450,0,0);
+INSERT INTO "rolls" VALUES('2026-11-21',1,6,1,0,'222344','keep','222',200,0,0);
+INSERT INTO "rolls" VALUES('2026-11-21',1,6,2,200,'236','farkle','',0,0,0);
+INSERT INTO "rolls" VALUES('2026-11-21',1,7,1,0,'122456','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-21',1,7,2,100,'14444','keep','14444',1100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-21',1,7,3,1200,'135666','bank','15666',750,0,0);
+INSERT INTO "rolls" VALUES('2026-11-21',1,8,1,0,'133345','bank','13335',450,0,0);
+INSERT INTO "rolls" VALUES('2026-11-21',1,9,1,0,'111345','bank','1115',1050,0,0);
+INSERT INTO "rolls" VALUES('2026-11-21',1,10,1,0,'115566','keep','115566',1500,0,0);
+INSERT INTO "rolls" VALUES('2026-11-21',1,10,2,1500,'115666','keep','115666',850,0,0);
+INSERT INTO "rolls" VALUES('2026-11-21',1,10,3,2350,'344566','keep','5',50,0,0);
+INSERT INTO "rolls" VALUES('2026-11-21',1,10,4,2400,'22234','bank','222',200,0,0);
+INSERT INTO "rolls" VALUES('2026-11-23',1,1,1,0,'112556','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-23',1,1,2,100,'23466','farkle','',0,0,0);
+INSERT INTO "rolls" VALUES('2026-11-23',1,2,1,0,'124456','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-23',1,2,2,100,'11256','bank','115',250,0,0);
+INSERT INTO "rolls" VALUES('2026-11-23',1,3,1,0,'334456','keep','5',50,0,0);
+INSERT INTO "rolls" VALUES('2026-11-23',1,3,2,50,'33455','keep','5',50,0,0);
+INSERT INTO "rolls" VALUES('2026-11-23',1,3,3,100,'3334','bank','333',300,0,0);
+INSERT INTO "rolls" VALUES('2026-11-23',1,4,1,0,'111225','bank','1115',1050,0,0);
+INSERT INTO "rolls" VALUES('2026-11-23',1,5,1,0,'233455','keep','5',50,0,0);
+INSERT INTO "rolls" VALUES('2026-11-23',1,5,2,50,'11255','bank','1155',300,0,0);
+INSERT INTO "rolls" VALUES('2026-11-23',1,6,1,0,'233456','keep','5',50,0,0);
+INSERT INTO "rolls" VALUES('2026-11-23',1,6,2,50,'13456','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-23',1,6,3,150,'1256','bank','15',150,0,0);
+INSERT INTO "rolls" VALUES('2026-11-23',1,7,1,0,'112466','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-23',1,7,2,100,'12245','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-23',1,7,3,200,'1236','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-23',1,7,4,300,'166','bank','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-23',1,8,1,0,'115566','keep','115566',1500,0,0);
+INSERT INTO "rolls" VALUES('2026-11-23',1,8,2,1500,'113456','bank','115',250,0,0);
+INSERT INTO "rolls" VALUES('2026-11-23',1,9,1,0,'233446','farkle','',0,0,0);
+INSERT INTO "rolls" VALUES('2026-11-23',1,10,1,0,'111333','keep','111333',2500,0,0);
+INSERT INTO "rolls" VALUES('2026-11-23',1,10,2,2500,'123455','bank','155',200,0,0);
+INSERT INTO "rolls" VALUES('2026-11-23',2,1,1,0,'233356','keep','5',50,7300,0);
+INSERT INTO "rolls" VALUES('2026-11-23',2,1,2,50,'12344','keep','1',100,7300,0);
+INSERT INTO "rolls" VALUES('2026-11-23',2,1,3,150,'1222','keep','1222',300,7300,0);
+INSERT INTO "rolls" VALUES('2026-11-23',2,1,4,450,'234456','bank','5',50,7300,0);
+INSERT INTO "rolls" VALUES('2026-11-23',2,2,1,0,'112256','keep','11',200,7300,0);
+INSERT INTO "rolls" VALUES('2026-11-23',2,2,2,200,'2335','bank','5',50,7300,0);
+INSERT INTO "rolls" VALUES('2026-11-23',2,3,1,0,'122245','keep','1',100,7300,0);
+INSERT INTO "rolls" VALUES('2026-11-23',2,3,2,100,'23355','keep','55',100,7300,0);
+INSERT INTO "rolls" VALUES('2026-11-23',2,3,3,200,'135','keep','15',150,7300,0);
+INSERT INTO "rolls" VALUES('2026-11-23',2,3,4,350,'1','bank','1',100,7300,0);
+INSERT INTO "rolls" VALUES('2026-11-23',2,4,1,0,'123456','bank','123456',1500,7300,0);
+INSERT INTO "rolls" VALUES('2026-11-23',2,5,1,0,'234556','keep','5',50,7300,0);
+INSERT INTO "rolls" VALUES('2026-11-23',2,5,2,50,'12445','keep','15',150,7300,0);
+INSERT INTO "rolls" VALUES('2026-11-23',2,5,3,200,'122','bank','1',100,7300,0);
+INSERT INTO "rolls" VALUES('2026-11-23',2,6,1,0,'233456','keep','5',50,7300,0);
+INSERT INTO "rolls" VALUES('2026-11-23',2,6,2,50,'12345','keep','1',100,7300,0);
+INSERT INTO "rolls" VALUES('2026-11-23',2,6,3,150,'1235','bank','15',150,7300,0);
+INSERT INTO "rolls" VALUES('2026-11-23',2,7,1,0,'245566','keep','5',50,7300,0);
+INSERT INTO "rolls" VALUES('2026-11-23',2,7,2,50,'13456','keep','1',100,7300,0);
+INSERT INTO "rolls" VALUES('2026-11-23',2,7,3,150,'1246','keep','1',100,7300,0);
+INSERT INTO "rolls" VALUES('2026-11-23',2,7,4,250,'236','farkle','',0,7300,0);
+INSERT INTO "rolls" VALUES('2026-11-23',2,8,1,0,'444555','keep','444555',2500,7300,0);
+INSERT INTO "rolls" VALUES('2026-11-23',2,8,2,2500,'133666','bank','1666',700,7300,0);
+INSERT INTO "rolls" VALUES('2026-11-23',2,9,1,0,'112346','keep','1',100,7300,0);
+INSERT INTO "rolls" VALUES('2026-11-23',2,9,2,100,'12366','keep','1',100,7300,0);
+INSERT INTO "rolls" VALUES('2026-11-23',2,9,3,200,'1233','keep','1',100,7300,0);
+INSERT INTO "rolls" VALUES('2026-11-23',2,9,4,300,'133','bank','1',100,7300,0);
+INSERT INTO "rolls" VALUES('2026-11-23',2,10,1,0,'123446','keep','1',100,7300,0);
+INSERT INTO "rolls" VALUES('2026-11-23',2,10,2,100,'22455','keep','55',100,7300,0);
+INSERT INTO "rolls" VALUES('2026-11-23',2,10,3,200,'155','bank','155',200,7300,0);
+INSERT INTO "rolls" VALUES('2026-11-24',1,1,1,0,'222235','bank','22225',1050,0,0);
+INSERT INTO "rolls" VALUES('2026-11-24',1,2,1,0,'113556','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-24',1,2,2,100,'11346','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-24',1,2,3,200,'1355','bank','155',200,0,0);
+INSERT INTO "rolls" VALUES('2026-11-24',1,3,1,0,'223556','keep','5',50,0,0);
+INSERT INTO "rolls" VALUES('2026-11-24',1,3,2,50,'12246','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-24',1,3,3,150,'1223','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-24',1,3,4,250,'345','bank','5',50,0,0);
+INSERT INTO "rolls" VALUES('2026-11-24',1,4,1,0,'333446','keep','333',300,0,0);
+INSERT INTO "rolls" VALUES('2026-11-24',1,4,2,300,'224','farkle','',0,0,0);
+INSERT INTO "rolls" VALUES('2026-11-24',1,5,1,0,'112344','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-24',1,5,2,100,'12356','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-24',1,5,3,200,'1345','bank','15',150,0,0);
+INSERT INTO "rolls" VALUES('2026-11-24',1,6,1,0,'233455','keep','5',50,0,0);
+INSERT INTO "rolls" VALUES('2026-11-24',1,6,2,50,'22346','farkle','',0,0,0);
+INSERT INTO "rolls" VALUES('2026-11-24',1,7,1,0,'123466','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-24',1,7,2,100,'12344','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-24',1,7,3,200,'1233','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-24',1,7,4,300,'156','bank','15',150,0,0);
+INSERT INTO "rolls" VALUES('2026-11-24',1,8,1,0,'134566','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-24',1,8,2,100,'12345','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-24',1,8,3,200,'1345','bank','15',150,0,0);
+INSERT INTO "rolls" VALUES('2026-11-24',1,9,1,0,'112236','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-24',1,9,2,100,'11556','bank','1155',300,0,0);
+INSERT INTO "rolls" VALUES('2026-11-24',1,10,1,0,'333556','bank','33355',400,0,0);
+INSERT INTO "rolls" VALUES('2026-11-25',2,1,1,0,'112456','keep','11',200,0,0);
+INSERT INTO "rolls" VALUES('2026-11-25',2,1,2,200,'2455','bank','55',100,0,0);
+INSERT INTO "rolls" VALUES('2026-11-25',2,2,1,0,'223446','farkle','',0,0,0);
+INSERT INTO "rolls" VALUES('2026-11-25',2,3,1,0,'145666','bank','15666',750,0,0);
+INSERT INTO "rolls" VALUES('2026-11-25',2,4,1,0,'222345','keep','5',50,0,0);
+INSERT INTO "rolls" VALUES('2026-11-25',2,4,2,50,'23566','open','',0,0,0);
+INSERT INTO "rolls" VALUES('2026-12-23',1,1,1,0,'145566','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-12-23',1,1,2,100,'33345','bank','3335',350,0,0);
+INSERT INTO "rolls" VALUES('2026-12-23',1,2,1,0,'111345','bank','1115',1050,0,0);
+INSERT INTO "rolls" VALUES('2026-12-23',1,3,1,0,'113355','keep','113355',1500,0,0);
+INSERT INTO "rolls" VALUES('2026-12-23',1,3,2,1500,'224456','keep','5',50,0,0);
+INSERT INTO "rolls" VALUES('2026-12-23',1,3,3,1550,'34666','keep','666',600,0,0);
+INSERT INTO "rolls" VALUES('2026-12-23',1,3,4,2150,'15','keep','15',150,0,0);
+INSERT INTO "rolls" VALUES('2026-12-23',1,3,5,2300,'255566','bank','555',500,0,0);
+INSERT INTO "rolls" VALUES('2026-12-23',1,4,1,0,'122556','keep','15',150,0,0);
+INSERT INTO "rolls" VALUES('2026-12-23',1,4,2,150,'2234','farkle','',0,0,0);
+INSERT INTO "rolls" VALUES('2026-12-23',1,5,1,0,'233366','keep','333',300,0,0);
+INSERT INTO "rolls" VALUES('2026-12-23',1,5,2,300,'235','bank','5',50,0,0);
+INSERT INTO "rolls" VALUES('2026-12-23',1,6,1,0,'133345','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-12-23',1,6,2,100,'12446','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-12-23',1,6,3,200,'2356','keep','5',50,0,0);
+INSERT INTO "rolls" VALUES('2026-12-23',1,6,4,250,'466','farkle','',0,0,0);
+INSERT INTO "rolls" VALUES('2026-12-23',1,7,1,0,'115566','keep','115566',1500,0,0);
+INSERT INTO "rolls" VALUES('2026-12-23',1,7,2,1500,'115556','bank','11555',700,0,0);
+INSERT INTO "rolls" VALUES('2026-12-23',1,8,1,0,'113356','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-12-23',1,8,2,100,'33335','keep','33335',1050,0,0);
+INSERT INTO "rolls" VALUES('2026-12-23',1,8,3,1150,'133666','bank','1666',700,0,0);
+INSERT INTO "rolls" VALUES('2026-12-23',1,9,1,0,'135566','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-12-23',1,9,2,100,'11556','bank','1155',300,0,0);
+INSERT INTO "rolls" VALUES('2026-12-23',1,10,1,0,'245566','keep','5',50,0,0);
+INSERT INTO "rolls" VALUES('2026-12-23',1,10,2,50,'11344','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-12-23',1,10,3,150,'1236','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-12-23',1,10,4,250,'346','farkle','',0,0,0);
+INSERT INTO "rolls" VALUES('2026-12-24',1,1,1,0,'234445','bank','4445',450,0,0);
+INSERT INTO "rolls" VALUES('2026-12-24',1,2,1,0,'125555','keep','5555',1000,0,0);
+INSERT INTO "rolls" VALUES('2026-12-24',1,2,2,1000,'14','bank','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-12-24',1,3,1,0,'123356','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-12-24',1,3,2,100,'13355','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-12-24',1,3,3,200,'2245','keep','5',50,0,0);
+INSERT INTO "rolls" VALUES('2026-12-24',1,3,4,250,'112','bank','11',200,0,0);
+INSERT INTO "rolls" VALUES('2026-12-24',1,4,1,0,'355566','bank','555',500,0,0);
+INSERT INTO "rolls" VALUES('2026-12-24',1,5,1,0,'111336','bank','111',1000,0,0);
+INSERT INTO "rolls" VALUES('2026-12-24',1,6,1,0,'233334','bank','3333',1000,0,0);
+INSERT INTO "rolls" VALUES('2026-12-24',1,7,1,0,'334555','bank','555',500,0,0);
+INSERT INTO "rolls" VALUES('2026-12-24',1,8,1,0,'334446','keep','444',400,0,0);
+INSERT INTO "rolls" VALUES('2026-12-24',1,8,2,400,'445','bank','5',50,0,0);
+INSERT INTO "rolls" VALUES('2026-12-24',1,9,1,0,'113456','keep','11',200,0,0);
+INSERT INTO "rolls" VALUES('2026-12-24',1,9,2,200,'3335','keep','3335',350,0,0);
+INSERT INTO "rolls" VALUES('2026-12-24',1,9,3,550,'123446','bank','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-12-24',1,10,1,0,'124446','bank','1444',500,0,0);
+INSERT INTO "rolls" VALUES('2026-12-24',3,1,1,0,'223455','keep','5',50,6600,0);
+INSERT INTO "rolls" VALUES('2026-12-24',3,1,2,50,'13344','keep','1',100,6600,0);
+INSERT INTO "rolls" VALUES('2026-12-24',3,1,3,150,'2266','farkle','',0,6600,0);
+INSERT INTO "rolls" VALUES('2026-12-24',3,2,1,0,'123344','keep','1',100,6600,0);
+INSERT INTO "rolls" VALUES('2026-12-24',3,2,2,100,'35666','bank','5666',650,6600,0);
+INSERT INTO "rolls" VALUES('2026-12-24',3,3,1,0,'122356','keep','1',100,6600,0);
+INSERT INTO "rolls" VALUES('2026-12-24',3,3,2,100,'23445','bank','5',50,6600,0);
+INSERT INTO "rolls" VALUES('2026-12-24',3,4,1,0,'112246','keep','11',200,6600,0);
+INSERT INTO "rolls" VALUES('2026-12-24',3,4,2,200,'2334','farkle','',0,6600,0);
+INSERT INTO "rolls" VALUES('2026-12-24',3,5,1,0,'146666','keep','6666',1000,6600,0);
+INSERT INTO "rolls" VALUES('2026-12-24',3,5,2,1000,'13','bank','1',100,6600,0);
+INSERT INTO "rolls" VALUES('2026-12-24',3,6,1,0,'344566','keep','5',50,6600,0);
+INSERT INTO "rolls" VALUES('2026-12-24',3,6,2,50,'12346','keep','1',100,6600,0);
+INSERT INTO "rolls" VALUES('2026-12-24',3,6,3,150,'3556','keep','5',50,6600,0);
+INSERT INTO "rolls" VALUES('2026-12-24',3,6,4,200,'555','bank','555',500,6600,0);
+INSERT INTO "rolls" VALUES('2026-12-24',3,7,1,0,'235566','keep','55',100,6600,0);
+INSERT INTO "rolls" VALUES('2026-12-24',3,7,2,100,'4556','keep','55',100,6600,0);
+INSERT INTO "rolls" VALUES('2026-12-24',3,7,3,200,'24','farkle','',0,6600,0);
+INSERT INTO "rolls" VALUES('2026-12-24',3,8,1,0,'122346','keep','1',100,6600,0);
+INSERT INTO "rolls" VALUES('2026-12-24',3,8,2,100,'33566','bank','5',50,6600,0);
+INSERT INTO "rolls" VALUES('2026-12-24',3,9,1,0,'112234','keep','1',100,6600,0);
+INSERT INTO "rolls" VALUES('2026-12-24',3,9,2,100,'11256','keep','1',100,6600,0);
+INSERT INTO "rolls" VALUES('2026-12-24',3,9,3,200,'3344','farkle','',0,6600,0);
+INSERT INTO "rolls" VALUES('2026-12-24',3,10,1,0,'344466','keep','444',400,6600,0);
+INSERT INTO "rolls" VALUES('2026-12-24',3,10,2,400,'246','farkle','',0,6600,0);
+INSERT INTO "rolls" VALUES('2026-12-25',1,1,1,0,'112345','keep','1',100,9450,0);
+INSERT INTO "rolls" VALUES('2026-12-25',1,1,2,100,'23445','keep','5',50,9450,0);
+INSERT INTO "rolls" VALUES('2026-12-25',1,1,3,150,'3356','keep','5',50,9450,0);
+INSERT INTO "rolls" VALUES('2026-12-25',1,1,4,200,'136','open','',0,9450,0);
+INSERT INTO "rolls" VALUES('2026-12-25',2,1,1,0,'123356','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-12-25',2,1,2,100,'33346','bank','333',300,0,0);
+INSERT INTO "rolls" VALUES('2026-12-25',2,2,1,0,'225555','keep','225555',1500,0,0);
+INSERT INTO "rolls" VALUES('2026-12-25',2,2,2,1500,'124566','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-12-25',2,2,3,1600,'13346','bank','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-12-25',2,3,1,0,'223344','keep','223344',1500,0,0);
+INSERT INTO "rolls" VALUES('2026-12-25',2,3,2,1500,'133456','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-12-25',2,3,3,1600,'14566','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-12-25',2,3,4,1700,'4556','bank','55',100,0,0);
+INSERT INTO "rolls" VALUES('2026-12-25',2,4,1,0,'114446','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-12-25',2,4,2,100,'34445','keep','444',400,0,0);
+INSERT INTO "rolls" VALUES('2026-12-25',2,4,3,500,'26','farkle','',0,0,0);
+INSERT INTO "rolls" VALUES('2026-12-25',2,5,1,0,'113666','bank','11666',800,0,0);
+INSERT INTO "rolls" VALUES('2026-12-25',2,6,1,0,'112556','keep','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-12-25',2,6,2,100,'23355','keep','5',50,0,0);
+INSERT INTO "rolls" VALUES('2026-12-25',2,6,3,150,'4556','keep','5',50,0,0);
+INSERT INTO "rolls" VALUES('2026-12-25',2,6,4,200,'146','bank','1',100,0,0);
+INSERT INTO "rolls" VALUES('2026-12-25',2,7,1,0,'145556','bank','1555',600,0,0);
+INSERT INTO "rolls" VALUES('2026-12-25',2,8,1,0,'122225','keep','122225',1150,0,0);
+INSERT INTO "rolls" VALUES('2026-12-25',2,8,2,1150,'223555','bank','555',500,0,0);
+INSERT INTO "rolls" VALUES('2026-12-25',2,9,1,0,'112555','bank','11555',700,0,0);
+INSERT INTO "rolls" VALUES('2026-12-25',2,10,1,0,'116666','bank','116666',1500,0,0);
+CREATE TABLE xarkle_actions (
+            table_id INTEGER NOT NULL REFERENCES xarkle_tables,
+            number INTEGER NOT NULL,
+            seat INTEGER NOT NULL,
+            action TEXT NOT NULL,
+            taken_by TEXT NOT NULL,
+            PRIMARY KEY (table_id, number)
+        ) WITHOUT ROWID;
+INSERT INTO "xarkle_actions" VALUES(1,1,0,'play-gravity-1','player');
+INSERT INTO "xarkle_actions" VALUES(1,2,0,'roll','player');
+INSERT INTO "xarkle_actions" VALUES(1,3,0,'play-overdrive','player');
+INSERT INTO "xarkle_actions" VALUES(1,4,0,'333','player');
+INSERT INTO "xarkle_actions" VALUES(1,5,0,'1','player');
+INSERT INTO "xarkle_actions" VALUES(1,6,1,'play-gravity-0','player');
+INSERT INTO "xarkle_actions" VALUES(1,7,1,'roll','player');
+INSERT INTO "xarkle_actions" VALUES(1,8,1,'1','player');
+INSERT INTO "xarkle_actions" VALUES(1,9,1,'1','player');
+INSERT INTO "xarkle_actions" VALUES(1,10,1,'5x','player');
+INSERT INTO "xarkle_actions" VALUES(1,11,2,'roll','computer');
+INSERT INTO "xarkle_actions" VALUES(1,12,2,'1','computer');
+INSERT INTO "xarkle_actions" VALUES(1,13,0,'roll','player');
+INSERT INTO "xarkle_actions" VALUES(1,14,0,'5','player');
+INSERT INTO "xarkle_actions" VALUES(1,15,0,'5','player');
+INSERT INTO "xarkle_actions" VALUES(1,16,0,'1','player');
+INSERT INTO "xarkle_actions" VALUES(2,1,1,'roll','computer');
+INSERT INTO "xarkle_actions" VALUES(2,2,1,'play-salvage','computer');
+INSERT INTO "xarkle_actions" VALUES(2,3,1,'1','computer');
+INSERT INTO "xarkle_actions" VALUES(2,4,1,'1','computer');
+INSERT INTO "xarkle_actions" VALUES(2,5,1,'1','computer');
+INSERT INTO "xarkle_actions" VALUES(2,6,1,'cash','computer');
+CREATE TABLE xarkle_events (
+            table_id INTEGER NOT NULL REFERENCES xarkle_tables,
+            number INTEGER NOT NULL,
+            kind TEXT NOT NULL,
+            seat INTEGER,
+            rival INTEGER,
+            points INTEGER NOT NULL,
+            dice TEXT NOT NULL,
+            xarkle_die TEXT NOT NULL,
+            card TEXT NOT NULL,
+            PRIMARY KEY (table_id, number)
+        ) WITHOUT ROWID
+        ;
+INSERT INTO "xarkle_events" VALUES(1,0,'roll_off',0,NULL,12,'66','','');
+INSERT INTO "xarkle_events" VALUES(1,1,'roll_off',1,NULL,6,'33','','');
+INSERT INTO "xarkle_events" VALUES(1,2,'roll_off',2,NULL,8,'35','','');
+INSERT INTO "xarkle_events" VALUES(1,3,'starts',0,NULL,12,'','','');
+INSERT INTO "xarkle_events" VALUES(1,4,'played',0,1,0,'','','gravity');
+INSERT INTO "xarkle_events" VALUES(1,5,'rolled',0,NULL,0,'33344','3','');
+INSERT INTO "xarkle_events" VALUES(1,6,'played',0,NULL,0,'','','overdrive');
+INSERT INTO "xarkle_events" VALUES(1,7,'kept',0,NULL,600,'333','','');
+INSERT INTO "xarkle_events" VALUES(1,8,'rolled',0,NULL,0,'16','5','');
+INSERT INTO "xarkle_events" VALUES(1,9,'kept',0,NULL,700,'1','','');
+INSERT INTO "xarkle_events" VALUES(1,10,'rolled',0,NULL,0,'6','4','');
+INSERT INTO "xarkle_events" VALUES(1,11,'flamed',0,NULL,700,'46','','');
+INSERT INTO "xarkle_events" VALUES(1,12,'played',1,0,0,'','','gravity');
+INSERT INTO "xarkle_events" VALUES(1,13,'rolled',1,NULL,0,'1235','5','');
+INSERT INTO "xarkle_events" VALUES(1,14,'kept',1,NULL,100,'1','','');
+INSERT INTO "xarkle_events" VALUES(1,15,'rolled',1,NULL,0,'144','1','');
+INSERT INTO "xarkle_events" VALUES(1,16,'kept',1,NULL,200,'1','','');
+INSERT INTO "xarkle_events" VALUES(1,17,'rolled',1,NULL,0,'46','5','');
+INSERT INTO "xarkle_events" VALUES(1,18,'kept',1,NULL,250,'5','','');
+INSERT INTO "xarkle_events" VALUES(1,19,'rolled',1,NULL,0,'26','','');
+INSERT INTO "xarkle_events" VALUES(1,20,'flamed',1,NULL,250,'26','','');
+INSERT INTO "xarkle_events" VALUES(1,21,'rolled',2,NULL,0,'13446','3','');
+INSERT INTO "xarkle_events" VALUES(1,22,'kept',2,NULL,100,'1','','');
+INSERT INTO "xarkle_events" VALUES(1,23,'rolled',2,NULL,0,'2346','4','');
+INSERT INTO "xarkle_events" VALUES(1,24,'flamed',2,NULL,100,'23446','','');
+INSERT INTO "xarkle_events" VALUES(1,25,'rolled',0,NULL,0,'2235','4','');
+INSERT INTO "xarkle_events" VALUES(1,26,'kept',0,NULL,50,'5','','');
+INSERT INTO "xarkle_events" VALUES(1,27,'rolled',0,NULL,0,'255','5','');
+INSERT INTO "xarkle_events" VALUES(1,28,'kept',0,NULL,100,'5','','');
+INSERT INTO "xarkle_events" VALUES(1,29,'rolled',0,NULL,0,'16','1','');
+INSERT INTO "xarkle_events" VALUES(1,30,'kept',0,NULL,200,'1','','');
+INSERT INTO "xarkle_events" VALUES(1,31,'rolled',0,NULL,0,'5','1','');
+INSERT INTO "xarkle_events" VALUES(2,0,'roll_off',0,NULL,5,'23','','');
+INSERT INTO "xarkle_events" VALUES(2,1,'roll_off',1,NULL,6,'51','','');
+INSERT INTO "xarkle_events" VALUES(2,2,'starts',1,NULL,6,'','','');
+INSERT INTO "xarkle_events" VALUES(2,3,'rolled',1,NULL,0,'13455','3','');
+INSERT INTO "xarkle_events" VALUES(2,4,'played',1,NULL,0,'','','salvage');
+INSERT INTO "xarkle_events" VALUES(2,5,'kept',1,NULL,100,'1','','');
+INSERT INTO "xarkle_events" VALUES(2,6,'rolled',1,NULL,0,'11233','4','');
+INSERT INTO "xarkle_events" VALUES(2,7,'kept',1,NULL,200,'1','','');
+INSERT INTO "xarkle_events" VALUES(2,8,'rolled',1,NULL,0,'1234','5','');
+INSERT INTO "xarkle_events" VALUES(2,9,'kept',1,NULL,300,'1','','');
+INSERT INTO "xarkle_events" VALUES(2,10,'rolled',1,NULL,0,'555','6','');
+INSERT INTO "xarkle_events" VALUES(2,11,'drew',1,NULL,0,'','','salvage');
+INSERT INTO "xarkle_events" VALUES(2,12,'cashed',1,NULL,800,'','','');
+CREATE TABLE xarkle_seats (
+            table_id INTEGER NOT NULL REFERENCES xarkle_tables,
+            seat INTEGER NOT NULL,
+            player_id INTEGER REFERENCES "accounts",
+            seen INTEGER NOT NULL DEFAULT 0,
+            result TEXT CHECK (result IN ('won', 'lost', 'resigned', 'void')),
+            PRIMARY KEY (table_id, seat)
+        ) WITHOUT ROWID;
+INSERT INTO "xarkle_seats" VALUES(1,0,1,30,NULL);
+INSERT INTO "xarkle_seats" VALUES(1,1,2,18,NULL);
+INSERT INTO "xarkle_seats" VALUES(1,2,NULL,0,NULL);
+INSERT INTO "xarkle_seats" VALUES(2,0,3,0,NULL);
+INSERT INTO "xarkle_seats" VALUES(2,1,NULL,0,NULL);
+INSERT INTO "xarkle_seats" VALUES(3,0,2,0,NULL);
+CREATE TABLE xarkle_tables (
+            id INTEGER PRIMARY KEY,
+            size INTEGER NOT NULL,
+            pace INTEGER NOT NULL,
+            listed INTEGER NOT NULL,
+            status TEXT NOT NULL CHECK (status IN ('waiting', 'playing', 'ended')),
+            deadline INTEGER NOT NULL,
+            events INTEGER NOT NULL DEFAULT 0,
+            state TEXT
+        , "rematch_of" INTEGER);
+INSERT INTO "xarkle_tables" VALUES(1,3,259200,1,'playing',1798459080,32,'{"seats":[{"computer":false,"hand":[],"sheet":[["flame",0]],"flames":1,"exposed":0,"beamed_by":null,"weighed_down":false,"acts":9,"missed":0,"gone":false},{"computer":false,"hand":["beam"],"sheet":[["flame",0]],"flames":1,"exposed":0,"beamed_by":null,"weighed_down":false,"acts":5,"missed":0,"gone":false},{"computer":true,"hand":["beam","stardust"],"sheet":[["flame",0]],"flames":1,"exposed":0,"beamed_by":null,"weighed_down":false,"acts":2,"missed":0,"gone":false}],"turn":{"seat":0,"opening_dice":5,"plain_dice":"5","xarkle_die":"1","stake":200,"card_due":false,"boosts":[]},"deck":["gravity","warp","shield","beam","beam","warp","warp","warp","salvage","gravity","stardust","shield","stardust","gravity","shield","salvage","stardust","overdrive","stardust","beam","gravity","salvage","shield","stardust","shield","salvage","overdrive","shield","gravity","gravity","stardust","overdrive","warp","beam","overdrive","salvage","salvage","shield","warp","shield","warp","salvage","stardust","salvage","salvage","warp"],"discards":["gravity","overdrive","gravity"],"phase":"turns","owed":[],"winners":[],"pacesetter":null,"turns":4,"serial":17}',NULL);
+INSERT INTO "xarkle_tables" VALUES(2,2,259200,0,'playing',1798459080,13,'{"seats":[{"computer":false,"hand":["salvage","beam"],"sheet":[],"flames":0,"exposed":0,"beamed_by":null,"weighed_down":false,"acts":0,"missed":0,"gone":false},{"computer":true,"hand":["beam","salvage"],"sheet":[["cash",800]],"flames":0,"exposed":800,"beamed_by":null,"weighed_down":false,"acts":6,"missed":0,"gone":false}],"turn":{"seat":0,"opening_dice":6,"plain_dice":"","xarkle_die":"","stake":0,"card_due":false,"boosts":[]},"deck":["stardust","stardust","overdrive","overdrive","overdrive","overdrive","beam","gravity","beam","warp","warp","stardust","salvage","shield","warp","gravity","shield","salvage","warp","shield","salvage","shield","gravity","gravity","stardust","beam","warp","salvage","gravity","stardust","shield","stardust","salvage","gravity","shield","warp","overdrive","warp","gravity","warp","salvage","shield","beam","shield","stardust","gravity","stardust"],"discards":["salvage"],"phase":"turns","owed":[],"winners":[],"pacesetter":null,"turns":2,"serial":7}',NULL);
+INSERT INTO "xarkle_tables" VALUES(3,2,86400,0,'waiting',1798804680,0,NULL,NULL);
+CREATE UNIQUE INDEX "idx__sqlite_migrations_migration_set_name"
+    ON "_sqlite_migrations" ("migration_set", "name");
+CREATE INDEX certificates_by_player ON certificates (player_id);
+CREATE INDEX xarkle_listed ON xarkle_tables (status) WHERE listed;
+CREATE INDEX xarkle_seats_by_player ON xarkle_seats (player_id, result);
+CREATE INDEX xarkle_due ON xarkle_tables (deadline) WHERE status != 'ended';
+CREATE INDEX "idx_players_look"
+    ON "accounts" ("look");
+CREATE UNIQUE INDEX "idx_members_league_id_player_id"
+    ON "members" ("league_id", "player_id");
+CREATE INDEX "idx_members_player_id"
+    ON "members" ("player_id");
+CREATE INDEX "idx_xarkle_tables_rematch_of"
+    ON "xarkle_tables" ("rematch_of");
+CREATE INDEX accounts_banned ON accounts (id) WHERE banned;
+CREATE INDEX games_by_day ON daily_games (day, score DESC, void, round, finished);
+CREATE INDEX games_by_score ON daily_games (score DESC, day) WHERE finished;
+CREATE INDEX games_void ON daily_games (day, void) WHERE void;
+CREATE VIEW counted_games AS
+        SELECT player_id, day, score, round, finished, luck, decisions,
+            decisions + gambled AS sharpness,
+            day NOT IN (SELECT day FROM days WHERE void) AS day_counts,
+            (SELECT name FROM accounts WHERE id = player_id) AS name
+        FROM daily_games
+        WHERE NOT void AND player_id NOT IN (SELECT id FROM accounts WHERE banned);
+CREATE VIEW podiums AS
+        -- Steps from one day to the next, so that it reads only each day's best few games.
+        WITH RECURSIVE played (day) AS (
+            SELECT min(day) FROM daily_games
+            UNION ALL
+            SELECT (SELECT min(day) FROM daily_games WHERE day > played.day)
+            FROM played WHERE day IS NOT NULL
+        ), best AS (
+            SELECT played.day, player_id, score, 1 + (
+                SELECT count(*) FROM counted_games WHERE day = game.day AND score > game.score
+            ) AS place
+            -- CROSS JOIN makes SQLite take the days first, and look each one's games up.
+            FROM played CROSS JOIN counted_games AS game ON game.day = played.day
+            WHERE day_counts AND score >= coalesce((
+                SELECT score FROM counted_games WHERE day = played.day AND score > 0
+                ORDER BY score DESC LIMIT 1 OFFSET 2
+            ), 1)
+        )
+        SELECT day, place, player_id, score,
+            CASE place WHEN 1 THEN 5 WHEN 2 THEN 3 ELSE 1 END AS points
+        FROM best;
+CREATE VIEW champions AS
+        SELECT month, player_id, points FROM (
+            SELECT substr(day, 1, 7) AS month, player_id, sum(points) AS points,
+                rank() OVER (PARTITION BY substr(day, 1, 7) ORDER BY sum(points) DESC) AS place
+            FROM podiums GROUP BY month, player_id
+        ) WHERE place = 1;
+CREATE VIEW averages AS
+        SELECT substr(day, 1, 7) AS month, player_id, count(*) AS games,
+            sum(finished) AS finished, count(*) >= 5 AS qualified,
+            CAST(round(avg(score)) AS INTEGER) AS average,
+            CAST(round(avg(decisions)) AS INTEGER) AS decisions,
+            CAST(round(avg(sharpness)) AS INTEGER) AS sharpness
+        FROM counted_games WHERE day_counts AND day <= (SELECT final_through FROM capsule)
+        GROUP BY month, player_id;
+CREATE VIEW score_counts AS
+        SELECT day, score, count(*) AS games FROM counted_games GROUP BY day, score;
+CREATE VIEW streaks AS
+        WITH unbroken AS (
+            SELECT player_id, day, max(played) AS played FROM (
+                SELECT player_id, day, NOT void AS played FROM daily_games WHERE finished OR void
+                UNION ALL SELECT id, day, 0 FROM accounts, days WHERE excused OR void
+            ) GROUP BY player_id, day
+        ), runs AS (
+            -- Days in a row share a run, since the date and the row number rise together.
+            SELECT *,
+                julianday(day) - row_number() OVER (PARTITION BY player_id ORDER BY day) AS run
+            FROM unbroken
+        )
+        SELECT player_id, day, streak FROM (
+            SELECT *, sum(played) OVER (PARTITION BY player_id, run ORDER BY day) AS streak
+            FROM runs
+        ) WHERE played;
+CREATE VIEW games AS
+        SELECT player_id, day, score, round, finished, banned OR void AS hidden, luck, decisions,
+            (SELECT streak FROM streaks WHERE player_id = id AND day = daily_games.day) AS streak,
+            draw, gambled, void
+        FROM daily_games JOIN accounts ON id = player_id;
+CREATE VIEW players AS
+        SELECT id, name, name_key, joined, plain, banned, revision,
+            (SELECT count(*) FROM daily_games WHERE player_id = id AND finished AND NOT void)
+                AS finished_games,
+            (SELECT coalesce(max(streak), 0) FROM streaks WHERE player_id = id) AS longest_streak,
+            look, declined_recovery, name_locked, sits_out, link
+        FROM accounts;
+COMMIT;
