@@ -54,7 +54,7 @@ def test_a_lone_player_is_told_how_the_match_went(local, clock, hauls, last, far
     ada = local.player("Ada")
     local.script(ada, TODAY, ["111234"] * hauls + [last], ["bank"] * (hauls + 1))
     pages = [ada.get(path) for path in ("/play", f"/play/leaderboard/{TODAY}")]
-    assert "Against the house" not in local.get("/players/1")
+    assert f"Against the house: {record}" in local.get("/players/1")
     clock.tick(timedelta(days=1))
     pages += map(ada.get, ("/play", "/play/feed", f"/games/{TODAY}/1", f"/games/{TODAY}/1.txt"))
     for page in pages:
@@ -81,6 +81,39 @@ def test_a_new_secret_gives_it_a_new_game(local, clock, farkle):
     clock.tick(timedelta(days=1))
     local.get("/")
     assert "is sound" in farkle("check", "--data-dir", local.path.parent).stdout
+
+
+def test_a_finished_game_keeps_the_house_that_it_was_played_against(local, clock, farkle):
+    ada, bob = local.player("Ada"), local.player("Bob")
+    local.script(ada, TODAY, ["111234"] * 7, ["bank"] * 7)
+    paths = ["/play", f"/play/leaderboard/{TODAY}", f"/games/{TODAY}/1", f"/games/{TODAY}/1.txt"]
+    before = [ada.get(path).bare for path in paths]
+    clock.tick(timedelta(days=2))
+    local.get("/")
+    clock.move_to(f"{TODAY} 12:00")
+    assert farkle("rewind", "--data-dir", local.path.parent).exit_code == 0
+    assert [ada.get(path).bare for path in paths] == before
+    assert "house scored 3,550" in bob.get("/play")
+    assert "the house's earlier score: 8,600." in local.get("/leaderboard")
+    local.script(bob, TODAY, ["111234"] * 7, ["bank"] * 7)
+    clock.tick(timedelta(days=1))
+    assert "0 won, 1 lost" in local.get("/players/1") and "1 won, 0 lost" in local.get("/players/2")
+
+
+def test_a_tie_is_listed_below_it_and_a_win_above(local):
+    for name, last in [("Ada", "234666"), ("Bob", "256666")]:
+        local.script(local.player(name), TODAY, ["111234"] * 8 + [last], ["bank"] * 9)
+    assert re.findall("Ada|Bob|The house ", local.get("/leaderboard").text) == [
+        "Bob",
+        "The house ",
+        "Ada",
+    ]
+
+
+def test_rolling_on_is_sound_when_banking_would_only_tie_with_it(local):
+    rolls = ["111234"] * 8 + ["223346", "234666", "234"]
+    local.script(local.player("Ada"), TODAY, rolls, ["bank"] * 8 + ["666"])
+    assert "6 6 6 and rolled three dice (a sound gamble)" in local.get(f"/games/{TODAY}/1")
 
 
 @pytest.mark.parametrize("name", ["House", "the house", "The_House", "THE H0USE", "TheHouse"])

@@ -158,7 +158,8 @@ def check_players(model, local):
             records["Most games finished"][name] = len(streaks)
             if player not in model.deleted:
                 page = local.get(f"/players/{player}").text
-                days = set(model.final_days()) - model.void_days
+                days = {day for day in model.days() if day < model.today or day in streaks}
+                days -= model.void_days
                 scores = [model.scores(day)[player] for day in days if player in model.scores(day)]
                 assert re.findall(r"house: 0 won, (\d+) lost", page) == [str(len(scores))] * bool(
                     scores

@@ -16,7 +16,7 @@ def home(visit: Visit) -> Response:
         "boards/home.gmi",
         at_home=True,
         yesterday=leaderboards.of(moment.yesterday),
-        house=visit.store.house.score(moment.today),
+        house=visit.store.house.to_beat(moment.today),
         top=today[:_LEADERS],
         also_tied=sum(row.place <= _LEADERS for row in today[_LEADERS:]),
         leaders=month[:_LEADERS],

@@ -16,12 +16,14 @@ def standings(
 ) -> dict[str, object]:
     """What boards/day.gmi shows, for some rows of a day's leaderboard."""
     mine = visit.player and board.standing(visit.player.id)
+    match = mine and visit.store.house.match(mine.player_id, day)
     return {
         "day": day,
         "players": board.players,
         "standings": rows,
         "mine": mine,
-        "house": visit.store.house.score(day),
+        "match": match,
+        "house": match.house if match else visit.store.house.to_beat(day),
         "remarks": remarks_under(visit, day, [*rows, mine] if mine and mine not in rows else rows),
         "voids": visit.store.days.voids(day),
     }
@@ -43,6 +45,7 @@ def leaderboard(visit: Visit, day: date | None = None, page: int = 1) -> Respons
     return visit.page(
         "boards/leaderboard.gmi",
         paging=paging,
+        earlier_houses=visit.store.house.earlier_scores(day),
         here="/play" if visit.player and not visit.player.banned else "",
         sharpest=has_awards and leaderboards.sharpest(day),
         wildest=has_awards and leaderboards.wildest_luck(day),

@@ -20,7 +20,8 @@ _DRILLS = 5
 def daily(visit: Visit, day: date | None = None, move: str = "") -> Response:
     day = day or visit.moment.today
     earlier = day > visit.first_day and day - DAY
-    puzzle = puzzles.daily_puzzle(day) if day > visit.store.days.upgraded() else early_puzzle(day)
+    # The book came in the same release as the house, and so starts on the same day.
+    puzzle = puzzles.daily_puzzle(day) if visit.store.house.plays_on(day) else early_puzzle(day)
     to_play = game_awaits(visit)
     return _page(visit, puzzle, move, f"/puzzle/{day}", day=day, earlier=earlier, to_play=to_play)
 

@@ -68,7 +68,7 @@ def _house_game(visit: Visit, day: date) -> DailyGame:
     game = visit.store.house.game(day)
     if game is None:
         raise NotFound
-    return DailyGame(house.PLAYER_ID, day, visit.store.house.secret(day), game, has_house=True)
+    return visit.store.games.offered(house.PLAYER_ID, day)._replace(game=game)
 
 
 def house_game(visit: Visit, day: date) -> Response:

@@ -54,7 +54,7 @@ def _outlook(visit: Visit, player: Player) -> Outlook:
     month, games = visit.moment.month, 0
     table = contenders(visit, month)
     alone = [contender.player_id for contender in table] == [player.id]
-    if alone and (matches := visit.store.house.matches(player.id, since=month.first)):
+    if alone and (matches := visit.store.house.matches(player.id, month.first)):
         return Outlook("alone", against_house=Record.of(matches.values()))
     for contender in table:
         if contender.player_id == player.id and contender.points:

@@ -92,7 +92,7 @@ def _play_page(visit: Visit, daily: DailyGame, field: Field | None = None) -> Re
         game=daily.game,
         day=daily.day,
         link=f"/play/m/{tokens.make(visit, tokens.to_move(daily, daily.game.roll))}",
-        progress=progress(daily.game, field, daily.house),
+        progress=progress(daily.game, field, visit.store.house.to_beat(daily.day, daily.draw)),
         rival_with=partial(leaderboards.rival_with, daily.day, daily.player_id),
         lesson=field.own_best is None and lesson(daily.game),
     )

@@ -26,7 +26,6 @@ def result(visit: Visit, day: date) -> Response:
         crowded=True,
         game=daily.game,
         closed=closed,
-        match=closed and store.house.match(player.id, day),
         outcome=store.games.outcome(player.id, day),
         streak=store.attendances.of(player.id, day).streak,
         first_game=daily.game.over and best is None,

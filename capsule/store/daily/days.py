@@ -63,11 +63,13 @@ class Days:
             found[player_id] = Exceptions(void, void_games, excused)
         return found
 
+    def is_void(self, day: date) -> bool:
+        return bool(self._db.value("SELECT void FROM days WHERE day = ?", [str(day)]))
+
     def voids(self, day: date) -> Voids:
         """What is void on a day, so that pages can say why it is not in the standings."""
-        whole_day = self._db.value("SELECT void FROM days WHERE day = ?", [str(day)])
         query = "SELECT player_id FROM daily_games WHERE day = ? AND void"
-        return Voids(bool(whole_day), self._db.column(query, [str(day)]))
+        return Voids(self.is_void(day), self._db.column(query, [str(day)]))
 
     def redraws(self) -> list[Redraw]:
         return self._db.select(Redraw, "redraws ORDER BY draw")

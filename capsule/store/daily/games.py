@@ -3,12 +3,13 @@
 from datetime import date
 from typing import NamedTuple
 
-from capsule.rules import dice, gambles, house
+from capsule.rules import dice, gambles
 from capsule.rules.days import Moment
 from capsule.rules.game import Game, Roll, Roller
 from capsule.rules.goals import Marks
 from capsule.rules.review import Outcome, Review, review
 from capsule.store.daily.days import Days
+from capsule.store.daily.house import House
 from capsule.store.database import Database
 from capsule.store.keyring import Keyring
 
@@ -18,19 +19,14 @@ _ROLL = ", ".join(Roll._fields)
 class DailyGame(NamedTuple):
     player_id: int
     day: date
+    draw: int
     secret: bytes
     game: Game
-    has_house: bool
     counts: bool = True
 
     @property
     def roller(self) -> Roller:
         return dice.roller(self.secret, self.player_id)
-
-    @property
-    def house(self) -> int | None:
-        """The score that this game was played against."""
-        return house.game(self.secret).score if self.has_house else None
 
     @property
     def takes_moves(self) -> bool:
@@ -42,10 +38,11 @@ class DailyGame(NamedTuple):
 
 
 class Games:
-    def __init__(self, db: Database, keyring: Keyring, days: Days) -> None:
+    def __init__(self, db: Database, keyring: Keyring, days: Days, house: House) -> None:
         self._db = db
         self._keyring = keyring
         self._days = days
+        self._house = house
 
     def played(self, player_id: int, day: date) -> DailyGame | None:
         """A game is stored from its first move."""
@@ -53,20 +50,19 @@ class Games:
         rolls = tuple(self._db.select(Roll, f"rolls WHERE {this_game} ORDER BY round, number", key))
         if not rolls:
             return None
-        query = f"""SELECT draw, day > upgraded,
-                EXISTS (SELECT 1 FROM counted_games WHERE {this_game})
-            FROM capsule, daily_games WHERE {this_game}"""
-        draw, has_house, counts = self._db.execute(query, key).fetchone()
+        query = f"""SELECT draw, EXISTS (SELECT 1 FROM counted_games WHERE {this_game})
+            FROM daily_games WHERE {this_game}"""
+        draw, counts = self._db.execute(query, key).fetchone()
         secret = self._keyring.day_secret(day, draw)
-        return DailyGame(player_id, day, secret, Game(rolls), has_house, counts)
+        return DailyGame(player_id, day, draw, secret, Game(rolls), counts)
 
     def offered(self, player_id: int, day: date) -> DailyGame:
         """The game as it stands, or its opening roll."""
         if daily := self.played(player_id, day):
             return daily
-        secret = self._keyring.day_secret(day, self._days.draws(day)[-1])
-        opening = Game.opening(dice.roller(secret, player_id))
-        return DailyGame(player_id, day, secret, opening, day > self._days.upgraded())
+        draw = self._days.draws(day)[-1]
+        secret = self._keyring.day_secret(day, draw)
+        return DailyGame(player_id, day, draw, secret, Game.opening(dice.roller(secret, player_id)))
 
     def days_played(self, player_id: int) -> list[date]:
         query = "SELECT day FROM daily_games WHERE player_id = ? ORDER BY day"
@@ -83,7 +79,7 @@ class Games:
             WHERE player_id = ? AND day = ? AND first_score IS NOT NULL"""
         rows = self._db.execute(query, [daily.player_id, str(daily.day)])
         marks = {(round, number): Marks(first, third) for round, number, first, third in rows}
-        return list(gambles.cases(reviewed, marks, daily.house))
+        return list(gambles.cases(reviewed, marks, self._house.score(daily.day, daily.draw)))
 
     def outcome(self, player_id: int, day: date) -> Outcome | None:
         query = """SELECT luck, sharpness FROM counted_games
@@ -101,7 +97,7 @@ class Games:
                 self._db.execute(
                     """INSERT INTO daily_games (player_id, day, score, round, draw)
                     VALUES (:player_id, :day, 0, 1, :draw)""",
-                    key | {"draw": self._days.draws(day)[-1]},
+                    key | {"draw": daily.draw},
                 )
             self._db.conn.executemany(
                 f"""REPLACE INTO rolls (player_id, day, {_ROLL}, first_score, third_score)

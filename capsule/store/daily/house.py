@@ -7,6 +7,7 @@ a player's record would otherwise replay a game for each of theirs.
 from datetime import date
 
 from capsule.rules import house
+from capsule.rules.days import DAY
 from capsule.rules.game import Game
 from capsule.rules.house import Match
 from capsule.store.daily.days import Days
@@ -15,41 +16,72 @@ from capsule.store.keyring import Keyring
 
 
 class House:
+    """Each method that takes a `draw` uses the day's latest secret unless it is given one."""
+
     def __init__(self, db: Database, keyring: Keyring, days: Days) -> None:
         self._db = db
         self._keyring = keyring
         self._days = days
 
-    def secret(self, day: date) -> bytes:
-        return self._keyring.day_secret(day, self._days.draws(day)[-1])
+    def first_day(self) -> date:
+        """After an upgrade from a release without the house, it starts on the next day."""
+        return min(self._days.upgraded(), date.max - DAY) + DAY
 
-    def game(self, day: date) -> Game | None:
-        """Days up to an upgrade from a release without the house have none."""
-        return house.game(self.secret(day)) if day > self._days.upgraded() else None
+    def plays_on(self, day: date) -> bool:
+        return day >= self.first_day()
 
-    def score(self, day: date) -> int | None:
-        game = self.game(day)
+    def game(self, day: date, draw: int | None = None) -> Game | None:
+        return self._played(day, draw) if self.plays_on(day) else None
+
+    def _played(self, day: date, draw: int | None) -> Game:
+        draw = self._days.draws(day)[-1] if draw is None else draw
+        return house.game(self._keyring.day_secret(day, draw))
+
+    def score(self, day: date, draw: int | None = None) -> int | None:
+        game = self.game(day, draw)
         return game.score if game else None
 
-    def match(self, player_id: int, day: date) -> Match | None:
-        """As the player's game stands. There is none if it, or the day, does not count."""
-        query = "SELECT score FROM counted_games WHERE player_id = ? AND day = ? AND day_counts"
-        score, game = self._db.value(query, [player_id, str(day)]), self.game(day)
-        return Match(score, game.score) if game and score is not None else None
+    def to_beat(self, day: date, draw: int | None = None) -> int | None:
+        """The score that pages hold up to players. A void day has no match, and so none."""
+        return None if self._days.is_void(day) else self.score(day, draw)
 
-    def matches(self, player_id: int, since: date = date.min) -> dict[date, Match]:
-        """A player's matches on final days."""
-        query = """SELECT day, game.score, house.score FROM counted_games AS game
-            JOIN house_scores AS house USING (day)
-            WHERE player_id = ? AND day >= ? AND day_counts"""
-        rows = self._db.execute(query, [player_id, str(since)])
-        return {date.fromisoformat(day): Match(score, theirs) for day, score, theirs in rows}
+    def earlier_scores(self, day: date) -> list[int]:
+        """What the house had scored for games that were finished before the day got new dice."""
+        query = "SELECT 1 FROM daily_games WHERE day = ? AND draw = ?"
+        used = [
+            draw for draw in self._days.draws(day)[:-1] if self._db.value(query, [str(day), draw])
+        ]
+        return [score for draw in used if (score := self.to_beat(day, draw)) is not None]
+
+    def match(self, player_id: int, day: date) -> Match | None:
+        return self.matches(player_id, day, day).get(day)
+
+    def matches(
+        self, player_id: int, first: date = date.min, last: date = date.max
+    ) -> dict[date, Match]:
+        """A player's matches that are settled, oldest first.
+
+        A game keeps the house that it was played against, even if its day has had new dice since.
+        """
+        query = """SELECT day, game.score, draw, (
+                SELECT score FROM house_scores WHERE day = game.day AND draw = (
+                    SELECT coalesce(max(draw), 0) FROM redraws WHERE day BETWEEN first AND last
+                )
+            ) FROM counted_games AS game JOIN daily_games USING (player_id, day)
+            WHERE player_id = ? AND day BETWEEN ? AND ? AND day_counts
+                AND (game.finished OR day <= (SELECT final_through FROM capsule))
+            ORDER BY day"""
+        span, found = [str(max(first, self.first_day())), str(last)], {}
+        for text, score, draw, kept in self._db.execute(query, [player_id, *span]):
+            day = date.fromisoformat(text)
+            found[day] = Match(score, self._played(day, draw).score if kept is None else kept)
+        return found
 
     def summarise(self) -> None:
         """Add the score of each final day that has games and lacks one."""
-        query = """SELECT DISTINCT day FROM daily_games, capsule WHERE day > upgraded
-            AND day <= final_through AND day NOT IN (SELECT day FROM house_scores)"""
+        query = """SELECT DISTINCT day FROM daily_games, capsule
+            WHERE day BETWEEN ? AND final_through AND day NOT IN (SELECT day FROM house_scores)"""
         with self._db.writing():
-            days = map(date.fromisoformat, self._db.column(query))
+            days = map(date.fromisoformat, self._db.column(query, [str(self.first_day())]))
             rows = [{"day": str(day), "score": self.score(day)} for day in days]
             self._db.table("house_scores").insert_all(rows)
