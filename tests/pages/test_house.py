@@ -128,7 +128,20 @@ def test_a_player_who_had_its_name_is_not_taken_for_it(local):
     assert re.search("- The house +8,600\n +1 “The house” +300", local.get("/leaderboard").text)
 
 
-def test_a_void_day_is_no_match_and_the_lobby_says_so(local, farkle):
+def test_no_page_holds_up_a_match_on_a_void_day(local, farkle):
     ada = local.player("Ada")
     farkle("void", "today", "--data-dir", local.path.parent)
-    assert "voided today" in ada.get("/play") and "the house (" not in ada.play()
+    local.script(ada, TODAY, ["111234"] * 10, ["bank"] * 9)
+    pages = [ada.get("/play"), ada.board(), ada.get("/"), ada.play(), ada.get("/play")]
+    pages += map(ada.get, ("/leaderboard", f"/games/{TODAY}/1.txt", "/players/1"))
+    assert not any(re.search("8,600|beat|won", page.text) for page in pages)
+    assert all("no match against the house" in pages[number] for number in (0, 3, 4, 5))
+    assert "Ada, 10,000" in local.get("/records")
+
+
+def test_a_void_game_feeds_no_drill(local, farkle):
+    ada = local.player("Ada")
+    local.score(ada, TODAY, 1)
+    assert "Drill 1" in ada.get("/play/drills")
+    farkle("void", "today", "Ada", "--data-dir", local.path.parent)
+    assert "No drills" in ada.get("/play/drills")

@@ -50,12 +50,12 @@ def _drill(visit: Visit, costliest: list[tuple[date, Roll]], at: int, move: str)
 
 
 def _costliest(visit: Visit) -> list[tuple[date, Roll]]:
-    """A player's worst recent problems, but for sound gambles and games still in play."""
+    """A player's worst recent problems, but for sound gambles, and games void or still in play."""
     player, games = visit.require_player(), visit.store.games
     mistakes: list[tuple[date, gambles.Case]] = []
     for day in games.days_played(player.id)[-_RECENT_GAMES:]:
         played = games.offered(player.id, day)
-        if played.is_closed(visit.moment):
+        if played.counts and played.is_closed(visit.moment):
             cases = games.cases(played, review(played.game))
             mistakes += [(day, case) for case in cases if case.is_costly_move]
     problems: dict[object, tuple[date, gambles.Case]] = {}

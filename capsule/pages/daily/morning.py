@@ -26,7 +26,7 @@ class Morning(NamedTuple):
     board: Leaderboard
     mine: Standing | None
     match: Match | None
-    void: bool  # the day, or the player's own game
+    void: Literal["day", "game"] | None
     champions: list[Contender]
     outlook: Outlook
 
@@ -44,7 +44,7 @@ def morning(visit: Visit, player: Player) -> Morning | None:
         board=yesterday,
         mine=yesterday.standing(player.id),
         match=visit.store.house.match(player.id, moment.yesterday),
-        void=voids.whole_day or player.id in voids.players,
+        void="day" if voids.whole_day else "game" if player.id in voids.players else None,
         champions=leaders(contenders(visit, moment.month.previous)) if crowned else [],
         outlook=_outlook(visit, player),
     )
