@@ -119,6 +119,19 @@ def test_a_restore_does_not_bring_back_dice_that_were_shown(open_local, clock, f
     assert secret(local, "2026-12-27") not in (None, leaked)
 
 
+def test_a_backup_from_before_a_rewind_is_restored_sound(open_local, clock, farkle, tmp_path):
+    local = open_local()
+    local.player("Ada").play()
+    clock.tick(timedelta(days=2))
+    local.get("/")
+    farkle("backup", tmp_path / "backup.tar.gz", "--data-dir", tmp_path)
+    clock.move_to(f"{TODAY} 13:00")
+    farkle("rewind", "--data-dir", tmp_path)
+    local.app.close()
+    farkle("restore", tmp_path / "backup.tar.gz", "--data-dir", tmp_path)
+    assert "is sound" in farkle("check", "--data-dir", tmp_path).stdout
+
+
 def test_a_clock_far_in_the_past_changes_nothing(open_local, clock):
     local = open_local()
     local.score(local.player("Ada"), "2026-12-24", 3)

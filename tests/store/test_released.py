@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from capsule.rules.early_puzzles import early_puzzle
 from capsule.rules.puzzles import daily_puzzle
 from tests.support.browser import Browser
 from tests.support.local import Certificate
@@ -170,3 +171,38 @@ def test_numbers_carry_on_from_the_highest_and_not_from_how_many_there_are(tmp_p
         (highest,) = old.execute("SELECT max(id) FROM leagues").fetchone()
         old.execute("UPDATE members SET league_id = league_id + 10")
     assert open_local().store.leagues.start(1, "New", date(2026, 12, 25)) == highest + 1
+
+
+def days_with_a_house(local):
+    return [day for day in range(24, 32) if local.get(f"/games/2026-12-{day}/house").status == 20]
+
+
+def test_restoring_a_backup_from_before_the_upgrade_keeps_the_upgrade_day(
+    upgrade, open_local, clock, farkle, tmp_path
+):
+    local = upgrade(2).local
+    clock.move_to("2026-12-28 12:00")
+    local.get("/")
+    local.app.close()
+    load(2, tmp_path / "old.db").close()
+    assert farkle("restore", tmp_path / "old.db", "--data-dir", tmp_path).exit_code == 0
+    assert days_with_a_house(open_local()) == [26, 27, 28]
+
+
+@pytest.mark.parametrize("rehearsal_ends", ["2026-12-25", "2026-12-30"])
+def test_rehearsing_a_move_rewrites_no_history(
+    upgrade, open_local, clock, farkle, tmp_path, rehearsal_ends
+):
+    local = upgrade(2).local
+    clock.move_to(f"{rehearsal_ends} 12:00")
+    local.get("/")
+    local.app.close()
+    with closing(load(2, tmp_path / "last.db")) as served_on, served_on:
+        served_on.execute("UPDATE capsule SET final_through = '2026-12-29'")
+    clock.move_to("2026-12-30 13:00")
+    assert farkle("restore", tmp_path / "last.db", "--data-dir", tmp_path).exit_code == 0
+    local = open_local()
+    clock.move_to("2026-12-31 12:00")
+    assert days_with_a_house(local) == [31]
+    assert local.get("/puzzle/2026-12-28").dice == early_puzzle(date(2026, 12, 28)).roll.dice
+    assert "is sound" in farkle("check", "--data-dir", tmp_path).stdout

@@ -91,9 +91,12 @@ class Closing:
     def carry_over(self, replaced: Days) -> None:
         """Tell a restored copy what players have been shown since it was made."""
         with self._db.writing():
-            redraws = (each._asdict() for each in replaced.redraws())
-            self._db.table("redraws").insert_all(redraws, ignore=True)
-            self.note_upgrade(replaced.upgraded())
+            for redraw in set(replaced.redraws()) - set(self._days.redraws()):
+                self._db.table("redraws").insert(redraw._asdict(), ignore=True)
+                self._db.table("house_scores").delete_where("day >= ?", [redraw.first])
+            # If the older release went on serving after that upgrade, it was only a rehearsal.
+            if self._days.last_served() <= replaced.upgraded():
+                self.note_upgrade(replaced.upgraded())
             self._finalise(replaced.calendar().final_through)
 
     def rewind(self, now: datetime) -> Rewound:
