@@ -1,6 +1,7 @@
 """`farkle player`."""
 
 import re
+from collections import Counter
 
 import click
 
@@ -49,13 +50,15 @@ def list_players(folder: DataFolder, newest: bool) -> None:
     """List every player."""
     with options.existing_store(folder) as store:
         members = census.members(store.db, newest)
+        last_final = store.days.calendar().final_through
+        medals = Counter(row.player_id for row in store.records.medals(last_final))
     click.echo(f"{'ID':>6}  {column('Name')}  Joined      Games  Last played  Medals")
     for each in members:
         name = column(fenced(each.name or "(deleted)"))
         flags = "  banned" * each.banned + "  name locked" * each.name_locked
         click.echo(
             f"{each.id:>6}  {name}  {each.joined}  {each.games:>5}  {each.last_played or '-':11}"
-            f"  {each.medals:>6}{flags}"
+            f"  {medals[each.id]:>6}{flags}"
         )
 
 

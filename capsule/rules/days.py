@@ -43,6 +43,10 @@ class Month(NamedTuple):
     def next(self) -> "Month":
         return Month.of(self.first + 31 * DAY)
 
+    @property
+    def year_ago(self) -> "Month":
+        return Month(self.year - 1, self.month)
+
     def __str__(self) -> str:
         return f"{self.year:04}-{self.month:02}"
 

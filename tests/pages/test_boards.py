@@ -122,8 +122,8 @@ def test_boards_follow_every_change_at_once(local):
 
 def test_most_days_won_counts_only_final_days(local):
     ada, bob = local.player("Ada"), local.player("Bob")
-    local.score(ada, DAY, 3)
-    local.score(bob, "2026-12-25", 3)
+    local.score(ada, DAY, 3), local.score(bob, DAY, 1)
+    local.score(ada, "2026-12-25", 1), local.score(bob, "2026-12-25", 3)
     wins = local.get("/records").text.partition("## Most days won\n")[2].partition("\n\n")[0]
     assert wins == "=> /players/1 Ada, 1 day"
 

@@ -83,7 +83,7 @@ def test_beating_yesterdays_winner(local, clock):
     score = int(re.search(r"scored ([\d,]+)", ada.play().text)[1].replace(",", ""))
     clock.tick(timedelta(days=1))
     assert "Beat yesterday" not in ada.get("/play/practice")
-    page = bob.follow("/play/practice", "Beat yesterday's winner")
+    page = bob.follow("/play/practice", "Beat yesterday's only player")
     assert page.dice == opening and f"{score + 50:,} more beats Ada's {score:,}" in page
     while "Practice over" not in page:
         hint = bob.get(page.link("Hint")).text

@@ -64,6 +64,7 @@ def test_a_day_from_start_to_final(open_local, clock, zone, day, midnight, hours
 
 def test_a_champion_is_crowned_when_the_months_last_day_is_final(local, clock):
     local.score(local.player("Ada"), "2026-12-25", 3)
+    local.score(local.player("Bob"), "2026-12-25", 0)
     clock.move_to("2027-01-01 00:29:59")
     assert "Past champions" not in local.get("/tournament")
     clock.tick(SECOND)

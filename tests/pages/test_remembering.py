@@ -33,7 +33,7 @@ def test_one_player_through_a_months_end(local, clock):
     assert (
         opening(ada)
         == "Yesterday you scored 500. You finished 3rd of 4 and earned 1 point. Bob won with 900. "
-        "You are 3rd this month, with 6 days left."
+        "You are 3rd in the tournament."
     )
     assert "\nYesterday Bob won with 900.\n" in local.get("/")
     day(26, 1)
@@ -51,17 +51,14 @@ def test_one_player_through_a_months_end(local, clock):
     )
     assert "With 3 days left, the title is out of reach" in tournament
     day(29, 1), day(30, 1)
-    assert opening(ada).endswith("with 1 day left.")
+    assert opening(ada).endswith("You are 4th in the tournament.")
     day(31, 10)
     clock.move_to("2027-01-01 00:29")
-    assert opening(ada) == (
-        "Yesterday is not final until 00:30: you stand 1st of 4. "
-        "A new month: everyone starts level."
-    )
+    assert opening(ada) == "Yesterday is not final until 00:30: you stand 1st of 4."
     assert "Yesterday is not final yet: Ada leads" in local.get("/")
     assert "2026-12-31" not in ada.get("/play/feed")
     clock.tick(60)
-    assert "You finished 1st of 4 and earned 5 points. A new month" in opening(ada)
+    assert "You finished 1st of 4 and earned 5 points." in opening(ada)
     assert opening(ada).endswith("\n🏆 Bob is champion of December.")
     assert "You are the champion of December!" in rivals[0].get("/play")
     assert "You finished 3rd with 6 points" in ada.get("/play/tournament/2026-12")
@@ -81,7 +78,7 @@ def test_someone_without_points_has_a_row_and_a_reason_to_return(local, clock):
             local.score(player, f"2026-12-{number}", hundreds)
         if number == 23:
             assert "Your average is ranked after 1 more game" in players[0].get("/play")
-    assert "Your average of 100 is 4th this month, with 7 days left." in players[0].get("/play")
+    assert "Your average of 100 is 4th this month." in players[0].get("/play")
     page = players[0].get("/play/tournament")
     assert re.search(r"- Ada +0 +0 +0 +0 +you", page.text)
     assert "no points yet: 5 behind the place above and 25 behind the lead." in page

@@ -167,19 +167,20 @@ def test_commitments_come_a_day_early_and_secrets_when_the_day_is_final(open_loc
 def test_a_players_record(local, clock):
     ada = local.player("Ada")
     local.score(ada, "2026-11-30", 10)
+    local.score(local.player("Bob"), "2026-11-30", 0)
     for day in [*range(1, 21), 23, 24]:
         local.score(ada, f"2026-12-{day:02}", 5)
     local.script(ada, "2026-12-22", ["122334", "122334"], ["bank"])
     page = local.get("/players/1")
     assert "24 games, best 1,000, average 504" in page
     assert "Streak: 2 days, longest 21 days" in page
-    assert "24 gold, 0 silver, 0 bronze" in page
+    assert "1 gold, 0 silver, 0 bronze" in page
     assert "Champion of 2026-11" in page
     assert "█▂██" in page
     assert re.search(r"\* 2026-11: −[\d,]+\n\* 2026-12: −", page.text)
     assert local.get(page.link("Older games")).link("1,000") == "/games/2026-11-30/1"
     records = local.get("/records")
-    for line in ("Ada, 1,000 on 2026-11-30", "Ada, 24 days", "Ada, 21 days", "Ada, 23 games"):
+    for line in ("Ada, 1,000 on 2026-11-30", "Ada, 1 day", "Ada, 21 days", "Ada, 23 games"):
         assert line in records
     clock.move_to("2026-12-26 00:30")
     assert "Streak: 0 days" in local.get("/players/1")
@@ -202,6 +203,7 @@ def test_the_feeds(local):
         (bob, TODAY),
     ]:
         local.score(player, day, 3)
+    local.score(bob, "2026-11-30", 2)
     titles = [
         "2026-12-24 O'Neil and 山田 share the day with 300",
         "2026-11-30 O'Neil is champion of November 2026 with 5 points",

@@ -1,8 +1,6 @@
-"""Final days and monthly champions, as a gemfeed and as Atom."""
+"""How each day and month ended, as a gemfeed and as Atom."""
 
-from collections.abc import Sequence
 from datetime import date, datetime
-from itertools import groupby
 from typing import NamedTuple
 
 from jetforce import Response, Status
@@ -10,11 +8,8 @@ from jetforce import Response, Status
 from capsule.pages.kit import templates
 from capsule.pages.kit.visit import Visit
 from capsule.rules.days import DAY
-from capsule.rules.standings import Medal
-from capsule.store.daily.tournaments import Champion
 
 _SPAN = 30 * DAY
-_CHAMPIONS = 12
 
 
 class Entry(NamedTuple):
@@ -25,21 +20,23 @@ class Entry(NamedTuple):
 
 
 def _entries(visit: Visit) -> list[Entry]:
-    tournaments, last_final = visit.store.tournaments, visit.moment.last_final
+    store, moment = visit.store, visit.moment
 
-    def entry(day: date, path: str, headline: str, rows: Sequence[Medal | Champion]) -> Entry:
-        title = templates.say(headline, day=day, winners=rows)
+    def entry(day: date, path: str, title: str) -> Entry:
         return Entry(day, path, title, visit.calendar.final_at(day))
 
-    medals = tournaments.medals(last_final - _SPAN, last_final)
-    winners = [medal for medal in medals if medal.place == 1]
-    entries = [
-        entry(day, f"/leaderboard/{day}", "day_won", list(rows))
-        for day, rows in groupby(winners, lambda medal: medal.day)
-    ]
-    months = groupby(tournaments.champions(visit.moment.last_final_month), lambda row: row.month)
-    for _, (month, rows) in zip(range(_CHAMPIONS), months, strict=False):
-        entries.append(entry(month.last, f"/tournament/{month}", "month_won", [*rows]))
+    entries = []
+    for day, board in store.tournaments.top_threes(
+        moment.last_final - _SPAN, moment.last_final
+    ).items():
+        if board.leaders:
+            match = not board.opposed and store.house.match(board.rows[0].player_id, day)
+            title = templates.say("day_ended", board=board, match=match)
+            entries.append(entry(day, f"/leaderboard/{day}", title))
+    for month, tournament in store.tournaments.year_through(moment.last_final_month).items():
+        if tournament.leaders:
+            title = templates.say("month_ended", month=month, tournament=tournament)
+            entries.append(entry(month.last, f"/tournament/{month}", title))
     return sorted(entries, reverse=True)
 
 

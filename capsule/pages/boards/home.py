@@ -2,7 +2,6 @@
 
 from jetforce import Response, Status
 
-from capsule.pages.boards.tournament import contenders
 from capsule.pages.kit.visit import PLAIN_TEXT, Visit
 
 _LEADERS = 3
@@ -10,15 +9,16 @@ _LEADERS = 3
 
 def home(visit: Visit) -> Response:
     leaderboards, moment = visit.store.leaderboards, visit.moment
-    today = leaderboards.of(moment.today).rows
-    month = [row for row in contenders(visit, moment.month) if row.points]
+    today = leaderboards.of(moment.today)
+    month = [row for row in visit.store.tournaments.of(moment.month).table if row.points]
     return visit.page(
         "boards/home.gmi",
         at_home=True,
         yesterday=leaderboards.of(moment.yesterday),
         house=visit.store.house.to_beat(moment.today),
-        top=today[:_LEADERS],
-        also_tied=sum(row.place <= _LEADERS for row in today[_LEADERS:]),
+        top=today.rows[:_LEADERS],
+        medallists=today.medallists,
+        also_tied=sum(row.place <= _LEADERS for row in today.rows[_LEADERS:]),
         leaders=month[:_LEADERS],
         leaders_also_tied=sum(row.place <= _LEADERS for row in month[_LEADERS:]),
     )

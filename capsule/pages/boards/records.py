@@ -17,7 +17,7 @@ def player(visit: Visit, player_id: int, page: int = 1) -> Response:
     shown = visit.store.players.numbered(player_id)
     if shown is None or shown.banned or shown.name is None:
         raise NotFound
-    career = records.career(player_id, moment.last_final)
+    career = records.career(player_id)
     paging = Paging.of(page, career.games, _GAMES_A_PAGE)
     return visit.page(
         "boards/player.gmi",
@@ -26,7 +26,7 @@ def player(visit: Visit, player_id: int, page: int = 1) -> Response:
         against_house=Record.of(visit.store.house.matches(player_id).values()),
         streak=visit.store.attendances.streak(player_id, moment),
         longest_streak=visit.store.attendances.of(player_id).longest_streak,
-        titles=records.titles(player_id, moment.last_final_month),
+        trophies=records.trophies(player_id, moment.last_final),
         xarkle=visit.store.rooms.results(player_id),
         paging=paging,
         history=records.history(player_id, moment.today, paging.rows, paging.skip),

@@ -1,50 +1,36 @@
 """The monthly tournament."""
 
-from itertools import groupby
-
 from jetforce import Response
 
 from capsule.pages.kit.formats import csv_file
 from capsule.pages.kit.paging import Months
 from capsule.pages.kit.visit import Visit
-from capsule.rules import standings
 from capsule.rules.counting import counts
 from capsule.rules.days import DAY, Month, days_from
+from capsule.rules.tournament import RestOfMonth
 from capsule.store.people.players import Player
 
 
-def contenders(visit: Visit, month: Month) -> list[standings.Contender]:
-    medals = visit.store.tournaments.medals(month.first, month.last)
-    return standings.tournament(medals, visit.moment.last_final)
-
-
 def tournament(visit: Visit, month: Month | None = None) -> Response:
-    months, store = Months.around(visit, month), visit.store
-    medals = store.tournaments.medals(months.shown.first, months.shown.last)
-    table = standings.tournament(medals, visit.moment.last_final)
-    mine = _prospects(visit, months.shown, table)
-    champions = store.tournaments.champions(visit.moment.last_final_month)
+    months, tournaments, player = Months.around(visit, month), visit.store.tournaments, visit.player
+    shown, mine = tournaments.of(months.shown), None
+    if player and not player.banned:
+        mine = shown.prospects(player.id, player.name, rest_of_month(visit, player, months.shown))
+    past = tournaments.year_through(min(months.shown.previous, visit.moment.last_final_month))
     return visit.page(
         "boards/tournament.gmi",
         months=months,
+        tournament=shown,
         prospects=mine,
-        contenders=[*table, mine.row] if mine and mine.row not in table else table,
-        leaders=standings.leaders(table),
-        podiums={day: list(podium) for day, podium in groupby(medals, lambda medal: medal.day)},
-        champions={won: list(rows) for won, rows in groupby(champions, lambda row: row.month)},
+        contenders=[*shown.table, mine.row]
+        if mine and mine.row not in shown.table
+        else shown.table,
+        podiums={day: board.podium for day, board in shown.days.items() if board.podium},
+        champions={won: each.champions for won, each in past.items() if each.champions},
     )
 
 
-def _prospects(
-    visit: Visit, month: Month, table: list[standings.Contender]
-) -> standings.Prospects | None:
-    player = visit.player
-    if player is None or player.banned:
-        return None
-    return standings.prospects(table, player.id, player.name, rest_of_month(visit, player, month))
-
-
-def rest_of_month(visit: Visit, player: Player, month: Month) -> standings.RestOfMonth:
+def rest_of_month(visit: Visit, player: Player, month: Month) -> RestOfMonth:
     store, moment = visit.store, visit.moment
     exceptions, begun, unplayed = store.days.exceptions()[player.id], [], 0
     for day in days_from(max(month.first, moment.last_final + DAY), month.last):
@@ -54,11 +40,11 @@ def rest_of_month(visit: Visit, player: Player, month: Month) -> standings.RestO
             begun.append(mine)
         elif day >= moment.today and player.may_play(day):
             unplayed += 1
-    return standings.RestOfMonth(begun, unplayed)
+    return RestOfMonth(begun, unplayed)
 
 
 def as_csv(visit: Visit, month: Month) -> Response:
-    rows = contenders(visit, month)
+    rows = visit.store.tournaments.of(month).table
     return csv_file(
         "rank,name,points,firsts,seconds,thirds,player_id",
         (row._asdict() | {"rank": row.place} for row in rows if row.points),

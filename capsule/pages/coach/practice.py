@@ -33,10 +33,10 @@ _TO_BEAT = "beat-"  # before borrowed dice, has the coach play for their owner's
 def menu(visit: Visit) -> Response:
     """All the ways to play that do not count."""
     player, yesterday = visit.require_player(), visit.moment.yesterday
-    winners = visit.store.leaderboards.of(yesterday).winners
-    others = (winner for winner in winners if winner.player_id != player.id)
-    winner = visit.moment.is_final(yesterday) and next(others, None)
-    return visit.page("coach/menu.gmi", winner=winner)
+    board = visit.store.leaderboards.of(yesterday)
+    others = (row for row in board.leaders if row.player_id != player.id)
+    best = visit.moment.is_final(yesterday) and next(others, None)
+    return visit.page("coach/menu.gmi", best=best, opposed=board.opposed)
 
 
 def start(visit: Visit) -> Response:

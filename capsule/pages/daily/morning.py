@@ -2,24 +2,24 @@
 
 from typing import Final, Literal, NamedTuple
 
-from capsule.pages.boards.tournament import contenders, rest_of_month
+from capsule.pages.boards.tournament import rest_of_month
 from capsule.pages.kit.visit import Visit
 from capsule.rules.averages import GAMES_TO_QUALIFY
-from capsule.rules.house import Match, Record
-from capsule.rules.standings import Contender, Leaderboard, Standing, leaders
+from capsule.rules.house import Match
+from capsule.rules.standings import Leaderboard, Standing
+from capsule.rules.tournament import Contender
 from capsule.store.people.players import Player
 
 _DAYS_OF_ACCLAIM = 2
 
 
 class Outlook(NamedTuple):
-    """The one thing worth saying about a player's month."""
+    """The one thing worth saying about a player's month among the other players."""
 
-    kind: Literal["alone", "points", "average", "new_month", "qualified", "qualifying", "too_late"]
+    kind: Literal["points", "average", "qualified", "qualifying", "too_late"]
     place: int = 0
     average: int = 0
     games_to_play: int = 0
-    against_house: Record | None = None
 
 
 class Morning(NamedTuple):
@@ -28,7 +28,7 @@ class Morning(NamedTuple):
     match: Match | None
     void: Literal["day", "game"] | None
     champions: list[Contender]
-    outlook: Outlook
+    outlook: Outlook | None  # None for someone who has no rival this month
 
 
 def morning(visit: Visit, player: Player) -> Morning | None:
@@ -45,18 +45,17 @@ def morning(visit: Visit, player: Player) -> Morning | None:
         mine=yesterday.standing(player.id),
         match=visit.store.house.match(player.id, moment.yesterday),
         void="day" if voids.whole_day else "game" if player.id in voids.players else None,
-        champions=leaders(contenders(visit, moment.month.previous)) if crowned else [],
+        champions=visit.store.tournaments.of(moment.month.previous).champions if crowned else [],
         outlook=_outlook(visit, player),
     )
 
 
-def _outlook(visit: Visit, player: Player) -> Outlook:
+def _outlook(visit: Visit, player: Player) -> Outlook | None:
     month, games = visit.moment.month, 0
-    table = contenders(visit, month)
-    alone = [contender.player_id for contender in table] == [player.id]
-    if alone and (matches := visit.store.house.matches(player.id, month.first)):
-        return Outlook("alone", against_house=Record.of(matches.values()))
-    for contender in table:
+    tournament = visit.store.tournaments.of(month)
+    if not tournament.has_rival(player.id):
+        return None
+    for contender in tournament.table:
         if contender.player_id == player.id and contender.points:
             return Outlook("points", contender.place)
     for row in visit.store.tournaments.averages(month):
@@ -64,8 +63,6 @@ def _outlook(visit: Visit, player: Player) -> Outlook:
             if row.place:
                 return Outlook("average", row.place, row.average)
             games = row.games
-    if visit.moment.today == month.first:
-        return Outlook("new_month")
     rest = rest_of_month(visit, player, month)
     to_play = GAMES_TO_QUALIFY - games - len(rest.begun)
     if to_play <= 0:

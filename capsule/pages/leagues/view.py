@@ -9,9 +9,9 @@ from capsule.pages.boards.leaderboard import remarks_under
 from capsule.pages.daily.play import game_awaits
 from capsule.pages.kit.changes import token_to
 from capsule.pages.kit.visit import NotFound, Visit
-from capsule.rules import standings
 from capsule.rules.days import DAY, Month
 from capsule.rules.leagues import League
+from capsule.rules.tournament import Tournament
 
 
 class Place(NamedTuple):
@@ -57,8 +57,7 @@ def show(
         raise NotFound
     month = Month.of(day)
     days = visit.store.leagues.leaderboards(league, month.first, month.last)
-    medals = (medal for each, board in days.items() for medal in board.podium(each))
-    table, rows = standings.tournament(medals, moment.last_final), days[day].rows
+    rows = days[day].rows
     return visit.page(
         "leagues/league.gmi",
         league=league,
@@ -68,8 +67,7 @@ def show(
         to_play=day == moment.today and game_awaits(visit),
         standings=rows,
         remarks=remarks_under(visit, day, rows),
-        contenders=table,
-        leaders=standings.leaders(table),
+        tournament=Tournament(days, moment.last_final),
         earlier=day > began and day - DAY,
         later=day < moment.today and day + DAY,
         earlier_month=month.first > began and month.previous,

@@ -1,12 +1,14 @@
 """One player's record, and the all-time records."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from datetime import date
 from typing import Any, NamedTuple
 
 from capsule.rules.days import Month
-from capsule.rules.standings import points_for
+from capsule.rules.standings import Leaderboard, Standing, points_for
 from capsule.store.daily.attendance import Attendances
+from capsule.store.daily.tournaments import Tournaments
 from capsule.store.database import Database
 
 
@@ -14,9 +16,11 @@ class Career(NamedTuple):
     games: int
     best: int | None
     average: float | None
-    gold: int
-    silver: int
-    bronze: int
+
+
+class Trophies(NamedTuple):
+    medals: list[int]  # how many of gold, silver and bronze
+    titles: list[Month]
 
 
 class Result(NamedTuple):
@@ -49,31 +53,33 @@ class Honours(NamedTuple):
 
 
 class Records:
-    def __init__(self, db: Database, attendances: Attendances) -> None:
+    def __init__(self, db: Database, attendances: Attendances, tournaments: Tournaments) -> None:
         self._db = db
         self._attendances = attendances
+        self._tournaments = tournaments
 
-    def career(self, player_id: int, last_final: date) -> Career:
+    def career(self, player_id: int, before: date = date.max) -> Career:
         # A game still in play would drag the average down.
-        (career,) = self._db.rows(
-            Career,
-            """SELECT * FROM (
-                SELECT count(*) AS games, max(score) AS best,
-                    avg(score) FILTER (WHERE day_counts AND (finished OR day <= :final)) AS average
-                FROM counted_games WHERE player_id = :id
-            ), (
-                SELECT count(*) FILTER (WHERE place = 1) AS gold,
-                    count(*) FILTER (WHERE place = 2) AS silver,
-                    count(*) FILTER (WHERE place = 3) AS bronze
-                FROM podiums WHERE player_id = :id AND day <= :final
-            )""",
-            {"id": player_id, "final": str(last_final)},
-        )
+        query = """SELECT count(*) AS games, max(score) AS best, avg(score) FILTER (
+                WHERE day_counts AND (finished OR day <= (SELECT final_through FROM capsule))
+            ) AS average FROM counted_games WHERE player_id = ? AND day < ?"""
+        (career,) = self._db.rows(Career, query, [player_id, str(before)])
         return career
 
-    def titles(self, player_id: int, through: Month) -> list[str]:
-        query = "SELECT month FROM champions WHERE month <= ? AND player_id = ? ORDER BY month"
-        return self._db.column(query, [str(through), player_id])
+    def trophies(self, player_id: int, last_final: date) -> Trophies:
+        months = self._tournaments.between(date.min, last_final)
+        boards = (board for tournament in months.values() for board in tournament.days.values())
+        places = [row.place for row in _medals(boards) if row.player_id == player_id]
+        titles = [
+            month
+            for month, tournament in months.items()
+            if month.last <= last_final
+            and any(row.player_id == player_id for row in tournament.champions)
+        ]
+        return Trophies([places.count(place) for place in (1, 2, 3)], titles)
+
+    def medals(self, last_final: date) -> list[Standing]:
+        return _medals(self._tournaments.top_threes(date.min, last_final).values())
 
     def history(self, player_id: int, through: date, most: int, skip: int = 0) -> list[Result]:
         """A player's games and places, newest first."""
@@ -97,9 +103,10 @@ class Records:
         return _honours(self._db.rows(Holder, query, [most - 1]), most)
 
     def most_wins(self, last_final: date, most: int) -> Honours:
-        query = """SELECT player_id, name, count(*) AS figure FROM podiums
-            JOIN accounts ON id = player_id WHERE place = 1 AND day <= ? GROUP BY player_id"""
-        return _honours(self._db.rows(Holder, query, [str(last_final)]), most)
+        wins = Counter(
+            (row.player_id, row.name) for row in self.medals(last_final) if row.place == 1
+        )
+        return _honours([Holder(*player, wins[player]) for player in sorted(wins)], most)
 
     def streaks_and_games(self, most: int) -> tuple[Honours, Honours]:
         """The longest streaks, and the most games finished."""
@@ -109,6 +116,10 @@ class Records:
             _honours([Holder(id, names[id], each.longest_streak) for id, each in everyone], most),
             _honours([Holder(id, names[id], each.games) for id, each in everyone], most),
         )
+
+
+def _medals(boards: Iterable[Leaderboard]) -> list[Standing]:
+    return [row for board in boards for row in board.medallists]
 
 
 def _result(day: str, day_counts: bool, **columns: Any) -> Result:

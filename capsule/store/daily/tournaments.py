@@ -1,45 +1,60 @@
-"""A month's medals and averages, and the champions."""
+"""Each month's tournament and averages."""
 
+from collections import defaultdict
 from datetime import date
-from typing import Any, NamedTuple
+from itertools import groupby
 
 from capsule.rules.averages import Average, ranked_averages
 from capsule.rules.days import Month
-from capsule.rules.standings import Medal
+from capsule.rules.standings import Entry, Leaderboard
+from capsule.rules.tournament import Tournament
+from capsule.store.daily.days import Days
 from capsule.store.database import Database
 
-
-class Champion(NamedTuple):
-    month: Month
-    player_id: int
-    name: str | None
-    points: int
-
-
-def _medal(day: str, **columns: Any) -> Medal:
-    return Medal(date.fromisoformat(day), **columns)
-
-
-def _champion(month: str, **columns: Any) -> Champion:
-    return Champion(Month.parse(month), **columns)
+# It steps from one day with games to the next, and CROSS JOIN has SQLite take the days first.
+# So it reads only the best few games of the days that are asked for.
+_TOP_THREES = f"""
+    WITH RECURSIVE played (this_day) AS (
+        SELECT min(day) FROM daily_games WHERE day >= :first
+        UNION ALL
+        SELECT (SELECT min(day) FROM daily_games WHERE day > this_day)
+        FROM played WHERE this_day < :last
+    )
+    SELECT day, {", ".join(Entry._fields)} FROM played CROSS JOIN counted_games ON day = this_day
+    WHERE this_day <= :last AND day_counts AND score >= coalesce((
+        SELECT score FROM counted_games WHERE day = this_day ORDER BY score DESC LIMIT 1 OFFSET 2
+    ), 0)"""
 
 
 class Tournaments:
-    def __init__(self, db: Database) -> None:
+    def __init__(self, db: Database, days: Days) -> None:
         self._db = db
+        self._days = days
 
-    def medals(self, first: date, last: date) -> list[Medal]:
-        """Podiums from the first day to the last, each from the top."""
-        query = """SELECT day, place, points, player_id, name, score FROM podiums
-            JOIN accounts ON id = player_id WHERE day BETWEEN ? AND ?
-            ORDER BY day, place, player_id"""
-        return self._db.rows(_medal, query, [str(first), str(last)])
+    def top_threes(self, first: date, last: date) -> dict[date, Leaderboard]:
+        """The top of each day's leaderboard, ties included, oldest first. Void days have none."""
+        entries = defaultdict(list)
+        for row in self._db.execute(_TOP_THREES, {"first": str(first), "last": str(last)}):
+            entries[row[0]].append(Entry._make(row[1:]))
+        return {
+            date.fromisoformat(day): Leaderboard.ranking(entries[day]) for day in sorted(entries)
+        }
 
-    def champions(self, through: Month) -> list[Champion]:
-        """Each month's champions, newest first."""
-        query = """SELECT month, player_id, name, points FROM champions
-            JOIN accounts ON id = player_id WHERE month <= ? ORDER BY month DESC, player_id"""
-        return self._db.rows(_champion, query, [str(through)])
+    def between(self, first: date, last: date) -> dict[Month, Tournament]:
+        """The months that have games, oldest first."""
+        last_final, days = self._days.calendar().final_through, self.top_threes(first, last)
+        return {
+            month: Tournament({day: days[day] for day in its_days}, last_final)
+            for month, its_days in groupby(days, Month.of)
+        }
+
+    def of(self, month: Month) -> Tournament:
+        last_final = self._days.calendar().final_through
+        return Tournament(self.top_threes(month.first, month.last), last_final)
+
+    def year_through(self, month: Month) -> dict[Month, Tournament]:
+        """That month and the eleven before it, so that no page's cost grows with the years."""
+        return self.between(month.year_ago.next.first, month.last)
 
     def averages(self, month: Month) -> list[Average]:
         """Everyone's average over the month's final days."""

@@ -17,7 +17,6 @@ class Member(NamedTuple):
     name_locked: bool
     games: int
     last_played: str | None
-    medals: int
 
 
 def members(db: Database, newest_first: bool) -> list[Member]:
@@ -25,13 +24,8 @@ def members(db: Database, newest_first: bool) -> list[Member]:
         Member,
         f"""SELECT id, name, joined, banned, name_locked,
             (SELECT count(*) FROM daily_games WHERE player_id = accounts.id) AS games,
-            (SELECT max(day) FROM daily_games WHERE player_id = accounts.id) AS last_played,
-            coalesce(medals, 0) AS medals
-        FROM accounts LEFT JOIN (
-            SELECT player_id, count(*) AS medals FROM podiums, capsule WHERE day <= final_through
-            GROUP BY player_id
-        ) ON player_id = accounts.id
-        ORDER BY id {"DESC" if newest_first else ""}""",
+            (SELECT max(day) FROM daily_games WHERE player_id = accounts.id) AS last_played
+        FROM accounts ORDER BY id {"DESC" if newest_first else ""}""",
     )
 
 
