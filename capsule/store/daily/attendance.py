@@ -1,7 +1,7 @@
-"""Finished games and streaks: one player's from their games, everyone's from a summary.
+"""Players' finished games and streaks.
 
-The table `attendance` is that summary, and covers the final days. Whatever changes
-those deletes its rows, and the server adds them again. A missing row is slow, but not wrong.
+The table `attendance` sums them up over the final days. Whatever changes a final day deletes
+its rows, and the server adds them again. Without a row, all of a player's games are read.
 """
 
 from datetime import date
@@ -25,10 +25,16 @@ class Attendances:
         self._days = days
 
     def of(self, player_id: int, through: date = date.max) -> Attendance:
+        query = "SELECT * FROM attendance WHERE player_id = ? AND last_day <= ?"
+        summary = dict(self._db.rows(_row, query, [player_id, str(through)]))
+        return self._carried_on(summary.get(player_id, Attendance()), player_id, through)
+
+    def _carried_on(self, start: Attendance, player_id: int, through: date) -> Attendance:
         # One row of text is several times quicker to read than a row for each game.
-        query = f"SELECT {_DAYS} FROM counted_games WHERE player_id = ? AND day <= ? AND finished"
-        finished = _dates(self._db.value(query, [player_id, str(through)]))
-        return Attendance().after(finished, self._days.exceptions()[player_id])
+        query = f"""SELECT {_DAYS} FROM counted_games
+            WHERE player_id = ? AND day > ? AND day <= ? AND finished"""
+        finished = _dates(self._db.value(query, [player_id, str(start.last_day), str(through)]))
+        return start.after(finished, self._days.exceptions()[player_id])
 
     def streak(self, player_id: int, moment: Moment) -> int:
         exceptions = self._days.exceptions()[player_id]
@@ -37,7 +43,8 @@ class Attendances:
     def everyone(self) -> dict[int, Attendance]:
         """All who have a finished game that counts, by their number."""
         found = dict(self._db.rows(_row, "SELECT * FROM attendance")) | self._missing()
-        # Naming every player has SQLite go straight to the end of each one's games.
+        # The list of all accounts looks needless, but with it SQLite looks up each player's open
+        # days in the index. Without it, SQLite would read every game.
         query = f"""SELECT player_id, {_DAYS} FROM counted_games WHERE finished
             AND player_id IN (SELECT id FROM accounts) AND day > {_FINAL} GROUP BY player_id"""
         exceptions = self._days.exceptions()
@@ -46,7 +53,10 @@ class Attendances:
         return dict(sorted(found.items()))
 
     def is_stale(self) -> bool:
-        return any(attendance != self.of(id) for id, attendance in self.everyone().items())
+        return any(
+            attendance != self._carried_on(Attendance(), id, date.max)
+            for id, attendance in self.everyone().items()
+        )
 
     def forget(self, player_id: int | None = None) -> None:
         """Delete one player's row, or all. Call when days become final, or their games change."""
