@@ -30,6 +30,10 @@ class Match(NamedTuple):
     house: int
 
     @property
+    def margin(self) -> int:
+        return abs(self.score - self.house)
+
+    @property
     def result(self) -> Literal["won", "lost", "drawn"]:
         if self.score == self.house:
             return "drawn"

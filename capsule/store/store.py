@@ -4,6 +4,7 @@ from pathlib import Path
 
 from capsule.store.daily.attendance import Attendances
 from capsule.store.daily.closing import Closing
+from capsule.store.daily.contests import Contests
 from capsule.store.daily.days import Days
 from capsule.store.daily.games import Games
 from capsule.store.daily.house import House
@@ -36,6 +37,7 @@ class Store:
         self.spent_links = SpentLinks(db)
         self.house = House(db, self.keyring, self.days)
         self.games = Games(db, self.keyring, self.days, self.house)
+        self.contests = Contests(self.days, self.house, self.games)
         self.leaderboards = Leaderboards(db)
         self.tournaments = Tournaments(db, self.days)
         self.attendances = Attendances(db, self.days)

@@ -43,17 +43,18 @@ def test_its_game_is_public_and_verifies_once_the_day_is_final(local, clock, far
 
 
 @pytest.mark.parametrize(
-    ("hauls", "last", "fared", "record"),
+    ("hauls", "last", "fared", "margin", "record"),
     [
-        (8, "256666", "beat", "1 won, 0 lost\n"),
-        (8, "234666", "drew with", "0 won, 0 lost, 1 drawn\n"),
-        (7, "234666", "lost to", "0 won, 1 lost\n"),
+        (8, "256666", "beat", "by 450", "1 won, 0 lost\n"),
+        (8, "234666", "drew with", "(8,600)", "0 won, 0 lost, 1 drawn\n"),
+        (7, "234666", "lost to", "by 1,000", "0 won, 1 lost\n"),
     ],
 )
-def test_a_lone_player_is_told_how_the_match_went(local, clock, hauls, last, fared, record):
+def test_a_lone_player_is_told_how_the_match_went(local, clock, hauls, last, fared, margin, record):
     ada = local.player("Ada")
     local.script(ada, TODAY, ["111234"] * hauls + [last], ["bank"] * (hauls + 1))
-    pages = [ada.get(path) for path in ("/play", f"/play/leaderboard/{TODAY}")]
+    pages = [ada.get("/play")]
+    assert f"You {fared} the house {margin}\n" in ada.get(f"/play/leaderboard/{TODAY}")
     assert f"Against the house: {record}" in local.get("/players/1")
     clock.tick(timedelta(days=1))
     pages += map(ada.get, ("/play", "/play/feed", f"/games/{TODAY}/1", f"/games/{TODAY}/1.txt"))

@@ -148,9 +148,7 @@ def test_the_result_and_the_lobby_afterwards(local):
     assert "A new personal best!" in result
     assert re.search("Round 10 banked|Farkle!", result.text)
     assert result.path("Review") == f"/games/{TODAY}/1"
-    assert f"{score:,} today and lost to the house (8,600). You are 1st of 2 so far." in ada.get(
-        "/play"
-    )
+    assert f"scored {score:,}, 1st of 2 so far, and lost to the house (8,600)." in ada.get("/play")
     assert "personal best" not in bob.get(f"/play/leaderboard/{TODAY}")
 
 

@@ -10,11 +10,12 @@ from tests.support.browser import Browser
 
 
 def opening(player):
-    return but_for_the_house(player.get("/play").text.split("\n\n")[1])
+    lobby = re.sub("The house kept .*\n\n", "", player.get("/play").text)
+    return but_for_the_house(lobby.split("\n\n")[1])
 
 
 def but_for_the_house(text):
-    return re.sub(r" and lost to the house \([\d,]+\)| You lost to the house \S+", "", text)
+    return re.sub(r",? and lost to the house \([\d,]+\)| You lost to the house \S+", "", text)
 
 
 def test_one_player_through_a_months_end(local, clock):
@@ -31,20 +32,17 @@ def test_one_player_through_a_months_end(local, clock):
     assert opening(ada).startswith("The house scored 8,600 today. Your dice are ready")
     day(25, 5)
     assert (
-        opening(ada)
-        == "Yesterday you scored 500. You finished 3rd of 4 and earned 1 point. Bob won with 900. "
+        opening(ada) == "Yesterday you scored 500, 3rd of 4. You earned 1 point. Bob won with 900. "
         "You are 3rd in the tournament."
     )
     assert "\nYesterday Bob won with 900.\n" in local.get("/")
     day(26, 1)
-    assert "You finished 4th of 4. Bob won with 900. You are 3rd" in opening(ada)
+    assert "100, 4th of 4. Bob won with 900. You are 3rd" in opening(ada)
     day(27, None)
     assert opening(ada).startswith("Yesterday Bob won with 900. Good to have you back. You are 4th")
     local.script(ada, "2026-12-28", ["122334", "122334"], ["bank"])
     day(28, None)
-    assert opening(ada).startswith(
-        "Yesterday you scored 100 (stopping in round 2). You finished 4th"
-    )
+    assert opening(ada).startswith("Yesterday you stopped in round 2, scored 100, 4th")
     tournament = ada.get("/play/tournament")
     assert (
         "You are 4th with 1 point: 2 behind the place above and 19 behind the lead." in tournament
@@ -58,16 +56,16 @@ def test_one_player_through_a_months_end(local, clock):
     assert "Yesterday is not final yet: Ada leads" in local.get("/")
     assert "2026-12-31" not in ada.get("/play/feed")
     clock.tick(60)
-    assert "You finished 1st of 4 and earned 5 points." in opening(ada)
+    assert "1,000, 1st of 4. You earned 5 points." in opening(ada)
     assert opening(ada).endswith("\n🏆 Bob is champion of December.")
     assert "You are the champion of December!" in rivals[0].get("/play")
     assert "You finished 3rd with 6 points" in ada.get("/play/tournament/2026-12")
     feed = ada.get("/play/feed")
-    assert [but_for_the_house(label) for _, label in feed.links[:2]] == [
-        "2026-12-31 You scored 1,000, finishing 1st of 4",
-        "2026-12-30 You scored 100, finishing 4th of 4",
+    assert [but_for_the_house(label) for _, label in feed.links[1:3]] == [
+        "2026-12-31 You scored 1,000, 1st of 4",
+        "2026-12-30 You scored 100, 4th of 4",
     ]
-    assert "You scored 1,000" in ada.get(feed.links[0][0])
+    assert "You scored 1,000" in ada.get(feed.links[1][0])
     assert "3,Ada,6,317," in local.get("/averages/2026-12.csv")
 
 

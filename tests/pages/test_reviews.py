@@ -45,7 +45,7 @@ def test_a_costly_choice_in_plain_words_and_the_days_mentions(local):
     board = local.get("/leaderboard")
     assert board.link("Sharpest play: Bob") == f"/games/{TODAY}/2"
     assert board.link("Cruellest dice: Ada") == f"/games/{TODAY}/1"
-    assert "Bob scored 10,000 and beat the house (8,600), 1st of 3" in local.get(
+    assert "Bob scored 10,000, 1st of 3 so far, and beat the house (8,600)" in local.get(
         f"/games/{TODAY}/2.txt"
     )
 

@@ -119,6 +119,21 @@ def test_the_third_releases_other_links_and_its_matches(upgrade):
     assert all(fared in old.local.get(url) for url, fared in old.then["matches"].items())
 
 
+def test_the_third_releases_past_months_get_their_verdicts(upgrade):
+    """Ada won 11 of November's 29 days, and Bob none of his 13. October had only three."""
+    old = upgrade(3)
+    verdicts = {
+        name: [label for url, label in old.visitor(name).get("/play/feed").links if "?v" in url]
+        for name in ("Ada", "Bob", "Cy")
+    }
+    assert verdicts == {
+        "Ada": ["2026-11-30 You took November from the house"],
+        "Bob": ["2026-11-30 The house kept November: you had 0 of 5 wins"],
+        "Cy": [],
+    }
+    assert "taken from the house: November 2026" in old.local.get("/players/1")
+
+
 @pytest.mark.parametrize("release", [1, 2])
 def test_past_puzzles_are_as_they_were(upgrade, clock, release):
     """Puzzles came with the second release, and followed from the date alone."""

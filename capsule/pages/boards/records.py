@@ -19,11 +19,13 @@ def player(visit: Visit, player_id: int, page: int = 1) -> Response:
         raise NotFound
     career = records.career(player_id)
     paging = Paging.of(page, career.games, _GAMES_A_PAGE)
+    contests = visit.store.contests.since(shown, visit.first_day, moment)
     return visit.page(
         "boards/player.gmi",
         player=shown,
         career=career,
         against_house=Record.of(visit.store.house.matches(player_id).values()),
+        months_taken=[each.month for each in contests if each.taken_on],
         streak=visit.store.attendances.streak(player_id, moment),
         longest_streak=visit.store.attendances.of(player_id).longest_streak,
         trophies=records.trophies(player_id, moment.last_final),

@@ -22,6 +22,7 @@ def tournament(visit: Visit, month: Month | None = None) -> Response:
         months=months,
         tournament=shown,
         prospects=mine,
+        contest=mine and player and visit.store.contests.of(player, months.shown, visit.moment),
         contenders=[*shown.table, mine.row]
         if mine and mine.row not in shown.table
         else shown.table,

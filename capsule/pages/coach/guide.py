@@ -4,6 +4,7 @@ from jetforce import Response
 
 from capsule.pages.kit.visit import Visit
 from capsule.rules.coach import coach_for
+from capsule.rules.contest import wins_needed
 from capsule.rules.game import Roll
 from capsule.rules.scoring import FARKLE
 
@@ -11,7 +12,7 @@ _OPENINGS = ("123455", "112346", "222345", "122234", "234445", "115566")
 
 
 def rules(visit: Visit) -> Response:
-    return visit.page("coach/rules.gmi")
+    return visit.page("coach/rules.gmi", wins_needed=wins_needed)
 
 
 def strategy(visit: Visit) -> Response:

@@ -55,8 +55,10 @@ def to_share(visit: Visit, day: date, player_id: int) -> Response:
     daily = counted_game(visit, day, player_id)
     if not daily.is_closed(visit.moment):
         raise NotFound
+    player = visit.store.players.numbered(player_id)
     text = visit.render(
         "coach/share.txt",
+        contest=player and visit.store.contests.after(player, day, visit.moment),
         summary=review(daily.game).summary,
         streak=daily.game.over and visit.store.attendances.of(player_id, day).streak,
         **_result(visit, daily),

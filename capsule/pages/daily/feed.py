@@ -17,10 +17,17 @@ def feed(visit: Visit) -> Response:
         for room in rooms
         if room.needs(player.id)
     ]
+    results = {each.day: each for each in store.records.history(player.id, last_final, _RESULTS)}
+    contests = store.contests.since(player, visit.moment.month.year_ago.first, visit.moment)
+    verdicts = {each.month.last: each for each in contests if each.is_decided}
+    days = {*results, *(day for day in verdicts if day <= last_final)}
     return visit.feed(
         "daily/feed.gmi",
         player=player,
         tables=[(room, visit.calendar.local_date(since)) for room, since in awaiting],
-        results=store.records.history(player.id, last_final, _RESULTS),
-        matches=store.house.matches(player.id),
+        days=sorted(days, reverse=True),
+        verdicts=verdicts,
+        taken={each.taken_on: each for each in contests},
+        results=results,
+        matches=store.house.matches(player.id, min(results, default=last_final)),
     )

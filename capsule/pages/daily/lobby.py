@@ -1,11 +1,12 @@
 """The lobby: the one page that asks for a certificate."""
 
 from datetime import timedelta
+from typing import Literal
 
 from jetforce import Response, Status
 
 from capsule.pages.account.devices import should_offer_recovery
-from capsule.pages.daily.morning import morning
+from capsule.pages.daily.morning import last_month, morning
 from capsule.pages.daily.play import leftover
 from capsule.pages.kit import templates, tokens
 from capsule.pages.kit.certificates import Certificate
@@ -13,6 +14,7 @@ from capsule.pages.kit.visit import Visit
 from capsule.pages.leagues.view import places
 from capsule.pages.xarkle.hall import waiting_for
 from capsule.rules import names
+from capsule.rules.standings import Standing
 from capsule.store.people.players import Player
 
 # A phone whose clock runs ahead makes certificates that start a little in the future.
@@ -43,25 +45,40 @@ def lobby(visit: Visit, invitation: str = "") -> Response:
         return visit.page("daily/banned.gmi", has_account=True)
     moment, today = visit.moment, store.leaderboards.of(visit.moment.today)
     mine = today.standing(player.id)
-    played = mine is not None and mine.finished
+    state = _state(visit, player, mine)
     return visit.page(
         "daily/lobby.gmi",
         player=player,
         crowded=True,
         expires_in=_expires_in(visit, certificate, player),
-        morning=not played and morning(visit, player),
-        leftover=leftover(visit),
+        state=state,
+        morning=state != "played" and morning(visit, player),
+        last_month=last_month(visit, player),
+        contest=store.contests.of(player, moment.month, moment),
+        leftover=state == "leftover" and leftover(visit),
         mine=mine,
-        played=played,
         players=today.players,
         house=store.house.to_beat(moment.today),
         match=store.house.match(player.id, moment.today),
         leagues=places(visit, player.id, moment.today if mine else moment.yesterday),
-        voids=store.days.voids(moment.today),
+        void_day=store.days.is_void(moment.today),
         streak=store.attendances.streak(player.id, moment),
         offer_recovery=should_offer_recovery(visit, player),
         xarkle=not visit.settings.no_xarkle and waiting_for(visit, player),
     )
+
+
+def _state(
+    visit: Visit, player: Player, mine: Standing | None
+) -> Literal["leftover", "void", "sits_out", "played", "begun", "ready"]:
+    """Where the player is with today's game."""
+    if leftover(visit):
+        return "leftover"
+    if player.id in visit.store.days.voids(visit.moment.today).players:
+        return "void"
+    if not player.may_play(visit.moment.today):
+        return "sits_out"
+    return "ready" if mine is None else "played" if mine.finished else "begun"
 
 
 def _expires_in(visit: Visit, certificate: Certificate, player: Player | None) -> timedelta | None:

@@ -5,6 +5,7 @@ from typing import Final, Literal, NamedTuple
 from capsule.pages.boards.tournament import rest_of_month
 from capsule.pages.kit.visit import Visit
 from capsule.rules.averages import GAMES_TO_QUALIFY
+from capsule.rules.contest import Contest
 from capsule.rules.house import Match
 from capsule.rules.standings import Leaderboard, Standing
 from capsule.rules.tournament import Contender
@@ -48,6 +49,16 @@ def morning(visit: Visit, player: Player) -> Morning | None:
         champions=visit.store.tournaments.of(moment.month.previous).champions if crowned else [],
         outlook=_outlook(visit, player),
     )
+
+
+def last_month(visit: Visit, player: Player) -> Contest | None:
+    """Last month against the house, up to the day of the player's first game in this one."""
+    moment = visit.moment
+    last_played = visit.store.games.last_day(player.id, before=moment.today)
+    if last_played is None or last_played >= moment.month.first:
+        return None
+    contest = visit.store.contests.of(player, moment.month.previous, moment)
+    return contest if contest.is_decided else None
 
 
 def _outlook(visit: Visit, player: Player) -> Outlook | None:

@@ -6,6 +6,7 @@ from jetforce import Response
 
 from capsule.pages.account.devices import should_offer_recovery
 from capsule.pages.boards.leaderboard import leaderboard, standings
+from capsule.pages.daily.play import game_awaits
 from capsule.pages.kit.changes import token_to
 from capsule.pages.kit.visit import Visit
 from capsule.pages.leagues.view import places
@@ -26,6 +27,9 @@ def result(visit: Visit, day: date) -> Response:
         crowded=True,
         game=daily.game,
         closed=closed,
+        contest=closed and store.house.plays_on(day) and store.contests.after(player, day, moment),
+        has_medal=board.standing(player.id) in board.medallists,
+        to_play=game_awaits(visit),
         outcome=store.games.outcome(player.id, day),
         streak=store.attendances.of(player.id, day).streak,
         first_game=daily.game.over and best is None,

@@ -1,0 +1,55 @@
+"""Players' months against the house, worked out from their games."""
+
+from datetime import date
+
+from capsule.rules.contest import Contest
+from capsule.rules.counting import counts
+from capsule.rules.days import DAY, Moment, Month, days_from
+from capsule.store.daily.days import Days
+from capsule.store.daily.games import Games
+from capsule.store.daily.house import House
+from capsule.store.people.players import Player
+
+
+class Contests:
+    def __init__(self, days: Days, house: House, games: Games) -> None:
+        self._days = days
+        self._house = house
+        self._games = games
+
+    def of(self, player: Player, month: Month, moment: Moment) -> Contest:
+        """As it stands now."""
+        return self._months(player, [month], month.last, self._open_from(player, moment))[0]
+
+    def after(self, player: Player, day: date, moment: Moment) -> Contest:
+        """As a day's game left it. Later games do not change what its result says."""
+        if day == moment.today:
+            return self.of(player, moment.month, moment)
+        return self._months(player, [Month.of(day)], day, day + DAY)[0]
+
+    def since(self, player: Player, first: date, moment: Moment) -> list[Contest]:
+        """Each of the player's months from that of `first` to this one, oldest first."""
+        first = max(first, self._first_day(player))
+        months = sorted(set(map(Month.of, days_from(first, moment.today))))
+        return self._months(player, months, moment.today, self._open_from(player, moment))
+
+    def _months(
+        self, player: Player, months: list[Month], through: date, open_from: date
+    ) -> list[Contest]:
+        if not months:
+            return []
+        first, exceptions = self._first_day(player), self._days.exceptions()[player.id]
+        matches, found = self._house.matches(player.id, months[0].first, through), []
+        for month in months:
+            days = days_from(max(first, month.first), month.last)
+            theirs = [day for day in days if counts(day, "month", exceptions)]
+            found.append(Contest.over(month, theirs, matches, open_from))
+        return found
+
+    def _first_day(self, player: Player) -> date:
+        return max(date.fromisoformat(player.joined), self._house.first_day())
+
+    def _open_from(self, player: Player, moment: Moment) -> date:
+        """The first day that the player can still win. After midnight, that takes a game begun."""
+        begun = [day for day in moment.open_days[:-1] if self._games.played(player.id, day)]
+        return min([*begun, moment.today if player.may_play(moment.today) else moment.today + DAY])

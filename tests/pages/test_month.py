@@ -1,0 +1,109 @@
+"""The month against the house, told alike on every page."""
+
+from datetime import date
+
+import pytest
+
+from capsule.rules.days import Month, days_from
+
+
+@pytest.fixture
+def ada(local):
+    return local.player("Ada")
+
+
+@pytest.fixture
+def play(local, clock, ada):
+    """Plays a day of 2027, scoring 30,000 or 100."""
+
+    def play_day(day, wins):
+        clock.move_to(f"2027-{day} 12:00")
+        local.get("/rules")
+        local.script(
+            ada,
+            f"2027-{day}",
+            *((["111111"] * 10, ["bank"] * 10) if wins else (["122334"], ["bank"])),
+        )
+        paths = ("/play", f"/play/leaderboard/2027-{day}", f"/games/2027-{day}/1.txt")
+        return [ada.get(path) for path in paths]
+
+    return play_day
+
+
+def test_the_twelfth_win_takes_the_month(local, clock, ada, play):
+    for day in range(1, 12):
+        pages = play(f"03-{day:02}", wins=True)
+        standing = f"{day} of 12 wins toward taking March from the house, with {31 - day} days"
+        assert all(standing in page for page in pages)
+    assert all("11 of 12 wins" in page for page in play("03-12", wins=False))
+    clock.move_to("2027-03-13 09:00")
+    assert "11 of 12 wins toward taking March from the house, with 19 days" in ada.get("/play")
+    lobby, result, shared = play("03-13", wins=True)
+    assert "That makes 12 wins. You took March from the house!" in result
+    assert "Ada took March from the house!" in shared and "You took March" in lobby
+    assert "taken from the house: March 2027\n" in local.get("/players/1")
+    for page in play("03-14", wins=False):
+        assert "took March from the house, with 12 wins" in page and "That makes" not in page
+    assert "That win took the month" in ada.get("/play/feed").links[0][1]
+    assert "then had 3 of 12 wins" in ada.get("/play/leaderboard/2027-03-03")
+
+    clock.move_to("2027-04-09 12:00")
+    assert "You took March from the house" in ada.get("/play")
+    url, label = ada.get("/play/feed").links[0]
+    assert label == "2027-03-31 You took March from the house" and "You took March" in ada.get(url)
+    assert "You took March" in play("04-09", wins=True)[0]
+    assert "March" not in play("04-10", wins=True)[0]
+
+
+def test_a_month_goes_out_of_reach_and_the_house_keeps_it(local, clock, ada, play):
+    assert all("1 of 12 wins" in page for page in play("03-20", wins=True))
+    for page in play("03-21", wins=False):
+        assert "March is out of reach at 1 of 12 wins" in page and "begins on 1 April" in page
+    for page in play("03-31", wins=True):
+        assert "The house kept March" in page and "begins tomorrow" in page
+    assert "kept March" not in ada.get("/play/feed")
+    clock.move_to("2027-04-01 00:30")
+    assert "The house kept March: you had 2 of 12 wins.\n" in ada.get("/play")
+    assert ada.get("/play/feed").link("2027-03-31 The house kept March")
+    assert "taken from" not in local.get("/players/1")
+
+
+def test_a_game_finished_after_midnight_can_take_the_month_before(local, clock, ada):
+    local.script(ada, "2026-12-30", ["111111"] * 10, ["bank"] * 10)
+    clock.move_to("2026-12-31 23:59")
+    local.script(ada, "2026-12-31", ["111111"] * 10, ["bank"] * 9)
+    clock.move_to("2027-01-01 00:10")
+    assert "December" not in ada.get("/play")
+    result = ada.play()
+    assert "You took December from the house!" in result and result.link("On to today's game")
+
+
+@pytest.mark.parametrize(
+    ("joined", "line"),
+    [
+        ("2027-02-01", "0 of 11 wins"),
+        ("2027-04-01", "0 of 12 wins"),
+        ("2027-04-26", "0 of 2 wins"),
+        ("2027-04-27", "Your month against the house begins on 1 May."),
+    ],
+)
+def test_it_takes_two_in_five_of_the_days_since_joining(local, clock, joined, line):
+    clock.move_to(f"{joined} 12:00")
+    assert line in local.player("Bob").get("/play")
+
+
+def test_an_excused_day_is_one_of_them(local, ada):
+    for day in days_from(date(2026, 12, 25), Month(2026, 12).last):
+        local.store.closing.note(day, excused=True)
+    assert "0 of 2 wins" in ada.get("/play")
+
+
+def test_a_place_among_others_is_told_first_and_the_links_are_in_order(local, ada):
+    for hundreds, name in [(9, "Bob"), (3, "Cy"), (2, "Di"), (1, "Eve")]:
+        local.score(local.player(name), "2026-12-25", hundreds)
+    local.score(ada, "2026-12-25", 5)
+    page = ada.get("/play/leaderboard/2026-12-25")
+    assert "\n### 🥈 You are 2nd of 5 so far\n### 🏠 You lost to the house by 8,100\n" in page
+    assert "Your next game is in 12 hours." in page
+    labels = [label.split()[-1] for _, label in page.links]
+    assert labels == ["Review", "result", "something", "code", "leaderboard", "Lobby", "Home"]
