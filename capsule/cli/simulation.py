@@ -3,6 +3,7 @@
 import random
 from datetime import date
 
+from capsule.rules import goals
 from capsule.rules.coach import coach_for
 from capsule.rules.days import DAY, days_from
 from capsule.rules.game import Game, Roller
@@ -38,11 +39,8 @@ def simulate(store: Store, today: date, days: int, players: int, turnout: float 
                     daily = store.games.offered(player_id, day)
                     game = play_out(daily.game, daily.roller, slip, chance)
                     # Judging the chase is slow, so only the latest games get it.
-                    marks = (
-                        store.leaderboards.field(day, player_id).marks
-                        if day >= today - DAY
-                        else None
-                    )
+                    rivals = store.leaderboards.top_rivals(day, player_id)
+                    marks = goals.marks(rivals) if day >= today - DAY else None
                     store.games.record(daily, game, marks)
     store.attendances.forget()
     store.house.summarise()

@@ -1,14 +1,10 @@
-"""What a player in mid-game can still play for, and what they have passed."""
+"""What a player in mid-game is playing for: the house, and a place or a score of their own."""
 
-from bisect import bisect
 from collections.abc import Sequence
-from operator import neg
 from typing import Literal, NamedTuple
 
 from capsule.rules.chase import STEP, Need, best_percent
 from capsule.rules.game import Game
-
-PERCENT_WITHIN_REACH = 10
 
 
 class Marks(NamedTuple):
@@ -18,79 +14,55 @@ class Marks(NamedTuple):
     third: int
 
 
-class Field(NamedTuple):
-    """The scores that a player is up against."""
+class Rival(NamedTuple):
+    name: str | None
+    score: int
 
-    rivals: Sequence[int]  # best first
-    own_best: int | None  # None in a player's first game
 
-    @property
-    def marks(self) -> Marks:
-        first, _, third = [*self.rivals[:3], 0, 0, 0][:3]
-        return Marks(first, third)
-
-    def neighbours(self, score: int) -> tuple[int, int]:
-        """The nearest rivals' scores: one not yet passed, and one passed. 0 for none."""
-        ahead = bisect(self.rivals, -score, key=neg)
-        return self.rivals[ahead - 1] if ahead else 0, next(iter(self.rivals[ahead:]), 0)
+def marks(rivals: Sequence[Rival]) -> Marks:
+    first, _, third = [*(rival.score for rival in rivals), 0, 0, 0][:3]
+    return Marks(first, third)
 
 
 class Target(NamedTuple):
-    kind: Literal["first", "shared_first", "house", "third", "player", "own_best"]
+    kind: Literal["house", "place", "average", "best"]
     score: int
+    place: int = 0
+    holder: str | None = None
 
     @property
     def total(self) -> int:
-        """The score that it takes. Equal scores share a place, but the others must be passed."""
-        return self.score if self.kind in ("first", "third") else self.score + STEP
-
-    def reached_with(self, score: int) -> "Target":
-        shared = self.kind == "first" and score == self.score
-        return self._replace(kind="shared_first") if shared else self
+        """The score that reaches it. Equal scores share a place, but the others must be passed."""
+        return self.score if self.kind == "place" else (self.score // STEP + 1) * STEP
 
 
 class Goal(NamedTuple):
     target: Target
-    short: int  # points still needed after banking now
-    percent: int | None  # the chance with best play from this roll; None if too far off to solve
+    state: Literal["reached", "level", "bank_to_reach", "bank_to_level", "short"]
+    short: int = 0  # the points still needed after banking now
+    percent: int | None = None  # the chance with best play; None if it is too far off to solve
 
 
-class Progress(NamedTuple):
-    passed: Target | None
-    goal: Goal | None
+def next_place(score: int, rivals: Sequence[Rival]) -> Target:
+    """The next place up the podium, or the one that a leader defends. `rivals` are best first."""
+    scores = [rival.score for rival in rivals]
+    at = scores.index(min((each for each in scores if each > score), default=scores[0]))
+    return Target("place", scores[at], at + 1, rivals[at].name)
 
 
-def progress(game: Game, field: Field, house: int | None) -> Progress:
-    """The best target that is passed, and the best within reach or else the nearest."""
-    score, (first, third) = game.score, field.marks
-    above, below = field.neighbours(score)
-    targets = [
-        Target("first", first),
-        Target("house", house or 0),
-        Target("third", third),
-        Target("player", above),
-        Target("own_best", field.own_best or 0),
-    ]
-    ahead = [each for each in targets if each.score and each.total > score]
-    passed = [each.reached_with(score) for each in targets if each.score and each.total <= score]
-    if below:
-        passed.append(Target("player", below))
-    return Progress(next(iter(passed), None), _goal(game, ahead))
+def own_mark(score: int, average: int | None, best: int) -> Target:
+    """A lone player plays for their average, and once past it for their best."""
+    if average is not None and score <= average < best:
+        return Target("average", average)
+    return Target("best", best)
 
 
-def _goal(game: Game, ahead: list[Target]) -> Goal | None:
-    too_far = []
-    for target in ahead:
-        goal = _aiming_at(game, target)
-        if (goal.percent or 0) >= PERCENT_WITHIN_REACH:
-            return goal
-        too_far.append(goal)
-    return min(too_far, key=lambda each: each.target.total, default=None)
-
-
-def _aiming_at(game: Game, target: Target) -> Goal:
+def goal(game: Game, target: Target) -> Goal:
     need = Need.at(game.roll, game.score, target.total)
-    short = max(0, need.points - game.roll.bankable)
-    if not short:
-        return Goal(target.reached_with(game.score + game.roll.bankable), 0, 100)
-    return Goal(target, short, best_percent(need, game.roll) if need.solvable else None)
+    if need.points <= 0:
+        return Goal(target, "level" if game.score == target.score else "reached")
+    if need.points <= game.roll.bankable:
+        ties = game.score + game.roll.bankable == target.score
+        return Goal(target, "bank_to_level" if ties else "bank_to_reach")
+    percent = best_percent(need, game.roll) if need.solvable else None
+    return Goal(target, "short", need.points - game.roll.bankable, percent)

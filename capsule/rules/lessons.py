@@ -5,10 +5,10 @@ from typing import Literal
 from capsule.rules.game import Game
 from capsule.rules.scoring import FARKLE
 
-Lesson = Literal["farkle", "fill", "scoring", "banking"]
+Lesson = Literal["farkle", "fill", "scoring", "banking", "house"]
 
 
-def lesson(game: Game) -> Lesson | None:
+def lesson(game: Game, has_house: bool) -> Lesson | None:
     """The first thing that fits the roll being decided, and that no earlier page has explained."""
     taught: list[Lesson | None] = []
     farkled = False
@@ -19,6 +19,7 @@ def lesson(game: Game) -> Lesson | None:
                 "fill": FARKLE.best_keeps[roll.dice][-1].fills,
                 "scoring": True,
                 "banking": True,
+                "house": has_house,
             }
             new = (each for each, fits in fitting.items() if fits and each not in taught)
             taught.append(next(new, None))

@@ -136,7 +136,7 @@ def test_no_page_holds_up_a_match_on_a_void_day(local, farkle):
     pages = [ada.get("/play"), ada.board(), ada.get("/"), ada.play(), ada.get("/play")]
     pages += map(ada.get, ("/leaderboard", f"/games/{TODAY}/1.txt", "/players/1"))
     assert not any(re.search("8,600|beat|won", page.text) for page in pages)
-    assert all("no match against the house" in pages[number] for number in (0, 3, 4, 5))
+    assert all("no match against the house" in pages[number] for number in (0, 1, 3, 4, 5))
     assert "Ada, 10,000" in local.get("/records")
 
 

@@ -19,7 +19,7 @@ def test_the_play_page(local):
         "```Nothing scores in 2 2 3 3 4",
     ]
     assert lines[10:12] == ["### Fresh dice for round 3", "```You rolled 1 4 4 4 5 6"]
-    assert lines[18:29] == [
+    assert lines[18:30] == [
         "=> /play/m/TOKEN/bank 💰 Bank 550",
         "=> /play/m/TOKEN/1 🎲 Keep 1, roll 5: 100 at 8% risk",
         "=> /play/m/TOKEN/15 🎲 Keep 1 5, roll 4: 150 at 16% risk",
@@ -28,8 +28,9 @@ def test_the_play_page(local):
         "=> /play/m/TOKEN/14445 🎲 Keep 1 4 4 4 5, roll 1: 550 at 67% risk",
         "=> /play/m/TOKEN/keep Choose dice yourself",
         "",
-        "You hold first place, and beating the house takes 7,100 more than you can bank now"
-        " (10% chance).",
+        "The house has 8,600. Beating it takes 7,100 more than you can bank now"
+        " (10% with best play).",
+        "You are 1st, ahead of Bob (900).",
         "Tip: A roll with nothing that scores is a farkle. It loses the round's points, but never"
         " what you have banked.",
         "Scorecard: 1,000 · farkle",
@@ -67,7 +68,7 @@ def test_a_first_game_explains_each_thing_once_and_a_second_nothing(local):
     rolls = ["122334", "12334", "2233", "122334", "123456", "123456"]
     moves = ["1", "1", "bank", "bank"]
     tips = [tip(ada, rolls, moves[:made]) for made in range(1, 5)]
-    assert tips == ["Banking adds", "A roll", "Scoring with", ""]
+    assert tips == ["Banking adds", "A roll", "Scoring with", "The house"]
     local.script(ada, "2026-12-23", rolls, moves[:1])
     assert tip(ada, rolls, moves[:1]) == "Banking adds"
     local.score(ada, "2026-12-24", 0)

@@ -1,14 +1,13 @@
 """The daily game: the play page, and the moves on it."""
 
-from functools import partial
-
 from jetforce import Response
 
 from capsule.pages.kit import templates, tokens
 from capsule.pages.kit.moves import attempt, spelling
 from capsule.pages.kit.visit import ToLobby, Visit
+from capsule.rules import goals
 from capsule.rules.game import Roll
-from capsule.rules.goals import Field, progress
+from capsule.rules.goals import Rival, Target
 from capsule.rules.lessons import lesson
 from capsule.store.daily.games import DailyGame
 
@@ -32,12 +31,12 @@ def make_move(visit: Visit, token: str, move: str) -> Response:
         outcome = attempt(visit, daily.game, daily.roller, move)
         if isinstance(outcome, Response):
             return outcome
-        field = visit.store.leaderboards.field(daily.day, player.id)
+        rivals = visit.store.leaderboards.top_rivals(daily.day, player.id)
         if outcome:
             if visit.certificate and not daily.game.last_decided:
                 visit.store.devices.describe(visit.certificate.device(daily.day))
-            daily = games.record(daily, outcome, field.marks)
-    return _play_page(visit, daily, field)
+            daily = games.record(daily, outcome, goals.marks(rivals))
+    return _play_page(visit, daily, rivals)
 
 
 def _is_for(visit: Visit, token: str, daily: DailyGame, roll: Roll) -> bool:
@@ -80,19 +79,28 @@ def _current(visit: Visit) -> DailyGame:
     return leftover(visit) or visit.store.games.offered(player.id, visit.moment.today)
 
 
-def _play_page(visit: Visit, daily: DailyGame, field: Field | None = None) -> Response:
+def _play_page(visit: Visit, daily: DailyGame, rivals: list[Rival] | None = None) -> Response:
     if not daily.counts:
         raise ToLobby
     if daily.game.over:
         return visit.redirect(f"/play/leaderboard/{daily.day}")
-    leaderboards = visit.store.leaderboards
-    field = field or leaderboards.field(daily.day, daily.player_id)
+    store, game = visit.store, daily.game
+    if rivals is None:
+        rivals = store.leaderboards.top_rivals(daily.day, daily.player_id)
+    house = store.house.to_beat(daily.day, daily.draw)
+    first_game = store.records.is_first_game(daily.player_id, daily.day)
+    targets = [] if house is None else [Target("house", house)]
+    if rivals:
+        targets.append(goals.next_place(game.score, rivals))
+    elif not first_game:
+        career = store.records.career(daily.player_id, before=daily.day)
+        targets.append(goals.own_mark(game.score, career.average, career.best or 0))
     return visit.bare_page(
         "daily/play.gmi",
-        game=daily.game,
+        game=game,
         day=daily.day,
-        link=f"/play/m/{tokens.make(visit, tokens.to_move(daily, daily.game.roll))}",
-        progress=progress(daily.game, field, visit.store.house.to_beat(daily.day, daily.draw)),
-        rival_with=partial(leaderboards.rival_with, daily.day, daily.player_id),
-        lesson=field.own_best is None and lesson(daily.game),
+        link=f"/play/m/{tokens.make(visit, tokens.to_move(daily, game.roll))}",
+        void_day=house is None and store.days.is_void(daily.day),
+        goals=[goals.goal(game, target) for target in targets],
+        lesson=first_game and lesson(game, has_house=house is not None),
     )

@@ -20,7 +20,8 @@ def result(visit: Visit, day: date) -> Response:
     if daily is None or not daily.counts:
         return leaderboard(visit, day)
     board = store.leaderboards.of(day)
-    closed, best = daily.is_closed(moment), store.leaderboards.best_before(day, player.id)
+    closed, first_game = daily.is_closed(moment), store.records.is_first_game(player.id, day)
+    best = None if first_game else store.records.career(player.id, before=day).best
     may_say = daily.game.over and day in moment.open_days and not visit.settings.no_remarks
     return visit.page(
         "daily/result.gmi",
@@ -32,7 +33,7 @@ def result(visit: Visit, day: date) -> Response:
         to_play=game_awaits(visit),
         outcome=store.games.outcome(player.id, day),
         streak=store.attendances.of(player.id, day).streak,
-        first_game=daily.game.over and best is None,
+        first_game=daily.game.over and first_game,
         old_best=best if closed and best is not None and daily.game.score > best else None,
         offer_recovery=should_offer_recovery(visit, player),
         leagues=places(visit, player.id, day),

@@ -3,11 +3,9 @@
 from datetime import date
 from typing import NamedTuple
 
-from capsule.rules.goals import Field
+from capsule.rules.goals import Rival
 from capsule.rules.standings import Entry, Leaderboard
 from capsule.store.database import Database
-
-_RIVALS = "FROM counted_games WHERE day = ? AND player_id != ?"
 
 
 class Mention(NamedTuple):
@@ -24,22 +22,11 @@ class Leaderboards:
         entries = self._db.select(Entry, "counted_games WHERE day = ?", [str(day)])
         return Leaderboard.ranking(entries)
 
-    def field(self, day: date, player_id: int) -> Field:
-        rivals = f"SELECT score {_RIVALS} ORDER BY score DESC"
-        scores = self._db.column(rivals, [str(day), player_id])
-        return Field(scores, self.best_before(day, player_id))
-
-    def best_before(self, day: date, player_id: int) -> int | None:
-        """None until the player has finished a game."""
-        query = """SELECT CASE WHEN max(finished) THEN max(score) END FROM counted_games
-            WHERE day < ? AND player_id = ?"""
-        best: int | None = self._db.value(query, [str(day), player_id])
-        return best
-
-    def rival_with(self, day: date, player_id: int, score: int) -> str | None:
-        query = f"SELECT name {_RIVALS} AND score = ? LIMIT 1"
-        name: str | None = self._db.value(query, [str(day), player_id, score])
-        return name
+    def top_rivals(self, day: date, player_id: int) -> list[Rival]:
+        """The three best of the other players who have banked anything, best first."""
+        source = """counted_games WHERE day = ? AND player_id != ? AND score > 0
+            ORDER BY score DESC, player_id LIMIT 3"""
+        return self._db.select(Rival, source, [str(day), player_id])
 
     def sharpest(self, day: date) -> Mention | None:
         return self._best(day, "sharpness", "sharpness DESC, score DESC")

@@ -15,7 +15,7 @@ from capsule.store.database import Database
 class Career(NamedTuple):
     games: int
     best: int | None
-    average: float | None
+    average: int | None
 
 
 class Trophies(NamedTuple):
@@ -60,11 +60,16 @@ class Records:
 
     def career(self, player_id: int, before: date = date.max) -> Career:
         # A game still in play would drag the average down.
-        query = """SELECT count(*) AS games, max(score) AS best, avg(score) FILTER (
+        query = """SELECT count(*) AS games, max(score) AS best, CAST(round(avg(score) FILTER (
                 WHERE day_counts AND (finished OR day <= (SELECT final_through FROM capsule))
-            ) AS average FROM counted_games WHERE player_id = ? AND day < ?"""
+            )) AS INTEGER) AS average FROM counted_games WHERE player_id = ? AND day < ?"""
         (career,) = self._db.rows(Career, query, [player_id, str(before)])
         return career
+
+    def is_first_game(self, player_id: int, day: date) -> bool:
+        """A game that was left unfinished does not count as an earlier one."""
+        query = "SELECT 1 FROM counted_games WHERE player_id = ? AND day < ? AND finished LIMIT 1"
+        return not self._db.value(query, [player_id, str(day)])
 
     def trophies(self, player_id: int, last_final: date) -> Trophies:
         months = self._tournaments.between(date.min, last_final)
