@@ -58,3 +58,10 @@ def test_a_dead_one_says_so_and_reveals_nothing(local, clock):
     pages.add(bob.get("/play/xarkle/1/invitation").bare)
     (page,) = pages
     assert "invitation no longer works" in page and "for a new one" in page
+
+
+def test_a_leagues_gives_its_size_and_the_rules_and_then_leads_with_join(local):
+    page = local.get(invite(local.player("Ada"), "league"))
+    assert "It has 1 member." in page and page.link("Rules") == "/rules"
+    back = local.newcomer().follow(page.links[0][0], "Choose a name", "Bob")
+    assert back.text.splitlines()[1].endswith("Join “Us”") and "daily dice game" not in back

@@ -26,7 +26,7 @@ def arrive(visit: Visit) -> Response:
 def invitation_page(visit: Visit, invitation: str) -> Response:
     kind, number, key = invitation.split("-")
     if kind == "league":
-        return membership.invitation(visit, int(number), key)
+        return membership.invitation(visit, int(number), key, read=True)
     if visit.settings.no_xarkle:
         return visit.notice("dead_invitation", "/play")
     return view.invited(visit, int(number), key)

@@ -31,14 +31,18 @@ def _inviting(visit: Visit, league_id: int, key: str) -> League | None:
     return None
 
 
-def invitation(visit: Visit, league_id: int, key: str = "") -> Response:
-    """Open to anyone with the link, so that they can see what they would be signing up for."""
+def invitation(visit: Visit, league_id: int, key: str = "", read: bool = False) -> Response:
+    """Open to anyone with the link, so that they can see what they would be signing up for.
+
+    Someone who is back from signing up has `read` it already.
+    """
     league, player = _inviting(visit, league_id, key), visit.player
     if league is None:
         return visit.notice("dead_invitation", "/play")
     return visit.page(
         "leagues/invitation.gmi",
         league=league,
+        read=read,
         member=player and league.member(player.id),
         token=player and token_to(visit, player, "join", league_id, key),
     )
