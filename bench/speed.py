@@ -19,6 +19,7 @@ from bench.subjects import (
     Identities,
     Rival,
     dataset,
+    decade,
     provide,
     release,
     rival_commands,
@@ -158,6 +159,17 @@ def pages(bench):
         row(label, *(f"{trial.against(hello):.1f}" for trial in trials))
 
 
+def years(bench):
+    """The pages that show a month or twelve, after ten years of play and after one."""
+    servers = [bench.farkle(50), bench.serve(decade(bench.cache))]
+    players = [server.veteran() for server in servers]
+    heading("CPU ms at 50 a day", "One year", "Ten years", "Ratio")
+    for path in ("/play", "/tournament", "/play/tournament", "/feed", "/atom.xml", "/play/feed"):
+        one, ten = trials = [Trial(player.capsule, visits(player, path)) for player in players]
+        interleave(trials, batch=2)
+        row(f"`{path}`", ms(mean(one.cpu)), ms(mean(ten.cpu)), f"{ten.against(one):.2f}")
+
+
 def longest(bench):
     """The first use of each page after a start, and the review of a very long game."""
     starts = []
@@ -234,12 +246,15 @@ class Bench(ExitStack):
         return self.keep(Fronted(front, self.identities))
 
     def farkle(self, players, code=None):
+        return self.serve(dataset(self.cache, players), code)
+
+    def serve(self, database, code=None):
         folder = Path(tempfile.mkdtemp(dir=self.folder))
-        return self.keep(Farkle(folder, dataset(self.cache, players), self.identities, code))
+        return self.keep(Farkle(folder, database, self.identities, code))
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (cost, pages, longest, moderation, memory)}
+    parts = {part.__name__: part for part in (cost, pages, years, longest, moderation, memory)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; default all")
     parser.add_argument("--cache", type=Path, default=Path("bench/.data"))

@@ -100,6 +100,22 @@ class Identities:
         return identity
 
 
+def decade(cache):
+    """The year of 50 a day, repeated back over ten years. The copies have no rolls."""
+    path = release(cache) / "ten-years-of-50.db"
+    if not path.exists():
+        draft = shutil.copyfile(dataset(cache, 50), path.with_suffix(".draft"))
+        with closing(Store(draft)) as store, store.writing():
+            store.db.execute(
+                """INSERT INTO daily_games (player_id, day, score, round, finished, luck, decisions)
+                SELECT player_id, date(day, (-365 * value) || ' days'), score, round, finished,
+                    luck, decisions FROM daily_games, json_each('[1, 2, 3, 4, 5, 6, 7, 8, 9]')"""
+            )
+            store.db.execute("UPDATE accounts SET joined = (SELECT min(day) FROM daily_games)")
+        draft.rename(path)
+    return path
+
+
 def provide(folder, database):
     (folder / "data").mkdir(parents=True)
     shutil.copyfile(database, folder / "data/farkle.db")
@@ -150,6 +166,16 @@ class Farkle(Played, Live):
                 game = play_out(daily.game, daily.roller, 0.2, chance)
                 store.games.record(daily, game, Marks(11_000, 9_000))
             store.attendances.forget()
+
+    def veteran(self):
+        """A browser for a simulated player, who has played since the first day."""
+        player = self.recruit()
+        with closing(Store(self.data / "farkle.db")) as store, store.writing():
+            query = "UPDATE certificates SET player_id = 7 WHERE player_id = ?"
+            store.db.execute(query, [player.id])
+            for table in ("rolls", "daily_games"):
+                store.db[table].delete_where("player_id = 7 AND day = ?", [str(TODAY)])
+        return player
 
     def marathon(self):
         """The review of a game of 60 rolls, with rivals far ahead and moving each round."""
