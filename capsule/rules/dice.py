@@ -4,12 +4,14 @@ import hashlib
 import hmac
 from collections.abc import Iterator
 from datetime import date
+from functools import lru_cache
 from itertools import count, islice
 
 from capsule.rules.game import Roller
 from capsule.rules.scoring import FACES, Dice, in_order
 
 
+@lru_cache(maxsize=32)
 def day_secret(master: bytes, day: date, draw: int) -> bytes:
     """A day's first secret is draw 0. It gets another if that may have been shown too early."""
     label = f"day:{day}:{draw}" if draw else f"day:{day}"

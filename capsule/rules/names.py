@@ -59,6 +59,7 @@ def _reserved_looks() -> set[str]:
 
 
 @lru_cache(maxsize=1024)
+@lru_cache(maxsize=2048)  # pages check every name that they show
 def _bare_look(name: str) -> str:
     return look("".join(character for character in name if character not in _PUNCTUATION))
 

@@ -1,8 +1,9 @@
 """Turns templates/ into text."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, MutableMapping
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
 
@@ -19,10 +20,16 @@ _PACKAGE = Path(__file__).parents[2]
 _FOLDERS = (_PACKAGE / "templates", _PACKAGE.parent / "templates")
 
 
+class _Environment(Environment):
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> dict[str, Any]:
+        """Our globals never change. Jinja's live view of them is slow to read at each import."""
+        return {**self.globals, **(d or {})}
+
+
 @cache
 def environment() -> Environment:
     """All capsules in a process share one environment, so each template is compiled once."""
-    jinja = Environment(
+    jinja = _Environment(
         loader=FileSystemLoader(_FOLDERS),
         autoescape=select_autoescape(["xml"]),
         undefined=StrictUndefined,
@@ -46,6 +53,7 @@ def environment() -> Environment:
         fenced=art.fenced,
         link_in=addresses.link_in,
         n=art.number,
+        percent="{:.0%}".format,
         rounds=art.rounds,
         runs=news.runs,
         shown=art.shown,
