@@ -13,7 +13,7 @@ HOUSE = 8600
 
 def goal_lines(page):
     lines = page.text.split("\n\n")[1].splitlines()
-    return [line for line in lines if not line.startswith(("Tip", "Scorecard"))]
+    return [line[2:] for line in lines if line[0] in "🏠🎯"]
 
 
 def rivals_score(local, scores):
@@ -27,19 +27,19 @@ def rivals_score(local, scores):
 @pytest.mark.parametrize(
     ("rivals", "earlier", "line"),
     [
-        ([1000], [], "R0 is 1st with 1,000. Catching up takes 300 more than you can bank now (32%"),
+        ([1000], [], "R0 is 1st with 1,000. You need 300 more than you can bank now (32%"),
         ([650], [], "R0 is 1st with 650. Banking now beats that."),
         ([700], [9], "R0 is 1st with 700. Banking now ties that."),
         ([500], [], "You share 1st place with R0 (500)."),
         ([300, 200], [], "You are 1st, ahead of R0 (300)."),
-        ([5000, 800, 400], [], "R1 is 2nd with 800. Catching up takes 100 more"),
+        ([5000, 800, 400], [], "R1 is 2nd with 800. You need 100 more"),
         ([5000, 800, 800], [], "R1 is 2nd with 800."),
         ([5000, 4900, 500], [], "R1 is 2nd with 4,900."),
-        ([5000, 4900, 4800, 600], [], "R2 is 3rd with 4,800. Catching up takes 4,100 more"),
-        ([0], [10, 6, 6], "Your average is 733. Beating it takes 50 more than you can bank now"),
+        ([5000, 4900, 4800, 600], [], "R2 is 3rd with 4,800. You need 4,100 more"),
+        ([0], [10, 6, 6], "Your average is 733. You need 50 more than you can bank now"),
         ([], [10, 0], "Your average is 500. Banking now beats that."),
-        ([], [9, 0], "Your best is 900. Beating it takes 250 more"),
-        ([], [7], "Your best is 700. Beating it takes 50 more"),
+        ([], [9, 0], "Your best is 900. You need 250 more"),
+        ([], [7], "Your best is 700. You need 50 more"),
         ([], [4], "You have beaten your best (400)."),
     ],
 )
@@ -52,8 +52,7 @@ def test_in_the_last_round_with_500_banked_and_200_to_bank(local, rivals, earlie
     local.script(ada, TODAY, rolls, ["bank"] * 5 + ["1"])
     house, field = goal_lines(ada.board())
     assert house == (
-        "The house has 8,600. Beating it takes 7,950 more than you can bank now"
-        " (under 1% with best play)."
+        "The house has 8,600. You need 7,950 more than you can bank now (under 1% with best play)."
     )
     assert field[: len(line)] == line
 
@@ -63,7 +62,7 @@ def test_past_the_house_and_beyond_the_odds(local):
     local.script(ada, TODAY, ["111234"] * 10, ["bank"] * 9)
     assert goal_lines(ada.board()) == ["You have beaten the house (8,600)."]
     rivals_score(local, [40_000])
-    assert goal_lines(ada.board())[1].endswith("takes 30,000 more than you can bank now.")
+    assert goal_lines(ada.board())[1].endswith("need 30,000 more than you can bank now.")
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -90,7 +89,7 @@ def check(line, game, total):
     if need.points <= game.roll.bankable:
         assert "Banking now" in line
         return
-    short, percent = re.search(r"takes ([\d,]+) more.*\((.*)% with best play", line).groups()
+    short, percent = re.search(r"need ([\d,]+) more.*\((.*)%", line).groups()
     assert int(short.replace(",", "")) == need.points - game.roll.bankable
     shown = {"under 1": 0, "over 99": 100}.get(percent, percent)
     assert int(shown) == round(100 * Chase([need]).options(need, game.roll)[0].worth)

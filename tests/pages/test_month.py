@@ -39,12 +39,12 @@ def test_the_twelfth_win_takes_the_month(local, clock, ada, play):
     clock.move_to("2027-03-13 09:00")
     assert "11 of 12 wins toward taking March from the house, with 19 days" in ada.get("/play")
     lobby, result, shared = play("03-13", wins=True)
-    assert "That makes 12 wins. You took March from the house!" in result
+    assert "### 🏆 You took March from the house!" in result
     assert "Ada took March from the house!" in shared and "You took March" in lobby
     assert "taken from the house: March 2027\n" in local.get("/players/1")
     for page in play("03-14", wins=False):
-        assert "took March from the house, with 12 wins" in page and "That makes" not in page
-    assert "That win took the month" in ada.get("/play/feed").links[0][1]
+        assert "took March from the house, with 12 wins" in page and "house!" not in page
+    assert "You took March from the house!" in ada.get("/play/feed").links[0][1]
     assert "then had 3 of 12 wins" in ada.get("/play/leaderboard/2027-03-03")
 
     clock.move_to("2027-04-09 12:00")

@@ -28,9 +28,8 @@ def test_the_play_page(local):
         "=> /play/m/TOKEN/14445 🎲 Keep 1 4 4 4 5, roll 1: 550 at 67% risk",
         "=> /play/m/TOKEN/keep Choose dice yourself",
         "",
-        "The house has 8,600. Beating it takes 7,100 more than you can bank now"
-        " (10% with best play).",
-        "You are 1st, ahead of Bob (900).",
+        "🏠 The house has 8,600. You need 7,100 more than you can bank now (10% with best play).",
+        "🎯 You are 1st, ahead of Bob (900).",
         "Tip: A roll with nothing that scores is a farkle. It loses the round's points, but never"
         " what you have banked.",
         "Scorecard: 1,000 · farkle",

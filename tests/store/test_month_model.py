@@ -82,7 +82,7 @@ def check(model, local, name, player):
     record = f"{won} won, {lost} lost" + f", {drawn} drawn" * bool(drawn)
     assert re.findall("Against the house: (.*)", page.text) == [record] * bool(results)
     verdict = model.told(name, january)[0] if this_month > january else None
-    assert ("took January" in feed, "kept January" in feed) == (
+    assert ("31 You took Jan" in feed, "31 The house kept Jan" in feed) == (
         verdict == "taken",
         verdict == "kept",
     )
