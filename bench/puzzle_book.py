@@ -1,12 +1,13 @@
-"""Prints the book of daily puzzles, capsule/rules/puzzles.txt. docs/coach.md has the method."""
+"""Prints the book of daily puzzles, capsule/rules/coach/puzzles.txt. docs/coach.md has the method."""
 
 import random
 from collections import Counter, defaultdict
 
-from capsule.rules import dice, puzzles
-from capsule.rules.chase import Chase, Need
+from capsule.rules import dice
+from capsule.rules.coach import puzzles
+from capsule.rules.coach.chase import Chase, Need
+from capsule.rules.coach.habits import habit
 from capsule.rules.game import Game, Roll
-from capsule.rules.habits import habit
 
 DAYS = 1000
 DAYS_BETWEEN_DICE = 45

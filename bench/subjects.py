@@ -15,9 +15,9 @@ from pathlib import Path
 from cryptography.hazmat.primitives.asymmetric import rsa
 
 from capsule.cli.simulation import play_out
+from capsule.rules.coach.goals import Marks
 from capsule.rules.days import DAY, days_from
 from capsule.rules.game import Game
-from capsule.rules.goals import Marks
 from capsule.rules.moves import BANK, Move
 from capsule.store.store import Store
 from tests.support.browser import Browser, bold

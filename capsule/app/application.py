@@ -20,7 +20,7 @@ from capsule.pages.kit.allowance import Allowance
 from capsule.pages.kit.capsule import Capsule
 from capsule.pages.kit.own_pages import own_page
 from capsule.pages.kit.visit import PLAIN_TEXT, NotFound, ToLobby, Visit
-from capsule.rules.coach import coach_for
+from capsule.rules.coach.average import coach_for
 from capsule.rules.days import EARLIEST
 from capsule.rules.scoring import FARKLE
 from capsule.rules.xarkle.computer import the_computer

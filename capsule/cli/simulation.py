@@ -3,8 +3,8 @@
 import random
 from datetime import date
 
-from capsule.rules import goals
-from capsule.rules.coach import coach_for
+from capsule.rules.coach import goals
+from capsule.rules.coach.average import coach_for
 from capsule.rules.days import DAY, days_from
 from capsule.rules.game import Game, Roller
 from capsule.rules.scoring import FARKLE

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from capsule.rules import dice
-from capsule.rules.coach import coach_for
+from capsule.rules.coach.average import coach_for
 from capsule.rules.game import Game
 from capsule.rules.scoring import FARKLE
 

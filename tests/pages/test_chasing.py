@@ -5,7 +5,7 @@ from datetime import timedelta
 
 import pytest
 
-from capsule.rules.goals import Marks
+from capsule.rules.coach.goals import Marks
 
 TODAY = "2026-12-25"
 # Nine rounds of 1,000, then three 1s again: the average coach banks them.

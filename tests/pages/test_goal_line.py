@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from capsule.rules.chase import Chase, Need
+from capsule.rules.coach.chase import Chase, Need
 
 TODAY = "2026-12-25"
 HOUSE = 8600

@@ -7,8 +7,9 @@ from itertools import combinations, product
 import numpy as np
 import pytest
 
-from capsule.rules import chase, numbers
-from capsule.rules.chase import Chase, Need, solve_odds
+from capsule.rules import numbers
+from capsule.rules.coach import chase
+from capsule.rules.coach.chase import Chase, Need, solve_odds
 from capsule.rules.game import ROUNDS, Game, Roll
 from capsule.rules.refusal import Refusal
 from capsule.rules.scoring import FARKLE, in_order
@@ -131,7 +132,7 @@ def test_what_is_not_rounds_and_points(typed):
 
 
 def test_the_shipped_percents_are_the_solvers():
-    shipped = np.load(files("capsule.rules") / "percents.npz")["arr_0"]
+    shipped = np.load(files("capsule.rules.coach") / "percents.npz")["arr_0"]
     assert np.array_equal(shipped, chase.solve_percents())
 
 

@@ -6,10 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from capsule.rules import dice
-from capsule.rules.coach import Coach
+from capsule.rules.coach.average import Coach
+from capsule.rules.coach.review import review
 from capsule.rules.game import Game
 from capsule.rules.moves import BANK, Move
-from capsule.rules.review import review
 from capsule.rules.scoring import FARKLE, XARKLE, every_roll
 from tests.support.local import scripted
 

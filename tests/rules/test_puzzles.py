@@ -4,9 +4,9 @@ from datetime import date, timedelta
 
 import pytest
 
-from capsule.rules.early_puzzles import early_puzzle
-from capsule.rules.habits import habit
-from capsule.rules.puzzles import daily_puzzle
+from capsule.rules.coach.early_puzzles import early_puzzle
+from capsule.rules.coach.habits import habit
+from capsule.rules.coach.puzzles import daily_puzzle
 
 TWO_YEARS = 731
 

@@ -68,7 +68,7 @@ def test_commands_solve_nothing_that_they_do_not_need(local):
     program = """
 import sys
 from capsule.cli.main import farkle
-from capsule.rules.coach import coach_for
+from capsule.rules.coach.average import coach_for
 farkle(sys.argv[1:], standalone_mode=False)
 sys.exit(coach_for.cache_info().misses)
 """

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from capsule.rules.early_puzzles import early_puzzle
-from capsule.rules.puzzles import daily_puzzle
+from capsule.rules.coach.early_puzzles import early_puzzle
+from capsule.rules.coach.puzzles import daily_puzzle
 from tests.support.browser import Browser
 from tests.support.local import Certificate
 

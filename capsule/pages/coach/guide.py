@@ -3,7 +3,7 @@
 from jetforce import Response
 
 from capsule.pages.kit.visit import Visit
-from capsule.rules.coach import coach_for
+from capsule.rules.coach.average import coach_for
 from capsule.rules.contest import wins_needed
 from capsule.rules.game import Roll
 from capsule.rules.scoring import FARKLE

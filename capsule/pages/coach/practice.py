@@ -12,14 +12,15 @@ from capsule.pages.daily.play import game_awaits
 from capsule.pages.kit import templates
 from capsule.pages.kit.moves import attempt
 from capsule.pages.kit.visit import NotFound, Visit
-from capsule.rules import dice, gambles
-from capsule.rules.chase import STEP, Chase, Need
-from capsule.rules.coach import coach_for
+from capsule.rules import dice
+from capsule.rules.coach import gambles
+from capsule.rules.coach.average import coach_for
+from capsule.rules.coach.chase import STEP, Chase, Need
+from capsule.rules.coach.goals import Marks
+from capsule.rules.coach.review import judge, review
 from capsule.rules.game import Game, Roll, Roller
-from capsule.rules.goals import Marks
 from capsule.rules.moves import Move
 from capsule.rules.refusal import Refusal
-from capsule.rules.review import judge, review
 from capsule.rules.scoring import FARKLE
 from capsule.rules.standings import Standing
 

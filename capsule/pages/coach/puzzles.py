@@ -6,11 +6,11 @@ from jetforce import Response
 
 from capsule.pages.daily.play import game_awaits
 from capsule.pages.kit.visit import NotFound, Visit
-from capsule.rules import gambles, puzzles
+from capsule.rules.coach import gambles, puzzles
+from capsule.rules.coach.early_puzzles import early_puzzle
+from capsule.rules.coach.review import review
 from capsule.rules.days import DAY
-from capsule.rules.early_puzzles import early_puzzle
 from capsule.rules.game import Roll
-from capsule.rules.review import review
 
 _RECENT_GAMES = 10
 _CANDIDATES = 12

@@ -5,10 +5,10 @@ from jetforce import Response
 from capsule.pages.kit import templates, tokens
 from capsule.pages.kit.moves import attempt, spelling
 from capsule.pages.kit.visit import ToLobby, Visit
-from capsule.rules import goals
+from capsule.rules.coach import goals
+from capsule.rules.coach.goals import Rival, Target
+from capsule.rules.coach.lessons import lesson
 from capsule.rules.game import Roll
-from capsule.rules.goals import Rival, Target
-from capsule.rules.lessons import lesson
 from capsule.store.daily.games import DailyGame
 
 

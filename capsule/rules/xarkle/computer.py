@@ -2,8 +2,8 @@
 
 from functools import cache
 
-from capsule.rules.chase import STEP, Chase, Need
-from capsule.rules.coach import coach_for
+from capsule.rules.coach.average import coach_for
+from capsule.rules.coach.chase import STEP, Chase, Need
 from capsule.rules.scoring import FACES, XARKLE
 from capsule.rules.xarkle.actions import (
     BOOSTS,

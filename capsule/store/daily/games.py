@@ -3,11 +3,12 @@
 from datetime import date
 from typing import NamedTuple
 
-from capsule.rules import dice, gambles
+from capsule.rules import dice
+from capsule.rules.coach import gambles
+from capsule.rules.coach.goals import Marks
+from capsule.rules.coach.review import Outcome, Review, review
 from capsule.rules.days import Moment
 from capsule.rules.game import Game, Roll, Roller
-from capsule.rules.goals import Marks
-from capsule.rules.review import Outcome, Review, review
 from capsule.store.daily.days import Days
 from capsule.store.daily.house import House
 from capsule.store.database import Database

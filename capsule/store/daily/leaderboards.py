@@ -3,7 +3,7 @@
 from datetime import date
 from typing import NamedTuple
 
-from capsule.rules.goals import Rival
+from capsule.rules.coach.goals import Rival
 from capsule.rules.standings import Entry, Leaderboard
 from capsule.store.database import Database
 

@@ -5,8 +5,8 @@ from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
-from capsule.rules.chase import Chase, Need, banking
-from capsule.rules.coach import Option, coach_for
+from capsule.rules.coach.average import Option, coach_for
+from capsule.rules.coach.chase import Chase, Need, banking
 from capsule.rules.game import ROUNDS, Roll
 from capsule.rules.moves import Move
 from capsule.rules.scoring import FARKLE
@@ -110,4 +110,4 @@ def daily_puzzle(day: date) -> Puzzle:
 @cache
 def _book() -> list[str]:
     """Each line has dice and a stake and, for a target, rounds and points."""
-    return (files("capsule.rules") / "puzzles.txt").read_text().splitlines()
+    return (files("capsule.rules.coach") / "puzzles.txt").read_text().splitlines()

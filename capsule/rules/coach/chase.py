@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from capsule.rules.coach import Option, coach_for
+from capsule.rules.coach.average import Option, coach_for
 from capsule.rules.game import ROUNDS, Roll
 from capsule.rules.moves import BANK, Move
 from capsule.rules.scoring import ALL_DICE, FARKLE, Offer, ScoringTable
@@ -147,14 +147,14 @@ def _offers(table: ScoringTable) -> tuple[int, NDArray[np.intp], Chances]:
 
 @cache
 def _shipped() -> Chances:
-    with (files("capsule.rules") / "odds.npy").open("rb") as file:
+    with (files("capsule.rules.coach") / "odds.npy").open("rb") as file:
         odds: Chances = np.load(file)
     return odds
 
 
 @cache
 def _shipped_percents() -> NDArray[np.uint8]:
-    with (files("capsule.rules") / "percents.npz").open("rb") as file:
+    with (files("capsule.rules.coach") / "percents.npz").open("rb") as file:
         percents: NDArray[np.uint8] = np.load(file)["arr_0"]
     return percents
 

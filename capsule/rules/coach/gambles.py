@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Literal, NamedTuple
 
-from capsule.rules.chase import STEP, Chase, Need, banking
+from capsule.rules.coach.chase import STEP, Chase, Need, banking
+from capsule.rules.coach.goals import Marks
+from capsule.rules.coach.review import Review, Verdict
 from capsule.rules.game import Roll
-from capsule.rules.goals import Marks
 from capsule.rules.moves import BANK, Move
-from capsule.rules.review import Review, Verdict
 
 # Reviews give chances to two decimals of a percent, so a smaller gain would not show.
 _NOTICEABLE = 0.0001

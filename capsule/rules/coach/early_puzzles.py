@@ -8,10 +8,10 @@ from datetime import date
 from itertools import count, islice
 
 from capsule.rules import dice
-from capsule.rules.chase import STEP, Chase, Need
+from capsule.rules.coach.chase import STEP, Chase, Need
+from capsule.rules.coach.puzzles import Puzzle, by_average
 from capsule.rules.game import ROUNDS, Game, Roll
 from capsule.rules.moves import BANK, Move
-from capsule.rules.puzzles import Puzzle, by_average
 
 _HABIT_BANKS_FROM = 350
 _CLEAR_POINTS = 40

@@ -6,9 +6,9 @@ from collections.abc import Container
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from capsule.rules.coach import coach_for
+from capsule.rules.coach.average import coach_for
+from capsule.rules.coach.habits import Habit, habit
 from capsule.rules.game import ROUNDS, Game, Roll
-from capsule.rules.habits import Habit, habit
 from capsule.rules.moves import BANK, Move
 from capsule.rules.scoring import FARKLE
 

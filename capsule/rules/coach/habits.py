@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from capsule.rules.coach import coach_for
+from capsule.rules.coach.average import coach_for
 from capsule.rules.game import Roll
 from capsule.rules.moves import BANK, Move
 from capsule.rules.scoring import FARKLE

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from capsule.rules.chase import STEP, Need, best_percent
+from capsule.rules.coach.chase import STEP, Need, best_percent
 from capsule.rules.game import Game
 
 
