@@ -6,7 +6,7 @@ from datetime import timedelta
 
 import pytest
 
-from capsule.rules import house
+from capsule.rules.standings import house
 
 TODAY = "2026-12-25"
 GAME = f"/games/{TODAY}/house"

@@ -5,7 +5,7 @@ from datetime import date
 
 import pytest
 
-from capsule.rules.standings import PODIUM_POINTS
+from capsule.rules.standings.leaderboard import PODIUM_POINTS
 
 PRAISE = re.compile(
     "wins the day|won with|leads|gold|🥇|🏆|[Cc]hampion|title (is|goes)|days won|1st in the"

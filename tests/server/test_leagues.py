@@ -5,7 +5,7 @@ from datetime import date
 
 import pytest
 
-from capsule.rules import leagues
+from capsule.rules.standings import leagues
 
 LEAGUE = "/play/leagues/1"
 DAY_SECONDS = 24 * 60 * 60

@@ -5,8 +5,8 @@ from jetforce import Response
 from capsule.pages.kit.formats import csv_file
 from capsule.pages.kit.paging import Months, Paging
 from capsule.pages.kit.visit import Visit
-from capsule.rules.averages import GAMES_TO_QUALIFY, sharpest
 from capsule.rules.days import Month
+from capsule.rules.standings.averages import GAMES_TO_QUALIFY, sharpest
 
 
 def averages(visit: Visit, month: Month | None = None, page: int = 1) -> Response:

@@ -8,7 +8,7 @@ from capsule.pages.kit.formats import csv_file
 from capsule.pages.kit.paging import Paging
 from capsule.pages.kit.visit import Visit
 from capsule.rules.days import DAY
-from capsule.rules.standings import FIELD_FOR_AWARDS, Leaderboard, Standing
+from capsule.rules.standings.leaderboard import FIELD_FOR_AWARDS, Leaderboard, Standing
 
 
 def standings(

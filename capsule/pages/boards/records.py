@@ -5,7 +5,7 @@ from jetforce import Response
 from capsule.pages.kit.paging import Paging
 from capsule.pages.kit.visit import NotFound, Visit
 from capsule.rules.days import DAY, Month
-from capsule.rules.house import Record
+from capsule.rules.standings.house import Record
 
 _GAMES_A_PAGE = 20
 _QUALITY_SPAN = 150 * DAY

@@ -5,9 +5,9 @@ from jetforce import Response
 from capsule.pages.kit.formats import csv_file
 from capsule.pages.kit.paging import Months
 from capsule.pages.kit.visit import Visit
-from capsule.rules.counting import counts
 from capsule.rules.days import DAY, Month, days_from
-from capsule.rules.tournament import RestOfMonth
+from capsule.rules.standings.counting import counts
+from capsule.rules.standings.tournament import RestOfMonth
 from capsule.store.people.players import Player
 
 

@@ -4,9 +4,9 @@ from jetforce import Response
 
 from capsule.pages.kit.visit import Visit
 from capsule.rules.coach.average import coach_for
-from capsule.rules.contest import wins_needed
 from capsule.rules.game import Roll
 from capsule.rules.scoring import FARKLE
+from capsule.rules.standings.contest import wins_needed
 
 _OPENINGS = ("123455", "112346", "222345", "122234", "234445", "115566")
 

@@ -22,7 +22,7 @@ from capsule.rules.game import Game, Roll, Roller
 from capsule.rules.moves import Move
 from capsule.rules.refusal import Refusal
 from capsule.rules.scoring import FARKLE
-from capsule.rules.standings import Standing
+from capsule.rules.standings.leaderboard import Standing
 
 _SEED_BYTES = 6
 _FRESH_DICE = re.compile(f"[0-9a-f]{{{2 * _SEED_BYTES}}}")

@@ -8,9 +8,9 @@ from jetforce import Response, Status
 from capsule.pages.kit.formats import game_record, json_file
 from capsule.pages.kit.templates import say
 from capsule.pages.kit.visit import PLAIN_TEXT, NotFound, Visit
-from capsule.rules import house
 from capsule.rules.coach import gambles
 from capsule.rules.coach.review import review
+from capsule.rules.standings import house
 from capsule.store.daily.games import DailyGame
 
 

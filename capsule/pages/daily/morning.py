@@ -4,11 +4,11 @@ from typing import Final, Literal, NamedTuple
 
 from capsule.pages.boards.tournament import rest_of_month
 from capsule.pages.kit.visit import Visit
-from capsule.rules.averages import GAMES_TO_QUALIFY
-from capsule.rules.contest import Contest
-from capsule.rules.house import Match
-from capsule.rules.standings import Leaderboard, Standing
-from capsule.rules.tournament import Contender
+from capsule.rules.standings.averages import GAMES_TO_QUALIFY
+from capsule.rules.standings.contest import Contest
+from capsule.rules.standings.house import Match
+from capsule.rules.standings.leaderboard import Leaderboard, Standing
+from capsule.rules.standings.tournament import Contender
 from capsule.store.people.players import Player
 
 _DAYS_OF_ACCLAIM = 2

@@ -12,7 +12,7 @@ from capsule.rules import addresses, names
 from capsule.rules.game import ROUNDS
 from capsule.rules.refusal import Refusal
 from capsule.rules.scoring import FARKLE, XARKLE
-from capsule.rules.standings import PODIUM_POINTS
+from capsule.rules.standings.leaderboard import PODIUM_POINTS
 from capsule.rules.xarkle import cards, news, table
 
 _PACKAGE = Path(__file__).parents[2]

@@ -7,8 +7,8 @@ from jetforce import Response
 from capsule.pages.kit.changes import guarded, token_to
 from capsule.pages.kit.visit import NotFound, Visit
 from capsule.pages.leagues.view import my_league, my_leagues, show
-from capsule.rules.leagues import League
 from capsule.rules.refusal import BadText, NotAllowed
+from capsule.rules.standings.leagues import League
 from capsule.store.people.players import Player
 
 

@@ -10,8 +10,8 @@ from capsule.pages.daily.play import game_awaits
 from capsule.pages.kit.changes import token_to
 from capsule.pages.kit.visit import NotFound, Visit
 from capsule.rules.days import DAY, Month
-from capsule.rules.leagues import League
-from capsule.rules.tournament import Tournament
+from capsule.rules.standings.leagues import League
+from capsule.rules.standings.tournament import Tournament
 
 
 class Place(NamedTuple):

@@ -8,7 +8,7 @@ from datetime import date
 from typing import Any
 
 from capsule.rules.days import Moment
-from capsule.rules.streaks import Attendance
+from capsule.rules.standings.streaks import Attendance
 from capsule.store.daily.days import Days
 from capsule.store.database import Database
 

@@ -2,9 +2,9 @@
 
 from datetime import date
 
-from capsule.rules.contest import Contest
-from capsule.rules.counting import counts
 from capsule.rules.days import DAY, Moment, Month, days_from
+from capsule.rules.standings.contest import Contest
+from capsule.rules.standings.counting import counts
 from capsule.store.daily.days import Days
 from capsule.store.daily.games import Games
 from capsule.store.daily.house import House

@@ -6,8 +6,8 @@ from datetime import date, datetime
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
-from capsule.rules.counting import Exceptions
 from capsule.rules.days import EARLIEST, Calendar
+from capsule.rules.standings.counting import Exceptions
 from capsule.store.database import Database
 
 

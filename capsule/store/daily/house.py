@@ -6,10 +6,10 @@ a player's record would otherwise replay a game for each of theirs.
 
 from datetime import date
 
-from capsule.rules import house
 from capsule.rules.days import DAY
 from capsule.rules.game import Game
-from capsule.rules.house import Match
+from capsule.rules.standings import house
+from capsule.rules.standings.house import Match
 from capsule.store.daily.days import Days
 from capsule.store.database import Database
 from capsule.store.keyring import Keyring

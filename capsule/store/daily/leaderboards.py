@@ -4,7 +4,7 @@ from datetime import date
 from typing import NamedTuple
 
 from capsule.rules.coach.goals import Rival
-from capsule.rules.standings import Entry, Leaderboard
+from capsule.rules.standings.leaderboard import Entry, Leaderboard
 from capsule.store.database import Database
 
 

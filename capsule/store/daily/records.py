@@ -6,7 +6,7 @@ from datetime import date
 from typing import Any, NamedTuple
 
 from capsule.rules.days import Month
-from capsule.rules.standings import Leaderboard, Standing, points_for
+from capsule.rules.standings.leaderboard import Leaderboard, Standing, points_for
 from capsule.store.daily.attendance import Attendances
 from capsule.store.daily.tournaments import Tournaments
 from capsule.store.database import Database

@@ -4,10 +4,10 @@ from collections import defaultdict
 from datetime import date
 from itertools import groupby
 
-from capsule.rules.averages import Average, ranked_averages
 from capsule.rules.days import Month
-from capsule.rules.standings import Entry, Leaderboard
-from capsule.rules.tournament import Tournament
+from capsule.rules.standings.averages import Average, ranked_averages
+from capsule.rules.standings.leaderboard import Entry, Leaderboard
+from capsule.rules.standings.tournament import Tournament
 from capsule.store.daily.days import Days
 from capsule.store.database import Database
 

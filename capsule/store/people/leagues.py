@@ -3,10 +3,10 @@
 import secrets
 from datetime import date
 
-from capsule.rules import leagues
 from capsule.rules.days import days_from
-from capsule.rules.leagues import League, Member
-from capsule.rules.standings import Entry, Leaderboard
+from capsule.rules.standings import leagues
+from capsule.rules.standings.leaderboard import Entry, Leaderboard
+from capsule.rules.standings.leagues import League, Member
 from capsule.rules.text import clean_line
 from capsule.store.database import Database
 from capsule.store.numbers import Numbers

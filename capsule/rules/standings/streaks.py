@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from datetime import date
 from typing import NamedTuple
 
-from capsule.rules.counting import Exceptions, counts
 from capsule.rules.days import DAY
+from capsule.rules.standings.counting import Exceptions, counts
 
 
 class Attendance(NamedTuple):

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from capsule.rules.standings import FIELD_FOR_AWARDS, places
+from capsule.rules.standings.leaderboard import FIELD_FOR_AWARDS, places
 
 GAMES_TO_QUALIFY = 5
 

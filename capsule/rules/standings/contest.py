@@ -5,7 +5,7 @@ from datetime import date
 from typing import Literal, NamedTuple
 
 from capsule.rules.days import Month
-from capsule.rules.house import Match
+from capsule.rules.standings.house import Match
 
 FEWEST_DAYS = 5
 

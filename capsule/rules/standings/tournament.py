@@ -7,7 +7,7 @@ from datetime import date
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from capsule.rules.standings import PODIUM_POINTS, Leaderboard, Standing, places
+from capsule.rules.standings.leaderboard import PODIUM_POINTS, Leaderboard, Standing, places
 
 
 class Contender(NamedTuple):

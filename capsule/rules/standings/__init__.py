@@ -1,0 +1,1 @@
+"""Places, points, averages, streaks, the house and leagues."""
