@@ -10,8 +10,8 @@ import atheris
 
 with atheris.instrument_imports(include=["capsule"]):
     from capsule.cli.verify import fault, read_record
-    from capsule.rules.names import clean_name
     from capsule.rules.refusal import Refusal
+    from capsule.rules.text.names import clean_name
     from capsule.rules.xarkle.actions import keeps, typed_keep
     from capsule.rules.xarkle.table import Turn
     from tests.support.browser import Page

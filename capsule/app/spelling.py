@@ -4,9 +4,9 @@ import re
 from zoneinfo import available_timezones
 
 from capsule.pages.kit import templates
-from capsule.rules import addresses
 from capsule.rules.refusal import BadText
-from capsule.rules.text import clean_line
+from capsule.rules.text import addresses
+from capsule.rules.text.lines import clean_line
 
 _LONGEST_LINE = 200
 

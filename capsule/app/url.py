@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 from jetforce import Request, Status
 
-from capsule.rules import addresses
+from capsule.rules.text import addresses
 from capsule.settings import Settings
 
 DEFAULT_PORT = 1965

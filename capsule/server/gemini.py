@@ -14,7 +14,7 @@ from twisted.internet.interfaces import IHandshakeListener, IOpenSSLServerConnec
 from zope.interface import implementer
 
 from capsule.app.url import address_of, network_of
-from capsule.rules.addresses import LONGEST_URL
+from capsule.rules.text.addresses import LONGEST_URL
 from capsule.server.door import Door
 
 

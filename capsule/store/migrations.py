@@ -3,7 +3,7 @@
 from sqlite_utils import Database, Migrations
 from sqlite_utils.db import DescIndex
 
-from capsule.rules.names import look
+from capsule.rules.text.names import look
 from capsule.store.keyring import Keyring
 
 migrations = Migrations("farkle")

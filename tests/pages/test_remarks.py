@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from capsule.app import spelling
-from capsule.rules.addresses import clean_link
 from capsule.rules.refusal import BadText
-from capsule.rules.text import clean_line
+from capsule.rules.text.addresses import clean_link
+from capsule.rules.text.lines import clean_line
 
 RESULT = "/play/leaderboard/2026-12-25"
 

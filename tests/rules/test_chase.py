@@ -7,12 +7,12 @@ from itertools import combinations, product
 import numpy as np
 import pytest
 
-from capsule.rules import numbers
 from capsule.rules.coach import chase
 from capsule.rules.coach.chase import Chase, Need, solve_odds
 from capsule.rules.game import ROUNDS, Game, Roll
 from capsule.rules.refusal import Refusal
 from capsule.rules.scoring import FARKLE, in_order
+from capsule.rules.text import numbers
 
 
 @pytest.mark.parametrize(

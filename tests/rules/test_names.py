@@ -1,7 +1,7 @@
 import pytest
 
-from capsule.rules.names import clean_name, look, name_key, width
 from capsule.rules.refusal import BadName
+from capsule.rules.text.names import clean_name, look, name_key, width
 
 
 @pytest.mark.parametrize(

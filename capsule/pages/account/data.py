@@ -6,8 +6,8 @@ from capsule.pages.account.settings import account
 from capsule.pages.kit.changes import guarded
 from capsule.pages.kit.formats import game_record, long_json_file
 from capsule.pages.kit.visit import Visit
-from capsule.rules.names import name_key
 from capsule.rules.refusal import Refusal
+from capsule.rules.text.names import name_key
 from capsule.store.people import accounts
 from capsule.store.people.players import Player
 

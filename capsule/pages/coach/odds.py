@@ -3,12 +3,12 @@
 from jetforce import Response
 
 from capsule.pages.kit.visit import Visit
-from capsule.rules import numbers
 from capsule.rules.coach.average import coach_for
 from capsule.rules.coach.chase import FURTHEST, STEP, Chase, Need
 from capsule.rules.game import ROUNDS
 from capsule.rules.refusal import Refusal
 from capsule.rules.scoring import ALL_DICE, FARKLE
+from capsule.rules.text import numbers
 
 
 def ask(visit: Visit) -> Response:

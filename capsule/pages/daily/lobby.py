@@ -13,8 +13,8 @@ from capsule.pages.kit.certificates import Certificate
 from capsule.pages.kit.visit import Visit
 from capsule.pages.leagues.view import places
 from capsule.pages.xarkle.hall import waiting_for
-from capsule.rules import names
 from capsule.rules.standings.leaderboard import Standing
+from capsule.rules.text import names
 from capsule.store.people.players import Player
 
 # A phone whose clock runs ahead makes certificates that start a little in the future.

@@ -9,9 +9,9 @@ from capsule.pages.daily.lobby import lobby
 from capsule.pages.daily.result import result
 from capsule.pages.kit.changes import guarded
 from capsule.pages.kit.visit import Visit
-from capsule.rules.addresses import clean_link
 from capsule.rules.refusal import BadText
-from capsule.rules.text import LONGEST_REMARK
+from capsule.rules.text.addresses import clean_link
+from capsule.rules.text.lines import LONGEST_REMARK
 from capsule.store.people.players import Player
 
 # Phone keyboards may turn a dash into a longer one.

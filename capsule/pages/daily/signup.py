@@ -15,8 +15,8 @@ from capsule.pages.kit.changes import guarded
 from capsule.pages.kit.templates import say
 from capsule.pages.kit.tokens import Link
 from capsule.pages.kit.visit import ToLobby, Visit
-from capsule.rules.names import name_key
 from capsule.rules.refusal import BadCode, BadName
+from capsule.rules.text.names import name_key
 from capsule.store.people import accounts, spent_links
 from capsule.store.people.players import Player
 

@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Sequence
 
-from capsule.rules.names import WIDEST, width
+from capsule.rules.text.names import WIDEST, width
 
 _PIPS = {
     "1": ("     ", "  ●  ", "     "),

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from jetforce.app.base import EnvironDict
 
-from capsule.rules import text
+from capsule.rules.text import lines as text
 from capsule.store.people.devices import Device
 
 _LONGEST_NAME = 40

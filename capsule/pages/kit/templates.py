@@ -8,11 +8,11 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
 
 from capsule.pages.kit import art
-from capsule.rules import addresses, names
 from capsule.rules.game import ROUNDS
 from capsule.rules.refusal import Refusal
 from capsule.rules.scoring import FARKLE, XARKLE
 from capsule.rules.standings.leaderboard import PODIUM_POINTS
+from capsule.rules.text import addresses, names
 from capsule.rules.xarkle import cards, news, table
 
 _PACKAGE = Path(__file__).parents[2]

@@ -7,7 +7,7 @@ from capsule.rules.days import days_from
 from capsule.rules.standings import leagues
 from capsule.rules.standings.leaderboard import Entry, Leaderboard
 from capsule.rules.standings.leagues import League, Member
-from capsule.rules.text import clean_line
+from capsule.rules.text.lines import clean_line
 from capsule.store.database import Database
 from capsule.store.numbers import Numbers
 

@@ -3,8 +3,8 @@
 from datetime import date
 from typing import NamedTuple
 
-from capsule.rules.names import clean_name, look, name_key
 from capsule.rules.refusal import BadName
+from capsule.rules.text.names import clean_name, look, name_key
 from capsule.store.database import Database
 from capsule.store.numbers import Numbers
 

@@ -3,7 +3,7 @@
 import json
 from datetime import date
 
-from capsule.rules.text import LONGEST_REMARK, clean_line
+from capsule.rules.text.lines import LONGEST_REMARK, clean_line
 from capsule.store.database import Database
 
 

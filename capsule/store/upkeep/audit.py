@@ -5,8 +5,8 @@ from datetime import date
 from functools import partial
 from typing import Any
 
-from capsule.rules.names import look, name_key
 from capsule.rules.replay import first_difference
+from capsule.rules.text.names import look, name_key
 from capsule.store.database import Database
 from capsule.store.store import Store
 from capsule.store.xarkle.rooms import seat_rows, table_row

@@ -7,7 +7,7 @@ from urllib.parse import quote, urlsplit
 import idna
 
 from capsule.rules.refusal import BadText
-from capsule.rules.text import MOST_BYTES, clean_line
+from capsule.rules.text.lines import MOST_BYTES, clean_line
 
 LONGEST_URL = 1024
 _SCHEME = "[a-z][a-z0-9+.-]*://"

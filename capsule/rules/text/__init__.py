@@ -1,0 +1,1 @@
+"""What people type: names, links, lines and numbers."""
