@@ -1,4 +1,4 @@
-"""Prints the book of daily puzzles, capsule/rules/coach/puzzles.txt. docs/coach.md has the method."""
+"""Prints the book of daily puzzles, puzzles.txt. docs/coach.md has the method."""
 
 import random
 from collections import Counter, defaultdict

@@ -5,7 +5,7 @@ from contextlib import ExitStack, closing
 
 from capsule.rules.scoring import FARKLE
 from capsule.rules.xarkle.cards import Card
-from capsule.rules.xarkle.table import Entry
+from capsule.rules.xarkle.table import SheetLine
 from capsule.store.store import Store
 from capsule.store.xarkle import snapshots
 from tests.support.browser import Page, bold
@@ -91,7 +91,7 @@ def test_three_people_play_xarkle_with_a_theft_a_shield_a_time_out_and_a_restart
     dealt = store.rooms.numbered(1).table
     for number, seat in enumerate(dealt.seats):
         hand = (Card.BEAM, Card.SHIELD if number else Card.WARP)
-        head_start = (Entry("stole", 6500),)
+        head_start = (SheetLine("stole", 6500),)
         dealt = dealt.with_seat(number, seat._replace(hand=hand, sheet=head_start))
     store.db.execute("UPDATE xarkle_tables SET state = ?", [snapshots.dump(dealt)])
 

@@ -12,18 +12,18 @@ from capsule.rules.days import DAY
 _SPAN = 30 * DAY
 
 
-class Entry(NamedTuple):
+class Headline(NamedTuple):
     day: date
     path: str
     title: str
     published: datetime
 
 
-def _entries(visit: Visit) -> list[Entry]:
+def _entries(visit: Visit) -> list[Headline]:
     store, moment = visit.store, visit.moment
 
-    def entry(day: date, path: str, title: str) -> Entry:
-        return Entry(day, path, title, visit.calendar.final_at(day))
+    def entry(day: date, path: str, title: str) -> Headline:
+        return Headline(day, path, title, visit.calendar.final_at(day))
 
     entries = []
     for day, board in store.tournaments.top_threes(

@@ -15,13 +15,13 @@ def tournament(visit: Visit, month: Month | None = None) -> Response:
     months, tournaments, player = Months.around(visit, month), visit.store.tournaments, visit.player
     shown, mine = tournaments.of(months.shown), None
     if player and not player.banned:
-        mine = shown.prospects(player.id, player.name, rest_of_month(visit, player, months.shown))
+        mine = shown.title_race(player.id, player.name, rest_of_month(visit, player, months.shown))
     past = tournaments.year_through(min(months.shown.previous, visit.moment.last_final_month))
     return visit.page(
         "boards/tournament.gmi",
         months=months,
         tournament=shown,
-        prospects=mine,
+        race=mine,
         contest=mine and player and visit.store.contests.of(player, months.shown, visit.moment),
         contenders=[*shown.table, mine.row]
         if mine and mine.row not in shown.table

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from jetforce.app.base import EnvironDict
 
-from capsule.rules.text import lines as text
+from capsule.rules.text import lines
 from capsule.store.people.devices import Device
 
 _LONGEST_NAME = 40
@@ -35,8 +35,8 @@ class Certificate(NamedTuple):
         # gmid passes the whole subject, as in /O=Home/CN=Phone.
         found = re.search("/CN=([^/]*)", self.subject)
         name = (found[1] if found else self.subject).strip()
-        legible = name.isprintable() and name[:1].isalnum() and not text.is_blank(name)
-        usable = legible and text.length(name) <= _LONGEST_NAME
+        legible = name.isprintable() and name[:1].isalnum() and not lines.is_blank(name)
+        usable = legible and lines.length(name) <= _LONGEST_NAME
         expires = str(self.ends.date()) if self.ends else None
         return Device(self.fingerprint, str(added), expires, name if usable else None)
 

@@ -8,7 +8,7 @@ PODIUM_POINTS: Final = (5, 3, 1)
 FIELD_FOR_AWARDS = 3
 
 
-class Entry(NamedTuple):
+class GameScore(NamedTuple):
     """A game, as far as a leaderboard cares. A name of None is a deleted account."""
 
     player_id: int
@@ -46,7 +46,7 @@ class Leaderboard(NamedTuple):
     day_counts: bool  # False on a void day
 
     @classmethod
-    def ranking(cls, entries: Iterable[Entry]) -> "Leaderboard":
+    def ranking(cls, entries: Iterable[GameScore]) -> "Leaderboard":
         entries, rows = sorted(entries, key=lambda entry: (-entry.score, entry.player_id)), []
         for place, entry in zip(places(entry.score for entry in entries), entries, strict=True):
             player_id, name, score, round, finished, day_counts = entry

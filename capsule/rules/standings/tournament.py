@@ -36,7 +36,7 @@ class RestOfMonth(NamedTuple):
         return sum(held) + (len(self.begun) - len(held) + self.days_unplayed) * PODIUM_POINTS[0]
 
 
-class Prospects(NamedTuple):
+class TitleRace(NamedTuple):
     """Where a player stands in the month. The gaps are 0 for a leader."""
 
     row: Contender
@@ -86,15 +86,15 @@ class Tournament:
         boards = (board for board in self.days.values() if board.day_counts)
         return any(row.player_id != player_id for board in boards for row in board.rows)
 
-    def prospects(self, player_id: int, name: str | None, rest: RestOfMonth) -> Prospects:
+    def title_race(self, player_id: int, name: str | None, rest: RestOfMonth) -> TitleRace:
         table = self.table
         unplaced = Contender(sum(bool(row.points) for row in table) + 1, player_id, name)
         mine = next((row for row in table if row.player_id == player_id), unplaced)
         if not self.has_rival(player_id):
-            return Prospects(mine, 0, 0, "unopposed")
+            return TitleRace(mine, 0, 0, "unopposed")
         gaps = [row.points - mine.points for row in table if row.points > mine.points]
         if mine.points and not gaps:
-            return Prospects(mine, 0, 0, "held")
+            return TitleRace(mine, 0, 0, "held")
         to_next, to_lead = min(gaps, default=0), max(gaps, default=0)
         in_reach = rest.most_points >= max(to_lead, 1)
-        return Prospects(mine, to_next, to_lead, "in_reach" if in_reach else "out_of_reach")
+        return TitleRace(mine, to_next, to_lead, "in_reach" if in_reach else "out_of_reach")

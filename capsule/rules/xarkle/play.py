@@ -4,7 +4,7 @@ from capsule.rules.refusal import IllegalMove
 from capsule.rules.scoring import ALL_DICE, XARKLE, in_order
 from capsule.rules.xarkle.actions import RESIGN, Action, cash_value, legal, outlook
 from capsule.rules.xarkle.cards import HAND_LIMIT, STARDUST_POINTS, Card
-from capsule.rules.xarkle.table import FLAME_OUTS_IN_A_ROW, PENALTY, Chance, Entry, Event, Table
+from capsule.rules.xarkle.table import FLAME_OUTS_IN_A_ROW, PENALTY, Chance, Event, SheetLine, Table
 from capsule.rules.xarkle.turns import (
     close_if_done,
     end_turn,
@@ -95,7 +95,7 @@ def _keep(table: Table, keep: Action, chance: Chance) -> Table:
     return _roll(table, left.plain_dice, left.xarkle_die, chance)
 
 
-def _write(table: Table, number: int, entry: Entry) -> Table:
+def _write(table: Table, number: int, entry: SheetLine) -> Table:
     seat = table.seats[number]
     return table.with_seat(number, seat._replace(sheet=(*seat.sheet, entry)))
 
@@ -103,7 +103,7 @@ def _write(table: Table, number: int, entry: Entry) -> Table:
 def _cash_out(table: Table) -> Table:
     number, points = table.turn.seat, cash_value(table.turn)
     table = table.with_seat(number, table.seats[number]._replace(flames=0, exposed=points))
-    table = _write(table, number, Entry("cash", points))
+    table = _write(table, number, SheetLine("cash", points))
     return end_turn(note_total(table.telling(Event("cashed", number, points=points)), number))
 
 
@@ -114,7 +114,7 @@ def _flame_out(table: Table) -> Table:
     table = table.telling(Event("flamed", turn.seat, points=turn.stake, dice=turn.dice))
     if not flames:
         table = table.telling(Event("penalty", turn.seat, points=PENALTY))
-    return end_turn(_write(table, turn.seat, Entry("flame", 0 if flames else -PENALTY)))
+    return end_turn(_write(table, turn.seat, SheetLine("flame", 0 if flames else -PENALTY)))
 
 
 def _give_up_points(table: Table, number: int) -> Table:
@@ -122,7 +122,9 @@ def _give_up_points(table: Table, number: int) -> Table:
     thief, points = victim.beamed_by, victim.exposed
     assert thief is not None
     table = table.with_seat(number, victim._replace(exposed=0, beamed_by=None))
-    table = _write(_write(table, number, Entry("robbed", -points)), thief, Entry("stole", points))
+    table = _write(
+        _write(table, number, SheetLine("robbed", -points)), thief, SheetLine("stole", points)
+    )
     return note_theft(table.telling(Event("stole", thief, number, points)), thief)
 
 

@@ -19,7 +19,7 @@ class Chance(NamedTuple):
     shuffle: Callable[[int, int], Sequence[int]]
 
 
-class Entry(NamedTuple):
+class SheetLine(NamedTuple):
     """A line of the scoresheet."""
 
     kind: Literal["cash", "flame", "stole", "robbed"]
@@ -44,7 +44,7 @@ class Event(NamedTuple):
 class Seat(NamedTuple):
     computer: bool
     hand: tuple[Card, ...] = ()
-    sheet: tuple[Entry, ...] = ()
+    sheet: tuple[SheetLine, ...] = ()
     flames: int = 0
     exposed: int = 0  # the last cash-out, while it can still be stolen
     beamed_by: int | None = None

@@ -4,7 +4,7 @@ from datetime import date
 from typing import NamedTuple
 
 from capsule.rules.coach.goals import Rival
-from capsule.rules.standings.leaderboard import Entry, Leaderboard
+from capsule.rules.standings.leaderboard import GameScore, Leaderboard
 from capsule.store.database import Database
 
 
@@ -19,7 +19,7 @@ class Leaderboards:
         self._db = db
 
     def of(self, day: date) -> Leaderboard:
-        entries = self._db.select(Entry, "counted_games WHERE day = ?", [str(day)])
+        entries = self._db.select(GameScore, "counted_games WHERE day = ?", [str(day)])
         return Leaderboard.ranking(entries)
 
     def top_rivals(self, day: date, player_id: int) -> list[Rival]:

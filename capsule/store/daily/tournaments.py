@@ -6,7 +6,7 @@ from itertools import groupby
 
 from capsule.rules.days import Month
 from capsule.rules.standings.averages import Average, ranked_averages
-from capsule.rules.standings.leaderboard import Entry, Leaderboard
+from capsule.rules.standings.leaderboard import GameScore, Leaderboard
 from capsule.rules.standings.tournament import Tournament
 from capsule.store.daily.days import Days
 from capsule.store.database import Database
@@ -20,7 +20,7 @@ _TOP_THREES = f"""
         SELECT (SELECT min(day) FROM daily_games WHERE day > this_day)
         FROM played WHERE this_day < :last
     )
-    SELECT day, {", ".join(Entry._fields)} FROM played CROSS JOIN counted_games ON day = this_day
+    SELECT day, {", ".join(GameScore._fields)} FROM played CROSS JOIN counted_games ON day = this_day
     WHERE this_day <= :last AND day_counts AND score >= coalesce((
         SELECT score FROM counted_games WHERE day = this_day ORDER BY score DESC LIMIT 1 OFFSET 2
     ), 0)"""
@@ -35,7 +35,7 @@ class Tournaments:
         """The top of each day's leaderboard, ties included, oldest first. Void days have none."""
         entries = defaultdict(list)
         for row in self._db.execute(_TOP_THREES, {"first": str(first), "last": str(last)}):
-            entries[row[0]].append(Entry._make(row[1:]))
+            entries[row[0]].append(GameScore._make(row[1:]))
         return {
             date.fromisoformat(day): Leaderboard.ranking(entries[day]) for day in sorted(entries)
         }

@@ -5,7 +5,7 @@ from datetime import date
 
 from capsule.rules.days import days_from
 from capsule.rules.standings import leagues
-from capsule.rules.standings.leaderboard import Entry, Leaderboard
+from capsule.rules.standings.leaderboard import GameScore, Leaderboard
 from capsule.rules.standings.leagues import League, Member
 from capsule.rules.text.lines import clean_line
 from capsule.store.database import Database
@@ -34,13 +34,13 @@ class Leagues:
 
     def leaderboards(self, league: League, first: date, last: date) -> dict[date, Leaderboard]:
         """Each day's leaderboard. A member's games count from the day they joined."""
-        entries: dict[date, list[Entry]] = {day: [] for day in days_from(first, last)}
-        query = f"""SELECT day, {", ".join(Entry._fields)} FROM counted_games
+        entries: dict[date, list[GameScore]] = {day: [] for day in days_from(first, last)}
+        query = f"""SELECT day, {", ".join(GameScore._fields)} FROM counted_games
             WHERE player_id = ? AND day BETWEEN ? AND ?"""
         for member in league.roster:
             span = [max(str(first), member.joined), str(last)]
             for row in self._db.query(query, [member.player_id, *span]):
-                entries[date.fromisoformat(row.pop("day"))].append(Entry(**row))
+                entries[date.fromisoformat(row.pop("day"))].append(GameScore(**row))
         return {day: Leaderboard.ranking(its) for day, its in entries.items()}
 
     def start(self, player_id: int, typed_name: str, day: date) -> int:

@@ -3,7 +3,7 @@
 import json
 
 from capsule.rules.xarkle.cards import Card
-from capsule.rules.xarkle.table import Entry, Seat, Table, Turn
+from capsule.rules.xarkle.table import Seat, SheetLine, Table, Turn
 
 
 def dump(table: Table) -> str:
@@ -22,7 +22,7 @@ def _cards(names: list[str]) -> tuple[Card, ...]:
 def load(text: str) -> Table:
     fields = json.loads(text)
     for seat in fields["seats"]:
-        seat.update(hand=_cards(seat["hand"]), sheet=tuple(map(Entry._make, seat["sheet"])))
+        seat.update(hand=_cards(seat["hand"]), sheet=tuple(map(SheetLine._make, seat["sheet"])))
     fields["turn"].update(boosts=_cards(fields["turn"]["boosts"]))
     fields.update(
         seats=tuple(Seat(**seat) for seat in fields["seats"]),

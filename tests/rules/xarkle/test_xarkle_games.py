@@ -10,7 +10,7 @@ from capsule.rules.xarkle.cards import COUNTS, Card
 from capsule.rules.xarkle.computer import the_computer
 from capsule.rules.xarkle.pace import time_runs_out
 from capsule.rules.xarkle.play import after
-from capsule.rules.xarkle.table import Entry, Seat, Table, Turn
+from capsule.rules.xarkle.table import Seat, SheetLine, Table, Turn
 from capsule.rules.xarkle.turns import deal
 from capsule.store.xarkle import snapshots
 
@@ -99,8 +99,8 @@ def test_the_computer_beats_a_plain_player():
 def test_on_its_last_turn_the_computer_rolls_until_it_leads():
     def choice(phase, rival):
         seats = (
-            Seat(True, sheet=(Entry("cash", 8000),)),
-            Seat(False, sheet=(Entry("cash", rival),)),
+            Seat(True, sheet=(SheetLine("cash", 8000),)),
+            Seat(False, sheet=(SheetLine("cash", rival),)),
         )
         table = Table(seats, Turn(0, plain_dice="135", stake=2000), (), phase=phase, owed=(0,))
         return COMPUTER.choose(table, 0).verb

@@ -4,7 +4,7 @@ from capsule.rules.refusal import IllegalMove
 from capsule.rules.xarkle.actions import RESIGN, best_keeps, legal, typed_keep
 from capsule.rules.xarkle.cards import DECK, Card
 from capsule.rules.xarkle.play import after
-from capsule.rules.xarkle.table import Chance, Entry, Seat, Table, Turn
+from capsule.rules.xarkle.table import Chance, Seat, SheetLine, Table, Turn
 from capsule.rules.xarkle.turns import deal
 
 BUST, HUNDRED, THOUSAND = "223364", "122334", "222234"
@@ -15,7 +15,9 @@ class Script:
 
     def __init__(self, *hands, totals=None):
         seats = tuple(
-            Seat(False, tuple(map(Card, hand.split())), (Entry("stole", total),) if total else ())
+            Seat(
+                False, tuple(map(Card, hand.split())), (SheetLine("stole", total),) if total else ()
+            )
             for hand, total in zip(hands, totals or [0] * len(hands), strict=True)
         )
         self.table = Table(seats, Turn(0), (Card.STARDUST,) * 5)
