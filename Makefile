@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: run demo test oldest lint bench
+.PHONY: run demo test oldest lint bench tables
 
 run: .venv/has-app
 	@exec $(BIN)/farkle serve $(ARGS)
@@ -29,6 +29,9 @@ lint: .venv/has-lint
 
 bench: .venv/has-app
 	$(BIN)/python -m bench.speed $(ARGS)
+
+tables: .venv/has-app
+	$(BIN)/python -m bench.tables
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: try make PYTHON=python3.11")'
