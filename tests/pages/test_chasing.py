@@ -21,7 +21,10 @@ def test_odds(local):
     assert local.get(local.get("/odds", "1").meta, "2 000").text == page.text
     assert "from 1 to 10" in local.get("/odds", "11 500").meta
     assert "up to 20,000" in local.get("/odds/10/20001")
-    assert "%" in local.get("/odds/10/20000") and "100.00%" in local.get("/odds/1/0")
+    ends = {"10/20000": "under 1%", "10/1000": "over 99%", "10/50": "over 99%", "1/0": "100%"}
+    assert all(
+        local.get(f"/odds/{path}").text.count(f": {end}\n") == 2 for path, end in ends.items()
+    )
     assert local.get("/strategy").link("odds") == "/odds"
     assert "Disallow: /odds" in local.get("/robots.txt")
 
@@ -35,7 +38,7 @@ def test_a_gamble_is_sound_only_when_it_is_needed(local, marks, sound):
     page = local.get(f"/games/{TODAY}/1")
     costliest = page.text.partition("## Costliest")[2].partition("\n\n")[0]
     assert ("Round 10" not in costliest) == sound
-    gamble = r"put the chance of first place at \d+\.\d\d%. Banking 1,000 would have made it 0.00%"
+    gamble = r"put the chance of first place at \d+%. Banking 1,000 would have made it 0%"
     assert bool(re.search(gamble, page.text)) == sound
     assert re.search(r"\* Decisions −1\d\d", page.text)
     assert ("Sharp play" in ada.get(f"/play/leaderboard/{TODAY}")) == sound
@@ -56,7 +59,7 @@ def test_the_turning_point_and_the_move_that_was_too_safe(local):
         r"turning point\nRound \d+, with 1 1 1 2 3 4: that roll took the chance", page.text
     )
     assert (
-        "Round 10, with 1 1 1 2 3 4: banked 1,000, leaving the chance of a top-three place at 0.00%"
+        "Round 10, with 1 1 1 2 3 4: banked 1,000, leaving the chance of a top-three place at 0%"
         in page
     )
 

@@ -91,5 +91,5 @@ def check(line, game, total):
         return
     short, percent = re.search(r"need ([\d,]+) more.*\((.*)%", line).groups()
     assert int(short.replace(",", "")) == need.points - game.roll.bankable
-    shown = {"under 1": 0, "over 99": 100}.get(percent, percent)
-    assert int(shown) == round(100 * Chase([need]).options(need, game.roll)[0].worth)
+    exact = 100 * Chase([need]).options(need, game.roll)[0].worth
+    assert percent == ("under 1" if exact < 1 else "over 99" if exact > 99 else f"{exact:.0f}")

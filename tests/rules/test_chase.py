@@ -7,12 +7,17 @@ from itertools import combinations, product
 import numpy as np
 import pytest
 
+from capsule.pages.kit import templates
 from capsule.rules.coach import chase
 from capsule.rules.coach.chase import Chase, Need, solve_odds
 from capsule.rules.game import ROUNDS, Game, Roll
 from capsule.rules.refusal import Refusal
 from capsule.rules.scoring import FARKLE, in_order
 from capsule.rules.text import numbers
+
+
+def say_percent(chance):
+    return templates.environment().get_template("parts/words.txt").module.percent(chance)
 
 
 @pytest.mark.parametrize(
@@ -140,4 +145,21 @@ def test_the_shipped_percents_are_the_solvers():
 @pytest.mark.parametrize("need", [Need(1, 7000), Need(4, 6500), Need(10, 20_000)])
 def test_the_percent_is_the_best_moves_at_any_stake(need, stake):
     roll = Roll(1, 1, stake, "123345")
-    assert chase.best_percent(need, roll) == round(100 * Chase([need]).options(need, roll)[0].worth)
+    exact = Chase([need]).options(need, roll)[0].worth
+    assert chase.best_chance(need, roll) == pytest.approx(exact, abs=0.01)
+    assert say_percent(chase.best_chance(need, roll)) == say_percent(exact)
+
+
+@pytest.mark.parametrize(
+    ("chance", "words"),
+    [
+        (0, "0%"),
+        (0.009, "under 1%"),
+        (0.01, "1%"),
+        (0.336, "34%"),
+        (0.991, "over 99%"),
+        (1, "100%"),
+    ],
+)
+def test_a_chance_is_a_whole_percent_and_certain_only_when_it_is(chance, words):
+    assert say_percent(chance) == words

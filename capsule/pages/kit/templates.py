@@ -53,7 +53,7 @@ def environment() -> Environment:
         fenced=art.fenced,
         link_in=addresses.link_in,
         n=art.number,
-        percent="{:.0%}".format,
+        risk="{:.0%}".format,
         rounds=art.rounds,
         runs=news.runs,
         shown=art.shown,

@@ -45,12 +45,16 @@ class Need(NamedTuple):
     @property
     def chance(self) -> float:
         """The chance from the start of the round, for someone who plays for it."""
-        return float(_shipped()[0, self.rounds, self.steps])
+        return self._looked_up(way=0)
 
     @property
     def chance_on_average(self) -> float:
         """The same chance, for someone who plays for the average."""
-        return float(_shipped()[1, self.rounds, self.steps])
+        return self._looked_up(way=1)
+
+    def _looked_up(self, way: int) -> float:
+        chance = float(_shipped()[way, self.rounds, self.steps])
+        return _uncertain(chance) if self.rounds and self.steps else chance
 
 
 class Chase:
@@ -67,7 +71,7 @@ class Chase:
     def rolling(self, need: Need, stake: int, dice: int) -> float:
         """The chance if `dice` are rolled now and the rest is played best."""
         left = max(0, need.steps - stake // STEP)
-        return float(self._rolling[left, dice - 1, self._columns[need]])
+        return _uncertain(float(self._rolling[left, dice - 1, self._columns[need]]))
 
     def worth(self, need: Need, roll: Roll, move: Move) -> float:
         if move == BANK:
@@ -94,13 +98,18 @@ def banking(need: Need, stake: int) -> float:
     return Need(need.rounds - 1, need.points - stake).chance
 
 
-def best_percent(need: Need, roll: Roll) -> int:
-    """The chance after the best move on a roll. Every play page shows one, so most are shipped."""
+def best_chance(need: Need, roll: Roll) -> float:
+    """The chance after the best move, to a percent. Play pages show these, so most are shipped."""
     if roll.bankable > _HIGHEST_SHIPPED_STAKE:
-        return round(100 * Chase([need]).options(need, roll)[0].worth)
+        return Chase([need]).options(need, roll)[0].worth
     percents = _shipped_percents()[need.rounds - 1, :, need.steps]
     rolling = (percents[each.keep.to_roll - 1, each.stake // STEP] for each in roll.choices)
-    return max(round(100 * banking(need, roll.bankable)), int(max(rolling)))
+    return max(banking(need, roll.bankable), _uncertain(int(max(rolling)) / 100))
+
+
+def _uncertain(chance: float) -> float:
+    """Only what is settled may be exactly 0 or 1, but floats round a near thing to those."""
+    return min(max(chance, 1e-15), 1 - 1e-15)
 
 
 def _solve_round(table: ScoringTable, later: Chances, needs: list[int]) -> Chances:
@@ -160,11 +169,15 @@ def _shipped_percents() -> NDArray[np.uint8]:
 
 
 def solve_percents() -> NDArray[np.uint8]:
-    """The chance of rolling on, by rounds, dice, steps needed and steps at stake."""
+    """The chance of rolling on, by rounds, dice, steps needed and steps at stake.
+
+    0 stands for anything under 1%, and 100 for anything over 99%.
+    """
     needs, stakes = np.ogrid[: FURTHEST // STEP + 1, : _HIGHEST_SHIPPED_STAKE // STEP + 1]
     solved = (_solve_every_need(later) for later in _shipped()[0, :ROUNDS])
     chances = [each[np.maximum(0, needs - stakes), :, needs].transpose(2, 0, 1) for each in solved]
-    return np.rint(100 * np.array(chances)).astype(np.uint8)
+    exact = 100 * np.array(chances)
+    return np.select([exact < 1, exact > 99], [0, 100], np.rint(exact)).astype(np.uint8)
 
 
 def _solve_every_need(later: Chances) -> Chances:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from capsule.rules.coach.chase import STEP, Need, best_percent
+from capsule.rules.coach.chase import STEP, Need, best_chance
 from capsule.rules.game import Game
 
 
@@ -40,7 +40,7 @@ class Goal(NamedTuple):
     target: Target
     state: Literal["reached", "level", "bank_to_reach", "bank_to_level", "short"]
     short: int = 0  # the points still needed after banking now
-    percent: int | None = None  # the chance with best play; None if it is too far off to solve
+    chance: float | None = None  # with best play; None if it is too far off to solve
 
 
 def next_place(score: int, rivals: Sequence[Rival]) -> Target:
@@ -64,5 +64,5 @@ def goal(game: Game, target: Target) -> Goal:
     if need.points <= game.roll.bankable:
         ties = game.score + game.roll.bankable == target.score
         return Goal(target, "bank_to_level" if ties else "bank_to_reach")
-    percent = best_percent(need, game.roll) if need.solvable else None
-    return Goal(target, "short", need.points - game.roll.bankable, percent)
+    chance = best_chance(need, game.roll) if need.solvable else None
+    return Goal(target, "short", need.points - game.roll.bankable, chance)
