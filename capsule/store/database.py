@@ -23,6 +23,11 @@ _OPENING_PATIENCE = 10.0
 OLDEST_SQLITE = (3, 35)
 
 
+def average(column: str, where: str = "1") -> str:
+    """SQL for an average as every page and file gives it, with a half rounded away from 0."""
+    return f"CAST(round(avg({column}) FILTER (WHERE {where})) AS INTEGER)"
+
+
 class Database(sqlite_utils.Database):
     def __init__(self, path: Path, may_be_new: bool = True) -> None:
         """Open and migrate."""

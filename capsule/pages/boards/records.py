@@ -32,7 +32,7 @@ def player(visit: Visit, player_id: int, page: int = 1) -> Response:
         xarkle=visit.store.rooms.results(player_id),
         paging=paging,
         history=records.history(player_id, moment.today, paging.rows, paging.skip),
-        quality=records.decisions_by_month(player_id, Month.of(moment.today - _QUALITY_SPAN).first),
+        quality=records.sharpness_by_month(player_id, Month.of(moment.today - _QUALITY_SPAN).first),
     )
 
 

@@ -9,7 +9,7 @@ from capsule.rules.days import Month
 from capsule.rules.standings.leaderboard import Leaderboard, Standing, points_for
 from capsule.store.daily.attendance import Attendances
 from capsule.store.daily.tournaments import Tournaments
-from capsule.store.database import Database
+from capsule.store.database import Database, average
 
 
 class Career(NamedTuple):
@@ -35,7 +35,7 @@ class Result(NamedTuple):
 
 class Quality(NamedTuple):
     month: str
-    decisions: float
+    sharpness: int
 
 
 class Holder(NamedTuple):
@@ -60,9 +60,9 @@ class Records:
 
     def career(self, player_id: int, before: date = date.max) -> Career:
         # A game still in play would drag the average down.
-        query = """SELECT count(*) AS games, max(score) AS best, CAST(round(avg(score) FILTER (
-                WHERE day_counts AND (finished OR day <= (SELECT final_through FROM capsule))
-            )) AS INTEGER) AS average FROM counted_games WHERE player_id = ? AND day < ?"""
+        settled = "day_counts AND (finished OR day <= (SELECT final_through FROM capsule))"
+        query = f"""SELECT count(*) AS games, max(score) AS best, {average("score", settled)}
+            AS average FROM counted_games WHERE player_id = ? AND day < ?"""
         (career,) = self._db.rows(Career, query, [player_id, str(before)])
         return career
 
@@ -95,9 +95,10 @@ class Records:
             ORDER BY day DESC LIMIT ? OFFSET ?"""
         return self._db.rows(_result, query, [player_id, str(through), most, skip])
 
-    def decisions_by_month(self, player_id: int, since: date) -> list[Quality]:
-        query = """SELECT substr(day, 1, 7) AS month, avg(decisions) AS decisions FROM counted_games
-            WHERE player_id = ? AND day >= ? AND finished AND day_counts GROUP BY month"""
+    def sharpness_by_month(self, player_id: int, since: date) -> list[Quality]:
+        query = f"""SELECT substr(day, 1, 7) AS month, {average("sharpness")} AS sharpness
+            FROM counted_games WHERE player_id = ? AND day >= ? AND finished AND day_counts
+            GROUP BY month"""
         return self._db.rows(Quality, query, [player_id, str(since)])
 
     def high_scores(self, most: int) -> Honours:

@@ -9,7 +9,7 @@ from capsule.rules.standings.averages import Average, ranked_averages
 from capsule.rules.standings.leaderboard import GameScore, Leaderboard
 from capsule.rules.standings.tournament import Tournament
 from capsule.store.daily.days import Days
-from capsule.store.database import Database
+from capsule.store.database import Database, average
 
 # It steps from one day with games to the next, and CROSS JOIN has SQLite take the days first.
 # So it reads only the best few games of the days that are asked for.
@@ -20,7 +20,8 @@ _TOP_THREES = f"""
         SELECT (SELECT min(day) FROM daily_games WHERE day > this_day)
         FROM played WHERE this_day < :last
     )
-    SELECT day, {", ".join(GameScore._fields)} FROM played CROSS JOIN counted_games ON day = this_day
+    SELECT day, {", ".join(GameScore._fields)}
+    FROM played CROSS JOIN counted_games ON day = this_day
     WHERE this_day <= :last AND day_counts AND score >= coalesce((
         SELECT score FROM counted_games WHERE day = this_day ORDER BY score DESC LIMIT 1 OFFSET 2
     ), 0)"""
@@ -58,11 +59,12 @@ class Tournaments:
 
     def averages(self, month: Month) -> list[Average]:
         """Everyone's average over the month's final days."""
-        # Naming every player has SQLite read each one's month in one run, with no sorting.
-        query = """SELECT player_id, name, count(*) AS games, sum(finished) AS finished,
-                CAST(round(avg(score)) AS INTEGER) AS average,
-                CAST(round(avg(decisions)) AS INTEGER) AS decisions,
-                CAST(round(avg(sharpness)) AS INTEGER) AS sharpness
+        # The list of all accounts looks needless, but with it SQLite reads each player's month in
+        # one run of the index, and has nothing to sort.
+        query = f"""SELECT player_id, name, count(*) AS games, sum(finished) AS finished,
+                {average("score")} AS average,
+                {average("decisions")} AS decisions,
+                {average("sharpness")} AS sharpness
             FROM counted_games WHERE player_id IN (SELECT id FROM accounts) AND day_counts
                 AND day BETWEEN ? AND min(?, (SELECT final_through FROM capsule))
             GROUP BY player_id"""
