@@ -69,6 +69,10 @@ class Roll(NamedTuple):
         """Whether any legal keep is not among `choices`, such as a 5 in place of a 1."""
         return len(FARKLE.keeps[self.dice]) > len(FARKLE.best_keeps[self.dice])
 
+    def points_of(self, move: Move) -> int:
+        """The points that a move takes from this roll."""
+        return self.bankable - self.stake if move == BANK else FARKLE.points[move.kept]
+
     def to_roll(self, move: Move) -> int:
         return FARKLE.keep(self.dice, move.kept).to_roll
 

@@ -465,3 +465,8 @@ def numbers_are_used_once(db: Database) -> None:
     for table in ("accounts", "leagues", "xarkle_tables"):
         (last,) = db.execute(f"SELECT coalesce(max(id), 0) FROM {table}").fetchone()
         numbers.insert({"name": table, "number": last})
+
+
+@migrations()
+def second_place(db: Database) -> None:
+    db.table("rolls").add_column("second_score", int)

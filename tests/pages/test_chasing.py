@@ -36,32 +36,20 @@ def test_a_gamble_is_sound_only_when_it_is_needed(local, marks, sound):
     local.script(bob, TODAY, ["111234"] * 9 + ["123455"], ["bank"] * 10, marks)
     local.score(local.player("Cy"), TODAY, 9)
     page = local.get(f"/games/{TODAY}/1")
-    costliest = page.text.partition("## Costliest")[2].partition("\n\n")[0]
-    assert ("Round 10" not in costliest) == sound
-    gamble = r"put the chance of first place at \d+%. Banking 1,000 would have made it 0%"
-    assert bool(re.search(gamble, page.text)) == sound
+    assert ("1 1 1 and rolled three dice (played to win)" in page) == sound
+    assert ("Rolling on too long" in page) != sound
+    assert ("Mistakes 0\n" in local.get(f"/games/{TODAY}/1.txt")) == sound
+    assert ("* 2026-12: 0\n" in local.get("/players/1")) == sound
     assert re.search(r"\* Decisions −1\d\d", page.text)
     assert ("Sharp play" in ada.get(f"/play/leaderboard/{TODAY}")) == sound
     assert local.get("/leaderboard").link("Sharpest play: Ada")
     assert ("No drills" in ada.get("/play/drills")) == sound
 
 
-def test_a_gamble_for_third_place_is_sound_too(local):
-    moves, marks = ["bank"] * 9 + ["111"], Marks(first=40_000, third=11_000)
-    local.script(local.player("Ada"), TODAY, [*NINE_HAULS, "234"], moves, marks)
-    assert "That put the chance of a top-three place" in local.get(f"/games/{TODAY}/1")
-
-
-def test_the_turning_point_and_the_move_that_was_too_safe(local):
-    local.script(local.player("Ada"), TODAY, NINE_HAULS, ["bank"] * 10, Marks(15_000, 10_200))
-    page = local.get(f"/games/{TODAY}/1")
-    assert re.search(
-        r"turning point\nRound \d+, with 1 1 1 2 3 4: that roll took the chance", page.text
-    )
-    assert (
-        "Round 10, with 1 1 1 2 3 4: banked 1,000, leaving the chance of a top-three place at 0%"
-        in page
-    )
+@pytest.mark.parametrize("marks", [Marks(40_000, third=11_000), Marks(40_000, 0, second=11_000)])
+def test_a_gamble_for_second_or_third_place_is_sound_too(local, marks):
+    local.script(local.player("Ada"), TODAY, [*NINE_HAULS, "234"], ["bank"] * 9 + ["111"], marks)
+    assert "(played to win)" in local.get(f"/games/{TODAY}/1")
 
 
 def test_each_move_keeps_the_rivals_scores_of_its_moment(local):
@@ -70,13 +58,14 @@ def test_each_move_keeps_the_rivals_scores_of_its_moment(local):
         ada.get(ada.board().moves[0])
         local.score(local.player(f"R{number}"), TODAY, hundreds)
     ada.get(ada.board().moves[0])
-    query = "SELECT first_score, third_score FROM rolls WHERE player_id = 1 AND outcome = 'bank'"
+    query = """SELECT first_score, second_score, third_score FROM rolls
+        WHERE player_id = 1 AND outcome = 'bank'"""
     assert local.store.db.execute(query).fetchall() == [
-        (0, 0),
-        (900, 0),
-        (900, 0),
-        (900, 500),
-        (900, 700),
+        (0, 0, 0),
+        (900, 0, 0),
+        (900, 500, 0),
+        (900, 700, 500),
+        (900, 800, 700),
     ]
 
 

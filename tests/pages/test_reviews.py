@@ -30,7 +30,6 @@ def test_the_figures_on_a_review_add_up_finished_or_abandoned(local, clock):
         figures = summary(page)
         assert figures["Par"] == 6016
         assert figures["Par"] + figures["Luck"] + figures["Decisions"] == figures["Score"]
-        assert "The turning point" in page
 
 
 def test_a_costly_choice_in_plain_words_and_the_days_mentions(local):
@@ -38,8 +37,7 @@ def test_a_costly_choice_in_plain_words_and_the_days_mentions(local):
     local.script(ada, TODAY, ["111234", "22334"], ["1"])
     local.script(bob, TODAY, ["111234"] * 10, ["bank"] * 10)
     page = local.get(f"/games/{TODAY}/1")
-    assert "Round 1, with 1 1 1 2 3 4:" in page
-    assert "kept 1 and rolled five dice. Banking 1,000 was better by 596 on average." in page
+    assert "* 1 1 1 2 3 4: kept 1 and rolled five dice (cost 596)" in page
     assert not re.search("Sharpest|Cruellest|Kindest", local.get("/leaderboard").text)
     local.script(local.player("Cy"), TODAY, ["122334"] * 10, ["bank"] * 10)
     board = local.get("/leaderboard")
@@ -48,46 +46,6 @@ def test_a_costly_choice_in_plain_words_and_the_days_mentions(local):
     assert "Bob scored 10,000, 1st of 3 so far, and beat the house (8,600)" in local.get(
         f"/games/{TODAY}/2.txt"
     )
-
-
-@pytest.mark.parametrize(
-    ("rolls", "moves", "advice", "habits"),
-    [
-        (
-            ["122334", "223345", "122334", "111234", "22334"],
-            ["bank", "bank", "bank", "1"],
-            "roll on for longer. With five dice to roll, it pays until you have 3,100 at stake.",
-            [
-                "Banking too soon\n3 times, which cost 927",
-                "Passing up points\nOnce, which cost 596",
-            ],
-        ),
-        (
-            ["234666", "123", "23"],
-            ["666", "1"],
-            "bank sooner. With two dice to roll, stop once you have 300 at stake.",
-            ["Rolling on too long\nTwice, which cost 259"],
-        ),
-        (
-            ["123345", "2334"],
-            ["15"],
-            "keep fewer dice.",
-            ["Keeping too many dice\nOnce, which cost 93"],
-        ),
-    ],
-)
-def test_a_review_names_each_habit_once_and_leads_with_advice(local, rolls, moves, advice, habits):
-    local.script(local.player("Ada"), TODAY, rolls, moves)
-    page = local.get(f"/games/{TODAY}/1")
-    assert page.text.splitlines()[3].startswith(f"🎓 Next time, {advice}")
-    assert re.findall(r"### (.*\n.*cost \d+)", page.text.partition("## Luck")[0]) == habits
-
-
-def test_a_game_with_no_mistake_says_so_in_a_line(local):
-    local.script(local.player("Ada"), TODAY, ["111234"] * 10, ["bank"] * 10)
-    page = local.get(f"/games/{TODAY}/1")
-    assert "\n🎓 No mistakes: every move was the best on average.\n" in page
-    assert "Costliest" not in page
 
 
 def test_the_coach_is_silent_during_a_ranked_game(local):
@@ -226,3 +184,14 @@ def test_a_feed_entry_has_a_url_that_did_not_exist_before_and_its_old_id(local, 
     assert all("Ada" in local.get(url) for url in urls)
     entries = feedparser.parse(local.get("/atom.xml").text).entries
     assert [f"{entry.id}/final" for entry in entries] == [local.origin + url for url in urls]
+
+
+def test_an_average_is_rounded_the_same_way_on_every_page(local):
+    ada = local.player("Ada")
+    for day, score in enumerate([3450, 3500, 3500, 3480], 1):
+        local.score(ada, f"2026-12-0{day}", 1)
+        query = "UPDATE daily_games SET score = ?, decisions = ? WHERE day = ?"
+        local.store.db.execute(query, [score, -day, f"2026-12-0{day}"])
+    for page in map(local.get, ("/players/1", "/averages")):
+        assert "3,483" in page and "−3" in page
+    assert "Your average is 3,483" in ada.board()

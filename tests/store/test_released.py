@@ -154,11 +154,11 @@ def test_past_puzzles_are_as_they_were(upgrade, clock, release):
 
 
 @pytest.mark.parametrize("release", [2, 3])
-def test_sound_gambles_are_as_they_were(upgrade, release):
+def test_the_moves_made_to_win_are_as_they_were(upgrade, release):
     old = upgrade(release)
     for url in old.then["sha256"].keys() - {"/play/account/data.json"}:
         review = url.removesuffix(".json")
-        found = old.local.get(review).text.count("(a sound gamble)")
+        found = old.local.get(review).text.count("(played to win)")
         assert found == old.then["sound_gambles"].get(review, 0)
 
 

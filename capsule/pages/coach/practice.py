@@ -16,8 +16,8 @@ from capsule.rules import dice
 from capsule.rules.coach import gambles
 from capsule.rules.coach.average import coach_for
 from capsule.rules.coach.chase import STEP, Chase, Need
-from capsule.rules.coach.goals import Marks
 from capsule.rules.coach.review import judge, review
+from capsule.rules.coach.story import Comparison, Story
 from capsule.rules.game import Game, Roll, Roller
 from capsule.rules.moves import Move
 from capsule.rules.refusal import Refusal
@@ -63,16 +63,15 @@ def carry_on(visit: Visit, state: str, move: str = "") -> Response:
     chase = Chase(filter(None, (need, last_need)))
     last: object = game.last_decided and judge(game.last_decided)
     if game.last_decided and last_need:
-        last = gambles.against_the_best(game.last_decided, last_need, chase)
+        last = Comparison.of(game.last_decided, last_need, chase)
     shown = {"game": game, "last": last, "original": original, "seed": seed}
     if game.over:
         reviewed = review(game)
-        cases = gambles.cases(reviewed, {(1, 1): Marks(first=target, third=0)})
-        sound = [case.verdict.roll for case in gambles.sound_gambles(cases)]
+        cases = list(gambles.cases(reviewed, {}, target - STEP if target else None))
         return visit.page(
             "coach/practice_over.gmi",
             review=reviewed,
-            gambles=sound,
+            story=Story.of(reviewed, cases, is_a_match=bool(target)),
             to_play=game_awaits(visit),
             **shown,
         )

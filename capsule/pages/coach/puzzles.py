@@ -50,7 +50,7 @@ def _drill(visit: Visit, costliest: list[tuple[date, Roll]], at: int, move: str)
 
 
 def _costliest(visit: Visit) -> list[tuple[date, Roll]]:
-    """A player's worst recent problems, but for sound gambles, and games void or still in play."""
+    """A player's worst recent problems, but for moves made to win, and games void or in play."""
     player, games = visit.require_player(), visit.store.games
     mistakes: list[tuple[date, gambles.Case]] = []
     for day in games.days_played(player.id)[-_RECENT_GAMES:]:
@@ -62,7 +62,7 @@ def _costliest(visit: Visit) -> list[tuple[date, Roll]]:
     for day, case in sorted(mistakes, key=lambda each: -each[1].verdict.cost):
         problems.setdefault(puzzles.problem(case.verdict.roll), (day, case))
     mistakes = list(problems.values())[:_CANDIDATES]
-    sound = gambles.sound_gambles(case for _, case in mistakes)
+    sound = gambles.played_to_win(case for _, case in mistakes)
     return [(day, case.verdict.roll) for day, case in mistakes if case not in sound][:_DRILLS]
 
 

@@ -10,6 +10,7 @@ from capsule.pages.kit.templates import say
 from capsule.pages.kit.visit import PLAIN_TEXT, NotFound, Visit
 from capsule.rules.coach import gambles
 from capsule.rules.coach.review import review
+from capsule.rules.coach.story import Story
 from capsule.rules.standings import house
 from capsule.store.daily.games import DailyGame
 
@@ -36,15 +37,9 @@ def game_review(visit: Visit, day: date, player_id: int) -> Response:
     daily = counted_game(visit, day, player_id)
     if not daily.is_closed(visit.moment):
         return visit.page("coach/in_play.gmi", **_result(visit, daily))
-    reviewed = review(daily.game)
-    cases = visit.store.games.cases(daily, reviewed)
-    return visit.page(
-        "coach/review.gmi",
-        review=reviewed,
-        gambles={each.roll: each for each in gambles.sound_gambles(cases).values()},
-        story=gambles.story(cases),
-        **_result(visit, daily),
-    )
+    reviewed, result = review(daily.game), _result(visit, daily)
+    story = Story.of(reviewed, visit.store.games.cases(daily, reviewed), bool(result["match"]))
+    return visit.page("coach/review.gmi", review=reviewed, story=story, **result)
 
 
 def as_json(visit: Visit, day: date, player_id: int) -> Response:
@@ -56,11 +51,12 @@ def to_share(visit: Visit, day: date, player_id: int) -> Response:
     daily = counted_game(visit, day, player_id)
     if not daily.is_closed(visit.moment):
         raise NotFound
-    player = visit.store.players.numbered(player_id)
+    player, reviewed = visit.store.players.numbered(player_id), review(daily.game)
+    to_win = gambles.played_to_win(visit.store.games.cases(daily, reviewed))
     text = visit.render(
         "coach/share.txt",
         contest=player and visit.store.contests.after(player, day, visit.moment),
-        summary=review(daily.game).summary,
+        outcome=gambles.outcome(reviewed, to_win),
         streak=daily.game.over and visit.store.attendances.of(player_id, day).streak,
         **_result(visit, daily),
     )

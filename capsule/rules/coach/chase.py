@@ -73,11 +73,18 @@ class Chase:
         left = max(0, need.steps - stake // STEP)
         return _uncertain(float(self._rolling[left, dice - 1, self._columns[need]]))
 
-    def worth(self, need: Need, roll: Roll, move: Move) -> float:
+    def worth(self, need: Need, roll: Roll, move: Move | None) -> float:
+        """The chance after a move. None is leaving the game, which ends all hope."""
+        if move is None:
+            return 0
         if move == BANK:
             return banking(need, roll.bankable)
         keep = self._table.keep(roll.dice, move.kept)
         return self.rolling(need, roll.stake + keep.points, keep.to_roll)
+
+    def gain(self, need: Need, roll: Roll, other: Move) -> float:
+        """How much better the chance was after the move that was made than after `other`."""
+        return self.worth(need, roll, roll.move) - self.worth(need, roll, other)
 
     def options(self, need: Need, roll: Roll) -> list[Option]:
         """The moves worth considering, likeliest first. The average coach breaks ties."""

@@ -8,10 +8,11 @@ from capsule.rules.game import Game
 
 
 class Marks(NamedTuple):
-    """Rivals' scores in first and third place. 0 where there is no such rival yet."""
+    """Rivals' scores on the podium. 0 where there is no such rival yet, or none was recorded."""
 
     first: int
     third: int
+    second: int = 0
 
 
 class Rival(NamedTuple):
@@ -20,8 +21,8 @@ class Rival(NamedTuple):
 
 
 def marks(rivals: Sequence[Rival]) -> Marks:
-    first, _, third = [*(rival.score for rival in rivals), 0, 0, 0][:3]
-    return Marks(first, third)
+    first, second, third = [*(rival.score for rival in rivals), 0, 0, 0][:3]
+    return Marks(first, third, second)
 
 
 class Target(NamedTuple):

@@ -9,8 +9,11 @@ from typing import NamedTuple
 from capsule.rules.coach.average import coach_for
 from capsule.rules.coach.habits import Habit, habit
 from capsule.rules.game import ROUNDS, Game, Roll
-from capsule.rules.moves import BANK, Move
+from capsule.rules.moves import Move
 from capsule.rules.scoring import FARKLE
+
+# Mistakes that cost fewer points than this in a game are not worth a word.
+TRIFLE = 150
 
 
 class Verdict(NamedTuple):
@@ -35,15 +38,6 @@ class Lapse(NamedTuple):
     @property
     def cost(self) -> int:
         return sum(round(each.cost) for each in self.mistakes)
-
-    @property
-    def rule(self) -> tuple[int, int]:
-        """The dice that the worst one rolled or should have, and the stake to bank them from."""
-        worst = self.mistakes[0]
-        rolling = worst.roll.move if worst.best == BANK else worst.best
-        assert rolling is not None
-        dice = worst.roll.to_roll(rolling)
-        return dice, coach_for(FARKLE).bank_from(dice)
 
 
 class Summary(NamedTuple):
@@ -82,12 +76,13 @@ class Review:
         return sorted((Lapse(*each) for each in found.items()), key=lambda lapse: -lapse.cost)
 
     @property
-    def wildest(self) -> Verdict:
-        return max(self.verdicts, key=lambda verdict: abs(verdict.luck))
+    def telling_roll(self) -> Roll:
+        """The luckiest roll of a lucky game, or the unluckiest of an unlucky one."""
+        return max(self.verdicts, key=lambda verdict: verdict.luck * self.luck).roll
 
 
 class Outcome(NamedTuple):
-    """A finished game, graded. `sharpness` is its decisions, less the sound gambles."""
+    """A game, graded. `sharpness` is its decisions, leaving out the moves made to win."""
 
     luck: int
     sharpness: int
@@ -95,7 +90,7 @@ class Outcome(NamedTuple):
     @property
     def play_grade(self) -> int:
         """From 0, the worst, to 2."""
-        return bisect((-600, -150), self.sharpness)
+        return bisect((-600, -TRIFLE), self.sharpness)
 
     @property
     def dice_grade(self) -> int:

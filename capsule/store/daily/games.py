@@ -76,10 +76,10 @@ class Games:
 
     def cases(self, daily: DailyGame, reviewed: Review) -> list[gambles.Case]:
         """Each roll of a game, with the scores that it was played against."""
-        query = """SELECT round, number, first_score, third_score FROM rolls
-            WHERE player_id = ? AND day = ? AND first_score IS NOT NULL"""
+        query = """SELECT round, number, first_score, third_score, coalesce(second_score, 0)
+            FROM rolls WHERE player_id = ? AND day = ? AND first_score IS NOT NULL"""
         rows = self._db.execute(query, [daily.player_id, str(daily.day)])
-        marks = {(round, number): Marks(first, third) for round, number, first, third in rows}
+        marks = {(round, number): Marks(*scores) for round, number, *scores in rows}
         return list(gambles.cases(reviewed, marks, self._house.score(daily.day, daily.draw)))
 
     def outcome(self, player_id: int, day: date) -> Outcome | None:
@@ -92,7 +92,7 @@ class Games:
         player_id, day, before = daily.player_id, daily.day, daily.game
         key = {"player_id": player_id, "day": str(day)}
         is_new, daily = before.last_decided is None, daily._replace(game=game)
-        rivals = {"first": marks and marks.first, "third": marks and marks.third}
+        rivals = marks._asdict() if marks else dict.fromkeys(Marks._fields)
         with self._db.writing():
             if is_new:
                 self._db.execute(
@@ -101,8 +101,9 @@ class Games:
                     key | {"draw": daily.draw},
                 )
             self._db.conn.executemany(
-                f"""REPLACE INTO rolls (player_id, day, {_ROLL}, first_score, third_score)
-                VALUES (:player_id, :day, :{", :".join(Roll._fields)}, :first, :third)""",
+                f"""REPLACE INTO rolls
+                    (player_id, day, {_ROLL}, first_score, second_score, third_score)
+                VALUES (:player_id, :day, :{", :".join(Roll._fields)}, :first, :second, :third)""",
                 [
                     key | roll._asdict() | rivals
                     for roll in game.rolls[0 if is_new else len(before.rolls) - 1 :]
@@ -124,10 +125,8 @@ class Games:
         if not game.over:
             return {**progress, "luck": None, "decisions": None, "gambled": 0}
         reviewed = review(game)
-        cases = self.cases(daily, reviewed)
-        return {
-            **progress,
-            "luck": reviewed.summary.luck,
-            "decisions": reviewed.summary.decisions,
-            "gambled": gambles.points_gambled(gambles.sound_gambles(cases)),
-        }
+        luck, sharpness = gambles.outcome(
+            reviewed, gambles.played_to_win(self.cases(daily, reviewed))
+        )
+        decisions = reviewed.summary.decisions
+        return {**progress, "luck": luck, "decisions": decisions, "gambled": sharpness - decisions}
