@@ -121,6 +121,10 @@ def test_two_numbers_typed_any_ordinary_way(typed):
         ("3 2.5k", (3, 2500)),
         ("10 10 000", (10, 10_000)),
         ("10 6000", (10, 6000)),
+        ("3 2 k", (3, 2000)),
+        ("3 rounds, 2 thousand", (3, 2000)),
+        ("1 round, 1,500", (1, 1500)),
+        ("rounds: 8, need 2000", (8, 2000)),
         ("4", (4, None)),
     ],
 )
@@ -134,6 +138,19 @@ def test_numbers_that_could_be_misread(typed, read):
 def test_what_is_not_rounds_and_points(typed):
     with pytest.raises(Refusal):
         numbers.rounds_and_points(typed)
+
+
+@pytest.mark.parametrize(
+    ("typed", "why"),
+    [
+        *[(each, "that is 3.") for each in ("round 8, need 2000", "2000 in Round #8", "r8 2k")],
+        ("8th round, 2000", "that is 3."),
+        ("3 20 hundred", "write the points in full"),
+    ],
+)
+def test_what_could_mean_something_else_is_asked_again(local, typed, why):
+    page = local.get("/odds", typed)
+    assert page.status == 10 and why in page.meta
 
 
 def test_the_shipped_percents_are_the_solvers():

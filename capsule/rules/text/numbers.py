@@ -7,9 +7,10 @@ from capsule.rules.game import ROUNDS
 from capsule.rules.refusal import Refusal
 
 _NUMBER = re.compile(r"(?<![\d.,])\d{1,3}(?:[\s,.'’_٬]\d{3})(?!\d|[.,]\d)|\d+")
-_THOUSANDS = re.compile(r"(?i)(\d+)(?:\.(\d{1,3}))?k\b")
+_THOUSANDS = re.compile(r"(?i)(\d+)(?:\.(\d{1,3}))?\s*(?:k|thousand|grand)\b")
 # "3 500" is two numbers where two were asked for, but "2 000" is one.
 _ROUNDS_THEN_HUNDREDS = re.compile(r"\D*(\d{1,2})\s+([1-9]\d\d)\D*")
+_LEAST_POINTS = 50
 
 
 def _spelled_out(thousands: re.Match[str]) -> str:
@@ -17,7 +18,7 @@ def _spelled_out(thousands: re.Match[str]) -> str:
 
 
 def numbers(typed: str) -> list[int]:
-    """Thousands may be set apart in any usual way, or written 2k."""
+    """Thousands may be set apart in any usual way, or written as 2k or 2 thousand."""
     text = _THOUSANDS.sub(_spelled_out, unicodedata.normalize("NFKC", typed))
     if re.search(r"(?<!\d)[-−]\d|\d\.\d{1,2}(?!\d)", text):
         raise Refusal("not_whole_numbers")
@@ -40,4 +41,16 @@ def rounds_and_points(typed: str) -> tuple[int, int | None]:
     rounds, *rest = found if found[0] <= ROUNDS else found[::-1]
     if not 1 <= rounds <= ROUNDS:
         raise Refusal("not_rounds", most=ROUNDS)
+    if _names_a_round(typed, rounds):
+        raise Refusal("which_round", round=rounds, left=ROUNDS - rounds + 1)
+    if rest and rest[0] < _LEAST_POINTS:
+        raise Refusal("too_few_points", points=rest[0])
     return rounds, next(iter(rest), None)
+
+
+def _names_a_round(typed: str, number: int) -> bool:
+    """Whether the number says which round it is, as in "round 8", and not how many are left."""
+    text = unicodedata.normalize("NFKC", typed).lower()
+    which = rf"\b(round|turn|rd|r)\W*{number}\b|\b{number}(st|nd|rd|th)\b"
+    how_many = rf"\b{number}\s*(round|turn)"
+    return bool(re.search(which, text)) and not re.search(how_many, text)
