@@ -1,11 +1,16 @@
 """Odds, sound gambles, beating the winner, puzzles and drills."""
 
 import re
-from datetime import timedelta
+from datetime import date, timedelta
 
 import pytest
 
+from capsule.rules.coach.average import coach_for
 from capsule.rules.coach.goals import Marks
+from capsule.rules.coach.puzzles import daily_puzzle
+from capsule.rules.days import days_from
+from capsule.rules.moves import BANK
+from capsule.rules.scoring import FARKLE
 
 TODAY = "2026-12-25"
 # Nine rounds of 1,000, then three 1s again: the average coach banks them.
@@ -117,15 +122,62 @@ def test_drills_are_different_problems(local):
     assert sorted(page.dice for page in pages) == ["122334", "144566", "223345"]
 
 
-def test_an_answer_gives_its_reasons_in_the_positions_own_numbers(local):
+@pytest.mark.parametrize(
+    ("rolls", "moves", "answer"),
+    [
+        (
+            ["234666", "123", "23"],
+            ["666", "1"],
+            "Not quite\nBest is to bank 700. With two dice to roll, bank once you have 300 at",
+        ),
+        (
+            ["222333", "133455", "22334"],
+            ["222333", "1"],
+            "Not quite\nBest is to bank 2,700. Count what you leave behind: the 100 passed up here",
+        ),
+    ],
+)
+def test_an_answer_gives_a_reason_before_its_figures(local, rolls, moves, answer):
     ada = local.player("Ada")
-    local.script(ada, "2026-12-24", ["234666", "123", "23"], ["666", "1"])
-    page = ada.get(ada.get("/play/drills").link("Keep 1,"))
-    assert (
-        "Banking makes sure of 700, and ends the round.\n\nKeeping 1 and rolling two dice risks"
-        " 700. A farkle comes 44% of the time, which costs 311 on average. The other rolls add"
-        " 105, so the round is worth 494."
-    ) in page
+    local.store.db.execute("UPDATE capsule SET upgraded = '2026-12-24'")
+    local.script(ada, "2026-12-24", rolls, moves)
+    assert answer in ada.get(ada.get("/play/drills").link("Keep 1,"))
+
+
+def test_an_answer_that_is_nearly_as_good_is_told_so(local, clock):
+    clock.move_to("2027-02-01 12:00")
+    local.get("/")
+    close = 0
+    for day in days_from(date(2027, 1, 1), date(2027, 1, 30)):
+        puzzle = daily_puzzle(day)
+        best, second = puzzle.options[:2]
+        is_close = best.worth - second.worth < (0.03 if puzzle.need else 30)
+        page = local.get(f"/puzzle/{day}/{second.move}")
+        assert ("## Nearly as good" in page, "## Not quite" in page) == (is_close, not is_close)
+        close += is_close
+    assert 0 < close < 30
+
+
+def test_following_the_strategy_page_banks_exactly_when_the_solver_does(local):
+    keeping_all, leaving = (
+        [[cell.replace(",", "") for cell in line.split()] for line in table.splitlines()[2:]]
+        for table in local.get("/strategy").text.split("```")[1::2]
+    )
+    bank_from = {(int(dice), 0): int(stake) for dice, _, stake in keeping_all}
+    for left, *stakes in leaving:
+        bank_from |= {(n, int(left)): int(s) for n, s in enumerate(stakes, 3) if s.isdigit()}
+    for dice, keeps in FARKLE.best_keeps.items():
+        # Each die that is already set aside has put at least 50 at stake.
+        for stake in [*range(50 * (6 - len(dice)), 3200, 50), 16_850, 16_900] if keeps else ():
+            rolls_on = any(
+                stake + keep.points
+                < bank_from.get((keep.to_roll, keeps[-1].points - keep.points), 0)
+                for keep in keeps
+            )
+            assert rolls_on == (coach_for(FARKLE).options(dice, stake)[0].move != BANK), (
+                dice,
+                stake,
+            )
 
 
 def test_todays_game_is_offered_only_to_someone_known_to_have_it_still(local):

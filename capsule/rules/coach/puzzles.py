@@ -3,38 +3,16 @@
 from datetime import date
 from functools import cache
 from importlib.resources import files
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from capsule.rules.coach.average import Option, coach_for
-from capsule.rules.coach.chase import Chase, Need, banking
+from capsule.rules.coach.chase import Chase, Need
 from capsule.rules.game import ROUNDS, Roll
 from capsule.rules.moves import Move
 from capsule.rules.scoring import FARKLE
 
-
-class Prospect(NamedTuple):
-    """What a move stakes and risks. Worths are points, or chances if there is a target."""
-
-    move: Move
-    stake: int
-    risk: float
-    worth: float
-    after_a_farkle: float
-
-    @property
-    def otherwise(self) -> float:
-        """Its worth if the next roll scores."""
-        return (self.worth - self.risk * self.after_a_farkle) / (1 - self.risk)
-
-    @property
-    def loss(self) -> int:
-        """The points that the next roll's farkles take, on average."""
-        return round(self.risk * self.stake)
-
-    @property
-    def gain(self) -> int:
-        """The points that its other rolls add. This absorbs the rounding, so the figures add up."""
-        return round(self.worth) - self.stake + self.loss
+_CLOSE_POINTS = 30
+_CLOSE_CHANCE = 0.03
 
 
 class Puzzle(NamedTuple):
@@ -52,20 +30,15 @@ class Puzzle(NamedTuple):
         """What the tempting move gives up."""
         return self.options[0].worth - dict(self.options)[self.tempting]
 
-    def is_best(self, move: Move) -> bool:
-        return any(o.move == move and o.worth > self.options[0].worth - 1e-9 for o in self.options)
+    def grade(self, move: Move) -> Literal["best", "close", "wrong"]:
+        """An answer is close if nobody could be expected to judge the difference."""
+        cost = self.options[0].worth - dict(self.options)[move]
+        close = _CLOSE_CHANCE if self.need else _CLOSE_POINTS
+        return "best" if cost < 1e-9 else "close" if cost < close else "wrong"
 
-    def contrast(self, answer: Move) -> tuple[Prospect, Prospect]:
-        """The best move, beside a wrong answer or else the tempting one."""
-        if self.is_best(answer):
-            return self._prospect(answer), self._prospect(self.tempting)
-        return self._prospect(self.best), self._prospect(answer)
-
-    def _prospect(self, move: Move) -> Prospect:
-        offered = {each.keep.dice: (each.stake, each.risk) for each in self.roll.choices}
-        stake, risk = offered.get(move.kept, (self.roll.bankable, 0.0))
-        after_a_farkle = banking(self.need, 0) if self.need else 0
-        return Prospect(move, stake, risk, dict(self.options)[move], after_a_farkle)
+    def contrast(self, answer: Move) -> tuple[Move, Move]:
+        """The best move, beside a worse answer or else the tempting one."""
+        return (answer, self.tempting) if self.grade(answer) == "best" else (self.best, answer)
 
 
 def by_average(roll: Roll) -> list[Option]:
