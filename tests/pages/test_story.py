@@ -26,7 +26,7 @@ def test_it_opens_with_the_move_that_gave_up_the_match(local):
     first, *_ = points(local, [HAUL] * 8 + [FARKLE, "234555"], ["bank"] * 9)
     assert re.fullmatch(
         r"Banking 500 in round 10 left no chance of beating the house. With 2 3 4 5 5 5, "
-        r"keeping 5 5 5 and rolling three dice would have made it \d\d%.",
+        r"keeping 5 5 5 and rolling three dice would have made it \d\d%. The move was right .*",
         first,
     )
 
@@ -58,7 +58,7 @@ def test_a_bank_that_makes_a_win_certain_is_not_marked_down(local):
                 "Passing up points cost 596 points. In round 8, with 1 1 1 2 3 4, banking 1,000 "
                 "was better than keeping 1 and rolling five dice. Count what you leave behind: "
                 "the 900 passed up here is more than the extra dice win back.",
-                "The dice were cruel.",
+                "The dice were cruel,",
             ],
         ),
         (
@@ -74,7 +74,7 @@ def test_a_bank_that_makes_a_win_certain_is_not_marked_down(local):
         (
             [HAUL] * 10,
             ["bank"] * 10,
-            ["Well played: this 10,000 was played with no mistakes.", "The dice were charmed."],
+            ["Well played: this 10,000 was played with no mistakes.", "The dice were charmed,"],
         ),
     ],
 )

@@ -14,6 +14,7 @@ from capsule.rules.scoring import FARKLE
 
 # Mistakes that cost fewer points than this in a game are not worth a word.
 TRIFLE = 150
+_A_SWING = 600
 
 
 class Verdict(NamedTuple):
@@ -37,7 +38,7 @@ class Lapse(NamedTuple):
 
     @property
     def cost(self) -> int:
-        return sum(round(each.cost) for each in self.mistakes)
+        return round(sum(each.cost for each in self.mistakes))
 
 
 class Summary(NamedTuple):
@@ -76,9 +77,10 @@ class Review:
         return sorted((Lapse(*each) for each in found.items()), key=lambda lapse: -lapse.cost)
 
     @property
-    def telling_roll(self) -> Roll:
-        """The luckiest roll of a lucky game, or the unluckiest of an unlucky one."""
-        return max(self.verdicts, key=lambda verdict: verdict.luck * self.luck).roll
+    def telling_roll(self) -> Roll | None:
+        """The best roll of a lucky game, or the worst of an unlucky one, if it stood out."""
+        verdict = max(self.verdicts, key=lambda each: each.luck * self.luck)
+        return verdict.roll if abs(verdict.luck) >= _A_SWING else None
 
 
 class Outcome(NamedTuple):

@@ -9,7 +9,7 @@ from capsule.rules.coach.review import TRIFLE, Lapse, Outcome, Review, Verdict
 from capsule.rules.game import Roll
 from capsule.rules.moves import Move
 
-_MUCH_CHANCE = 0.05
+_MUCH_FOR_A_PLACE = 0.05
 _POINTS_ABOUT_MOVES = 2
 
 
@@ -33,6 +33,11 @@ class Comparison(NamedTuple):
     def is_mistake(self) -> bool:
         """Chances are told in whole percents, so a smaller cost might not show."""
         return self.cost >= 0.01
+
+    @property
+    def gave_up_much(self) -> bool:
+        """Ten points of chance are much. So are five, if they were a third of all there was."""
+        return self.cost >= min(0.1, max(0.05, self.best_chance / 3))
 
 
 class Story(NamedTuple):
@@ -64,6 +69,6 @@ def _turning_move(cases: list[Case]) -> Comparison | None:
         for need in case.for_the_house:
             move = Comparison.of(case.verdict.roll, need, chase)
             gains = [chase.gain(place, move.roll, move.best) for place in case.for_places]
-            if move.cost >= _MUCH_CHANCE > max(gains, default=0):
+            if move.gave_up_much and max(gains, default=0) < _MUCH_FOR_A_PLACE:
                 costly.append(move)
     return max(costly, key=lambda move: move.cost, default=None)
