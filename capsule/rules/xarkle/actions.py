@@ -6,7 +6,7 @@ from typing import NamedTuple
 from capsule.rules.moves import BANK, Move
 from capsule.rules.refusal import IllegalMove
 from capsule.rules.scoring import ALL_DICE, XARKLE, Dice, without
-from capsule.rules.xarkle.cards import Card
+from capsule.rules.xarkle.cards import HAND_LIMIT, Card
 from capsule.rules.xarkle.table import Table, Turn
 
 BOOSTS = (Card.SALVAGE, Card.WARP, Card.OVERDRIVE, Card.STARDUST)
@@ -142,13 +142,18 @@ def menu(table: Table, seat: int | None) -> Menu:
     costly = [
         (keep, left) for keep, left in outlooks if keep.takes_xarkle_die and not left.xarkle_die
     ]
+    free = [each for each in outlooks if each not in costly]
+    # With a full hand, the card that the Xarkle Die draws may push out a better one.
+    if seat is not None and len(table.seats[seat].hand) < HAND_LIMIT:
+        stakes = {left.to_roll: left.stake for _, left in free if not left.on_fire}
+        costly = [(keep, left) for keep, left in costly if left.stake > stakes.get(left.to_roll, 0)]
     return Menu(
         cash_value(table.turn),
-        [each for each in outlooks if each not in costly],
+        free,
         costly,
         [action for action in others if action.card != Card.GRAVITY],
         [action for action in others if action.card == Card.GRAVITY],
-        has_other_keeps=len(keeps(table.turn)) > len(outlooks),
+        has_other_keeps=len(keeps(table.turn)) > len(free + costly),
     )
 
 
