@@ -118,7 +118,9 @@ def test_three_people_play_xarkle_with_a_theft_a_shield_a_time_out_and_a_restart
             live.stop(signal.SIGKILL)
             live.start()
         pages = [player.get(table) for player in players]
-        assert not re.search(r"(?:Ada|Bob|Cy) [^.\n]*drew", "".join(p.text for p in pages))
+        assert not re.search(
+            r"(?:Ada|Bob|Cy) [^.\n]*drew (?!a card)", "".join(p.text for p in pages)
+        )
         if "Rematch" in pages[0]:
             break
         if lap % 15 == 0:

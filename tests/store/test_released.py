@@ -221,3 +221,16 @@ def test_rehearsing_a_move_rewrites_no_history(
     assert days_with_a_house(local) == [31]
     assert local.get("/puzzle/2026-12-28").dice == early_puzzle(date(2026, 12, 28)).roll.dice
     assert "is sound" in farkle("check", "--data-dir", tmp_path).stdout
+
+
+@pytest.mark.parametrize("release", [1, 2, 3])
+def test_every_stored_table_can_be_played_to_its_end(upgrade, release):
+    old = upgrade(release)
+    rooms, players = old.local.store.rooms, old.local.store.players
+    playing = [room.id for room in rooms.running() if room.table]
+    assert playing
+    for number in playing:
+        while (room := rooms.numbered(number)).status == "playing":
+            name = players.name_of(next(filter(room.needs, room.people)))
+            page = old.visitor(name).get(old.visitor(name).get(f"/play/xarkle/{number}").moves[0])
+        assert re.match("# .* wins?", page.text)

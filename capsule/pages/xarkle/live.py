@@ -48,7 +48,7 @@ def _stream(visit: Visit, room: Room, seated: bool, watching: bool) -> Stream:
             part=part,
             room=shown,
             me=me,
-            lines=news.bulletin(events, me),
+            passages=news.passages(events),
             **context,
         )
 

@@ -10,7 +10,8 @@ from capsule.pages.kit.visit import NotFound, Visit
 from capsule.rules.xarkle import actions, news
 from capsule.rules.xarkle.room import Room
 
-_EVENTS_TO_READ = 120
+# This covers a round of long turns at a full table.
+_EVENTS_TO_READ = 240
 
 
 def find(visit: Visit, table_id: int) -> Room:
@@ -88,12 +89,17 @@ def _page(
             hosting=seat is not None and room.host == visit.require_player().id,
             **shown,
         )
-    since = max(room.events - _EVENTS_TO_READ, 0 if seat is None else room.sitters[seat].seen)
+    table = room.table.seen_by(seat)
+    events = visit.store.rooms.events(room.id, room.events - _EVENTS_TO_READ, seat)
+    unseen = 0 if seat is None else min(len(events), room.events - room.sitters[seat].seen)
     replayable = seat is not None and room.status == "ended"
     return visit.page(
         "xarkle/table.gmi",
-        news=news.digest(visit.store.rooms.events(room.id, since, seat), seat),
-        menu=actions.menu(room.table.seen_by(seat), seat),
+        news=news.OwnNews.of(
+            events if seat is None else events[len(events) - unseen :], table, seat
+        ),
+        recap=news.recap(events, table, seat, unseen),
+        menu=actions.menu(table, seat),
         rematch=replayable and visit.store.rooms.rematch_of(room.id),
         rematch_token=replayable and token_to(visit, visit.require_player(), "rematch", room.id),
         **shown,

@@ -1,64 +1,113 @@
-"""Which of a table's events are worth telling, and to whom."""
+"""Which of a table's events are worth telling, to whom, and in what order."""
 
 from collections.abc import Sequence
-from itertools import groupby
 from typing import NamedTuple
 
+from capsule.rules.xarkle.actions import BOOSTS
 from capsule.rules.xarkle.cards import Card
-from capsule.rules.xarkle.table import Event
+from capsule.rules.xarkle.table import Event, Table
 
-_TURN_ENDS = ("cashed", "flamed", "resigned")
-_MID_TURN = ("rolled", "kept", "on_fire", "warped")
+_TURN_ENDS = ("cashed", "flamed", "penalty")
+_EACH_ROLL = ("rolled", "kept")
+_IN_A_TURN = (*_EACH_ROLL, *_TURN_ENDS, "on_fire", "warped", "drew", "discarded")
 _FOR_ALL = ("last_turns", "goes_on")
-_FOR_ONESELF = (*_TURN_ENDS, "on_fire", "warped", "penalty", "drew", "played", "stole", "timed_out")
-_FOR_RIVALS = (*_TURN_ENDS, "penalty", "stole", "timed_out")
+_UNTOLD = ("reshuffled", "closing", "passed")
+# A player has just seen or done these, or is told them among the table's other news.
+_NOT_OWN_NEWS = (*_EACH_ROLL, *_FOR_ALL, *_UNTOLD, "discarded", "roll_off", "starts")
+_TURNS_IN_FULL = 2
 
 
-class Digest(NamedTuple):
-    mine: list[Event]  # what the reader did, and what was done to them
-    rivals: dict[int, list[Event]]  # each one's latest turn, in a few events
+class Passage(NamedTuple):
+    """One player's turn, or what was done between two turns."""
+
+    seat: int | None  # None if it is not a turn
+    events: list[Event]
+
+
+def passages(events: Sequence[Event]) -> list[Passage]:
+    """A card played in the middle of someone else's turn is told after that turn."""
+    found: list[Passage] = []
+    turn = None
+    for event in events:
+        if _is_in_a_turn(event):
+            is_over = turn and turn.events[-1].kind in _TURN_ENDS and event.kind != "penalty"
+            if turn is None or turn.seat != event.seat or is_over:
+                found.append(turn := Passage(event.seat, []))
+            turn.events.append(event)
+        elif event.kind not in _UNTOLD:
+            if not found or found[-1].seat is not None:
+                found.append(Passage(None, []))
+            found[-1].events.append(event)
+    return found
+
+
+def _is_in_a_turn(event: Event) -> bool:
+    return event.kind in _IN_A_TURN or (event.kind == "played" and event.card in BOOSTS)
+
+
+class OwnNews(NamedTuple):
+    """What a player did, and what was done to them, since they last acted."""
+
+    last_turn: list[Event]
+    since: list[Event]
     ending: Event | None
 
-    @property
-    def flame_out(self) -> Event | None:
-        return next((event for event in reversed(self.mine) if event.kind == "flamed"), None)
+    @classmethod
+    def of(cls, events: Sequence[Event], table: Table, me: int | None) -> "OwnNews":
+        mine = [each for each in events if _is_own_news(each, table, me)]
+        ended = max((at for at, each in enumerate(mine, 1) if each.kind in _TURN_ENDS), default=0)
+        ending = next((each for each in reversed(events) if each.kind in _FOR_ALL), None)
+        return cls(mine[:ended], mine[ended:], ending)
 
 
-def digest(events: Sequence[Event], me: int | None) -> Digest:
-    mine: list[Event] = []
-    rivals: dict[int, list[Event]] = {}
-    for event in events:
-        if me is not None and me in (event.seat, event.rival):
-            # A beam on the reader is told beside their answer to it, and then by how it ended.
-            beams_me = event.card == Card.BEAM and event.rival == me
-            if event.kind in _FOR_ONESELF and not beams_me:
-                mine.append(event)
-        elif event.seat is not None and event.kind in _FOR_RIVALS:
-            told = rivals.setdefault(event.seat, [])
-            if event.kind in _TURN_ENDS and any(each.kind in _TURN_ENDS for each in told):
-                told.clear()
-            told.append(event)
-    return Digest(mine, rivals, next((e for e in reversed(events) if e.kind in _FOR_ALL), None))
+def _is_own_news(event: Event, table: Table, me: int | None) -> bool:
+    # A beam that is still in flight is told beside the links that answer it.
+    if me is not None and table.beamed(me) and (event.card, event.rival) == (Card.BEAM, me):
+        return False
+    return _involves(event, me) and event.kind not in _NOT_OWN_NEWS
 
 
-def bulletin(events: Sequence[Event], me: int | None) -> list[list[Event]]:
-    """Lines for the live page: each move and its roll, beams, and cards aimed at the reader."""
-    lines: list[list[Event]] = []
-    for event in events:
-        aimed = event.card in (Card.BEAM, Card.SHIELD) or (me is not None and event.rival == me)
-        if event.kind in (*_MID_TURN, *_FOR_RIVALS, *_FOR_ALL, "starts") or (
-            event.kind == "played" and aimed
-        ):
-            last = lines[-1][-1] if lines else None
-            if last and last.kind == "rolled" and event.kind in ("flamed", "warped"):
-                lines[-1][-1] = event  # it names the same dice
-            elif last and last.kind in ("kept", "on_fire", "warped"):
-                lines[-1].append(event)
-            else:
-                lines.append([event])
-    return lines
+def _involves(event: Event, seat: int | None) -> bool:
+    return seat is not None and seat in (event.seat, event.rival)
+
+
+def recap(events: Sequence[Event], table: Table, me: int | None, unseen: int) -> list[list[Event]]:
+    """Each rival's latest turn, and what else was done since, or in the last `unseen` events.
+
+    Only the last two turns have every roll. Once the game is over, so does the winner's, and the
+    reader's own turn is told with the others.
+    """
+    me = None if table.phase == "over" else me
+    every = passages(events)
+    latest = {each.seat: at for at, each in enumerate(every) if each.seat not in (None, me)}
+    starts = [latest.get(seat, 0) for seat in table.present if seat != me]
+    # The last passage that the reader has seen may have gone on since.
+    last_seen = max(0, len(passages(events[: len(events) - unseen])) - 1)
+    first = min(*starts, last_seen)
+    in_full = [*sorted(latest.values())[-_TURNS_IN_FULL:], *map(latest.get, table.winners)]
+    told = []
+    for at, (seat, its_events) in enumerate(every[first:], first):
+        if seat is None:
+            told.append([each for each in its_events if _is_table_news(each, me)])
+        elif latest.get(seat) == at:
+            told.append(
+                [each for each in its_events if at in in_full or each.kind not in _EACH_ROLL]
+            )
+    return list(filter(None, told))
+
+
+def _is_table_news(event: Event, me: int | None) -> bool:
+    opens = event.kind in ("roll_off", "starts")
+    return opens or not (_involves(event, me) or event.kind in _FOR_ALL)
 
 
 def runs(events: Sequence[Event]) -> list[list[Event]]:
-    """Events in a row by one seat belong together, as one sentence."""
-    return [list(run) for _, run in groupby(events, lambda event: event.seat)]
+    """The events of each sentence. A sentence is about one player, and has one roll at most."""
+    found: list[list[Event]] = []
+    for event in events:
+        if not found or event.seat != found[-1][0].seat or event.kind in ("rolled", "starts"):
+            found.append([])
+        # A flame-out names its dice, which need no repeating after the roll itself.
+        repeats = event.kind in ("flamed", "warped") and found[-1] and found[-1][0].kind == "rolled"
+        found[-1].append(event._replace(dice="") if repeats else event)
+    return found

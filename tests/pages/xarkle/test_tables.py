@@ -223,7 +223,7 @@ def test_six_seats_lead_with_my_own_news_then_sorted_scores_and_a_line_for_each_
     while page.moves:
         rolling_on = [url for url, label in page.links if label.startswith("🎲 Keep")]
         page = ada.get(rolling_on[0] if rolling_on and flame_outs < 2 else page.moves[0])
-        flame_outs += page.text.startswith("# 💥 You flamed out\nYou ")
+        flame_outs += bool(re.match("# Your turn\n💥 Last turn you .*flamed out", page.text))
         table, rest = page.text.partition("```Scores")[2].split("```")
         totals = [
             int(n.replace(",", "").replace("−", "-"))
@@ -231,10 +231,9 @@ def test_six_seats_lead_with_my_own_news_then_sorted_scores_and_a_line_for_each_
         ]
         assert len(totals) == 6 and totals == sorted(totals, reverse=True)
         lines = rest.partition("\n\n")[0].split("\n* ")[1:]
-        assert len(lines) == len({line.split()[0] for line in lines}) <= 5
-        assert "kept" not in page
-        labels = [label for url, label in page.links if "Keep" in label]
-        assert all(("XD" in label) <= ("give up the XD" in page) for label in labels)
+        turns = [line for line in lines if re.search("cashed out|flamed out", line)]
+        assert len(turns) == len({line.split()[0] for line in turns}) <= 5 + ("Rematch" in page)
+        assert sum(" rolled " in line for line in lines) <= 2 + ("Rematch" in page)
     assert flame_outs >= 2
 
 
@@ -278,8 +277,12 @@ def test_a_spectator_sees_each_keep_and_the_roll_that_flamed_out(local):
         told += spectator()
     shown = re.findall(r"(?:kept|On Fire with) ([\d ]+) \(", told)
     assert shown == [" ".join(sorted(dice.split())) for dice in kept] != []
-    assert re.search(r"flamed out on [\d ]+\d", page.text)[0] in told
-    assert "flamed out on" in second.get(TABLE)
+    last_roll = re.search(r"rolled ([\dXD ]+)[^.]* and flamed out", told)
+    assert (
+        sorted(re.findall(r"\d", last_roll[1]))
+        == re.search(r"out on ([\d ]+)", page.text)[1].split()
+    )
+    assert last_roll[0] in second.get(TABLE)
 
 
 def test_the_hall_says_who_won_a_finished_game(local):
