@@ -33,10 +33,10 @@ def lobby(visit: Visit, invitation: str = "") -> Response:
             return Response(
                 Status.CERTIFICATE_NOT_VALID, templates.say(fault, contact=visit.settings.contact)
             )
-        token = tokens.make(visit, newcomer_state(visit, certificate))
         return visit.page(
             "daily/newcomer.gmi",
-            token=token,
+            token=tokens.make(visit, newcomer_state(visit, certificate)),
+            plain_token=tokens.make(visit, newcomer_state(visit, certificate, plain=True)),
             invitation=invitation,
             names=names,
             expires_in=_expires_in(visit, certificate, None),
@@ -99,6 +99,6 @@ def out_of_date(visit: Visit, certificate: Certificate) -> str | None:
     return None
 
 
-def newcomer_state(visit: Visit, certificate: Certificate) -> tokens.State:
+def newcomer_state(visit: Visit, certificate: Certificate, plain: bool = False) -> tokens.State:
     past = visit.store.devices.past(certificate.fingerprint)
-    return tokens.to_sign_up(certificate.fingerprint, past.accounts_left)
+    return tokens.to_sign_up(certificate.fingerprint, past.accounts_left, plain)

@@ -34,6 +34,8 @@ def choose_name(visit: Visit, token: str, invitation: str = "") -> Response:
     try:
         with visit.store.writing():
             player_id = visit.store.players.sign_up(visit.typed, visit.moment.today)
+            if link.is_good(newcomer_state(visit, certificate, plain=True)):
+                visit.store.players.change(player_id, plain=True)
             _admit(visit, link, certificate, player_id)
     except BadName as refusal:
         return visit.prompt("ask_name", refusal)
@@ -101,7 +103,8 @@ def _newcomer(visit: Visit, link: Link) -> Certificate | None:
         raise ToLobby
     if visit.store.devices.past(certificate.fingerprint).banned:
         raise ToLobby
-    if visit.player is None and link.is_good(newcomer_state(visit, certificate)):
+    states = (newcomer_state(visit, certificate, plain) for plain in (False, True))
+    if visit.player is None and any(map(link.is_good, states)):
         return certificate
     link.turn_away()
     return None

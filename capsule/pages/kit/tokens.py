@@ -19,9 +19,9 @@ def to_move(daily: DailyGame, roll: Roll) -> State:
     return "move", daily.player_id, daily.day, roll.round, roll.number, roll.stake, roll.dice
 
 
-def to_sign_up(fingerprint: str, accounts_left: int) -> State:
+def to_sign_up(fingerprint: str, accounts_left: int, plain: bool) -> State:
     """The state changes when a certificate leaves an account, so Back cannot sign it up again."""
-    return "newcomer", fingerprint, accounts_left
+    return "plain newcomer" if plain else "newcomer", fingerprint, accounts_left
 
 
 def to_change_account(player: Player, *action: object) -> State:
