@@ -53,6 +53,7 @@ def test_every_link_of_every_page(open_local, base, plain):
         page = browser.get(url)
         if plain and browser is not stranger and "/plain/" not in url:
             assert not re.search("[\u2500-\u27bf\U0001f000-\U0001ffff]", page.text), page.text
+            assert "```" not in page and "\n \n" not in page, page.text
         return page
 
     assert walk(queue, base, each_route=12, visit=visit) == set(ROUTES)

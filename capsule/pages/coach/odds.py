@@ -2,6 +2,7 @@
 
 from jetforce import Response
 
+from capsule.pages.kit.art import number
 from capsule.pages.kit.visit import Visit
 from capsule.rules.coach.average import coach_for
 from capsule.rules.coach.chase import FURTHEST, STEP, Chase, Need
@@ -36,7 +37,7 @@ def _answer(visit: Visit, rounds: int, points: int) -> Response:
         return visit.notice("too_far", "/odds", most=FURTHEST)
     chase, coach = Chase([need]), coach_for(FARKLE)
     banking = [
-        {"dice": dice, "chasing": chase.bank_from(need, dice), "average": coach.bank_from(dice)}
+        (dice, number(chase.bank_from(need, dice)), number(coach.bank_from(dice)))
         for dice in range(1, ALL_DICE + 1)
     ]
     return visit.page("coach/odds.gmi", need=need, asked=points, banking=banking)

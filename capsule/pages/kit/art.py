@@ -1,7 +1,7 @@
 """Drawing with text: dice, sparklines, numbers and aligned columns."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from capsule.rules.text.names import WIDEST, width
 
@@ -56,8 +56,21 @@ def fenced(text: str) -> str:
     return f"\u200e{text}\u200e"
 
 
-def column(name: str, wide: int = WIDEST) -> str:
-    return name + " " * (wide - width(name))
+def column(text: str, wide: int = WIDEST) -> str:
+    """Pad text to a width. A negative width sets it to the right of its column."""
+    padding = " " * (abs(wide) - width(text))
+    return text + padding if wide >= 0 else padding + text
+
+
+def aligned(cells: Sequence[object], widths: Iterable[int]) -> str:
+    pairs = zip(cells, widths, strict=True)
+    return " ".join(column(str(cell), wide) for cell, wide in pairs if cell is not None).rstrip()
+
+
+def labelled(cells: Sequence[object], labels: Iterable[str]) -> str:
+    """A table's row as a phrase, leaving out the cells that say nothing."""
+    pairs = zip(cells, labels, strict=True)
+    return ", ".join(label % cell for cell, label in pairs if cell not in (None, "", "-"))
 
 
 def shown(typed: str) -> str:

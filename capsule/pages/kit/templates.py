@@ -34,6 +34,7 @@ def environment() -> Environment:
     jinja = _Environment(
         loader=FileSystemLoader(_FOLDERS),
         autoescape=select_autoescape(["xml"]),
+        extensions=["jinja2.ext.do"],
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
@@ -52,9 +53,10 @@ def environment() -> Environment:
     )
     jinja.tests.update(reserved=names.is_reserved)
     jinja.filters.update(
-        column=art.column,
+        aligned=art.aligned,
         drawn=art.drawn,
         fenced=art.fenced,
+        labelled=art.labelled,
         link_in=addresses.link_in,
         n=art.number,
         risk="{:.0%}".format,
