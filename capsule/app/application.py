@@ -23,6 +23,7 @@ from capsule.pages.kit.visit import PLAIN_TEXT, NotFound, ToLobby, Visit
 from capsule.rules.coach.average import coach_for
 from capsule.rules.days import EARLIEST
 from capsule.rules.scoring import FARKLE
+from capsule.rules.text import addresses
 from capsule.rules.xarkle.computer import the_computer
 from capsule.settings import Settings
 from capsule.store import faults
@@ -58,7 +59,9 @@ class Application(JetforceApplication):
         add(f"{base}(?:/.*)?")(partial(self._answer, "-", routes.Route(_not_found)))
         # Jetforce tries routes in the reverse of the order in which they were added.
         for path, each in reversed(table.items()):
-            add(base + routes.pattern(path))(partial(self._answer, path, each))
+            add(base + routes.pattern(path) + addresses.SENTENCE_END)(
+                partial(self._answer, path, each)
+            )
 
     def default_callback(self, request: Request, **_: Any) -> Response:
         return self._answer("(site)", None, request)

@@ -45,7 +45,7 @@ class Route(NamedTuple):
 
 
 _NUMBER = ("[1-9][0-9]{0,8}", int)
-_TEXT = ("[^/]+", str)
+_TEXT = ("[^/]+?", str)
 _PARTS: Mapping[str, tuple[str, Callable[[str], object]]] = {
     "day": ("[0-9]{4}-[0-9]{2}-[0-9]{2}", date.fromisoformat),
     "month": ("[0-9]{4}-[0-9]{2}", Month.parse),

@@ -48,7 +48,7 @@ def test_a_dead_one_says_so_and_reveals_nothing(local, clock):
     mistyped = [
         wrong
         for link in (league, table)
-        for wrong in (link[:-1], f"{link}.", link.rpartition("/")[0], link.replace("/1/", "/7/"))
+        for wrong in (link[:-1], f"{link}0", link.rpartition("/")[0], link.replace("/1/", "/7/"))
     ]
     pages = {local.get(link).text for link in mistyped}
     ada.follow("/play/leagues/1/members", "Replace", "yes")
@@ -65,3 +65,17 @@ def test_a_leagues_gives_its_size_and_the_rules_and_then_leads_with_join(local):
     assert "It has 1 member." in page and page.link("Rules") == "/rules"
     back = local.newcomer().follow(page.links[0][0], "Choose a name", "Bob")
     assert back.text.splitlines()[1].endswith("Join “Us”") and "daily dice game" not in back
+
+
+@pytest.mark.parametrize("end", [".", ",", ")", ").", "!", "%3E", "%E2%80%9D.", "/.", "%E3%80%82"])
+def test_an_address_copied_out_of_a_sentence_works(open_local, end):
+    local = open_local(base_path="/farkle")
+    ada, bob = local.player("Ada"), local.player("Bob")
+    ada.play()
+    passed_on = [invite(ada, kind) for kind in ("league", "table")]
+    passed_on.append(local.get(passed_on[0]).links[0][0])
+    game = "/games/2026-12-25/1"
+    paths = ["", "/", "/play", "/players/1", game, f"{game}.txt", "/puzzle/2026-12-25/bank"]
+    paths += ["/practice/000000000001.bank", "/odds/3/2,000"]
+    for url in passed_on + [f"/farkle{path}" for path in paths]:
+        assert bob.get(url + end).text == bob.get(url).text != ""

@@ -12,12 +12,14 @@ from capsule.pages.daily.lobby import lobby
 from capsule.pages.kit.visit import Visit
 from capsule.pages.leagues import membership
 from capsule.pages.xarkle import view
+from capsule.rules.text.addresses import SENTENCE_END
 
 INVITATION = "(?:league|table)-[1-9][0-9]{0,8}-[0-9a-f]+"
 
 
 def arrive(visit: Visit) -> Response:
-    invitation = visit.typed if re.fullmatch(INVITATION, visit.typed) else ""
+    found = re.fullmatch(f"({INVITATION}){SENTENCE_END}", visit.typed)
+    invitation = found[1] if found else ""
     if invitation and visit.player and not visit.player.banned:
         return invitation_page(visit, invitation)
     return lobby(visit, invitation=invitation)
