@@ -29,6 +29,8 @@ class Route(NamedTuple):
     once_final: bool = False
     # Most browsers send a certificate only under /play, so some public pages are repeated there.
     for_player: bool = False
+    # What is typed here is shown to others, so it must not hold a code that opens an account.
+    publishes: bool = False
 
     def answer(self, visit: Visit, parts: dict[str, str]) -> Response:
         """No handler is given a day or month that the capsule has not seen."""
@@ -41,6 +43,11 @@ class Route(NamedTuple):
                 visit.require_seen(value, self.once_final)
         if self.for_player:
             visit.require_player()
+        if self.publishes and (kind := visit.store.codes.kind_within(visit.typed)):
+            lobby = f"/play?{parts['invitation']}" if "invitation" in parts else "/play"
+            return visit.notice(
+                "typed_a_code", "/play/account" if visit.player else lobby, kind=kind
+            )
         return self.handler(visit, **values)
 
 
@@ -101,13 +108,13 @@ def _daily_game() -> dict[str, Route]:
         "/play/drills": Route(puzzles.drills, stamped=True),
         "/play/drills/{number}": Route(puzzles.drills, stamped=True),
         "/play/drills/{day}/{round}/{number}/{move}": Route(puzzles.drill),
-        "/play/name/{token}": Route(signup.choose_name),
-        "/play/name/{token}/{invitation}": Route(signup.choose_name),
+        "/play/name/{token}": Route(signup.choose_name, publishes=True),
+        "/play/name/{token}/{invitation}": Route(signup.choose_name, publishes=True),
         "/play/code/{token}": Route(signup.enter_code),
         "/play/code/{token}/{invitation}": Route(signup.enter_code),
         "/play/account": Route(settings.account, stamped=True),
         "/play/account/data.json": Route(data.download),
-        "/play/account/name/{token}": Route(settings.rename),
+        "/play/account/name/{token}": Route(settings.rename, publishes=True),
         "/play/account/plain/{token}": Route(settings.switch_plain),
         "/play/account/link/{token}": Route(devices.link_code),
         "/play/account/code/{token}": Route(signup.change_account),
@@ -160,7 +167,7 @@ def _daily_game() -> dict[str, Route]:
 def _leagues() -> dict[str, Route]:
     return {
         "/play/leagues": Route(leagues.my_leagues, stamped=True),
-        "/play/leagues/new/{token}": Route(membership.start),
+        "/play/leagues/new/{token}": Route(membership.start, publishes=True),
         "/play/leagues/{league_id}": Route(leagues.show, stamped=True),
         "/play/leagues/{league_id}/{day}": Route(leagues.show, stamped=True),
         "/play/leagues/{league_id}/{month}": Route(leagues.show, stamped=True),
@@ -170,15 +177,15 @@ def _leagues() -> dict[str, Route]:
         "/play/leagues/{league_id}/invitation/{key}/{token}": Route(membership.join),
         "/play/leagues/{league_id}/leave/{token}": Route(membership.leave),
         "/play/leagues/{league_id}/remove/{player_id}/{token}": Route(membership.remove),
-        "/play/leagues/{league_id}/rename/{token}": Route(membership.rename),
+        "/play/leagues/{league_id}/rename/{token}": Route(membership.rename, publishes=True),
         "/play/leagues/{league_id}/replace/{token}": Route(membership.replace_link),
     }
 
 
 def _remarks() -> dict[str, Route]:
     return {
-        "/play/say/{day}/{token}": Route(remarks.say),
-        "/play/account/url/{token}": Route(remarks.set_link),
+        "/play/say/{day}/{token}": Route(remarks.say, publishes=True),
+        "/play/account/url/{token}": Route(remarks.set_link, publishes=True),
     }
 
 

@@ -1,6 +1,7 @@
 """One-time codes that add a certificate to an account. Only their hashes are kept."""
 
 import hashlib
+import json
 import secrets
 import unicodedata
 from datetime import UTC, datetime, timedelta
@@ -19,9 +20,13 @@ _LINK_GROUPS = 2
 _RECOVERY_GROUPS = 5
 
 
-def _digest(typed: str) -> str:
+def _bare(typed: str) -> str:
     upper = unicodedata.normalize("NFKC", typed).upper().translate(_MISREAD)
-    return hashlib.sha256("".join(filter(str.isalnum, upper)).encode()).hexdigest()
+    return "".join(filter(str.isalnum, upper))
+
+
+def _digest(typed: str) -> str:
+    return hashlib.sha256(_bare(typed).encode()).hexdigest()
 
 
 def _stamp(moment: datetime) -> str:
@@ -56,6 +61,14 @@ class Codes:
     def has_recovery_code(self, player_id: int) -> bool:
         query = "SELECT 1 FROM codes WHERE player_id = ? AND kind = 'recovery'"
         return bool(self._db.value(query, [player_id]))
+
+    def kind_within(self, typed: str) -> str | None:
+        """The kind of any unused code that stands anywhere in a text."""
+        bare, lengths = _bare(typed), (_LINK_GROUPS * _GROUP, _RECOVERY_GROUPS * _GROUP)
+        parts = {bare[at : at + length] for length in lengths for at in range(len(bare))}
+        query = "SELECT kind FROM codes WHERE digest IN (SELECT value FROM json_each(?))"
+        kind: str | None = self._db.value(query, [json.dumps(list(map(_digest, parts)))])
+        return kind
 
     def redeem(self, typed: str, now: datetime) -> Code:
         """Use a code up."""
