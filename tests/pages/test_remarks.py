@@ -6,6 +6,7 @@ from datetime import date
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from wcwidth import iter_graphemes
 
 from capsule.app import spelling
 from capsule.rules.refusal import BadText
@@ -204,3 +205,14 @@ def test_they_can_be_turned_off(ada, usual, open_local):
     assert shown(ada.capsule) == (False, False)
     assert "Say something" not in ada.get(RESULT) and "your page" not in ada.get("/play/account")
     assert ada.get(old_link, "Hi").status == 51
+
+
+@pytest.mark.parametrize(
+    "words", ["नमस्ते, आज पासे मेरे साथ थे। ", "வணக்கம் நண்பர்களே ", "今天运气很好", "🎲🍀"]
+)
+def test_as_much_as_the_prompt_promises_can_be_sent_in_any_script(local, words):
+    ada = local.player("Ada")
+    link = ada.play().link("Say something")
+    promised = int(re.search(r"about (\d+)", ada.get(link).meta)[1])
+    remark = "".join(list(iter_graphemes(words * 50))[:promised]).strip()
+    assert promised >= 40 and f"* Ada: {remark}" in ada.get(link, remark)

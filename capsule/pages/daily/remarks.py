@@ -10,12 +10,21 @@ from capsule.pages.daily.result import result
 from capsule.pages.kit.changes import guarded
 from capsule.pages.kit.visit import Visit
 from capsule.rules.refusal import BadText
-from capsule.rules.text.addresses import clean_link
+from capsule.rules.text.addresses import LONGEST_URL, clean_link
 from capsule.rules.text.lines import LONGEST_REMARK
 from capsule.store.people.players import Player
 
 # Phone keyboards may turn a dash into a longer one.
 _ERASE = ("-", "–", "—")
+_LONGEST_PATH = len("/play/say/2026-12-25/0123456789abcdef0123?")
+# A Hindi or Tamil character is about two code points, and each takes nine bytes in a URL.
+_BYTES_A_CHARACTER = 20
+
+
+def _fitting(visit: Visit) -> int:
+    """About how many characters of any script fit in the URL that sends them."""
+    room = LONGEST_URL - len(visit.site) - _LONGEST_PATH
+    return room // _BYTES_A_CHARACTER // 5 * 5
 
 
 @guarded("say", lobby)
@@ -28,7 +37,9 @@ def say(visit: Visit, player: Player, day: date) -> Response:
         else:
             visit.store.remarks.say(player.id, day, visit.typed)
     except BadText as refusal:
-        return visit.prompt("ask_remark", refusal, most=LONGEST_REMARK)
+        return visit.prompt(
+            "ask_remark", refusal, most=LONGEST_REMARK, in_any_script=_fitting(visit)
+        )
     visit.spend_account_links()
     return result(visit, day)
 
