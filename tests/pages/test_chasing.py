@@ -31,7 +31,7 @@ def test_odds(local):
         local.get(f"/odds/{path}").text.count(f": {end}\n") == 2 for path, end in ends.items()
     )
     assert local.get("/strategy").link("odds") == "/odds"
-    assert "Disallow: /odds" in local.get("/robots.txt")
+    assert all(f"Disallow: {path}\n" in local.get("/robots.txt") for path in ("/odds", "/players/"))
 
 
 @pytest.mark.parametrize(("marks", "sound"), [(Marks(11_000, 0), True), (Marks(9500, 0), False)])
