@@ -95,6 +95,7 @@ def _daily_game() -> dict[str, Route]:
         "/": Route(home.home, stamped=True),
         "/rules": Route(guide.rules, stamped=True),
         "/strategy": Route(guide.strategy, stamped=True),
+        "/certificates": Route(devices.how_to_get_one),
         "/robots.txt": Route(home.robots),
         "/play": Route(arrival.arrive, stamped=True),
         "/play/today": Route(play.today, stamped=True),

@@ -152,3 +152,11 @@ def test_sign_ups_are_limited_by_address_and_refusals_are_free(open_local, clock
     assert local.newcomer("127.0.0.2").sign_up("Cy").id == 3
     clock.tick(timedelta(days=1))
     assert local.player("Di").id == 4
+
+
+def test_the_steps_to_a_certificate_name_this_capsule(open_local):
+    local = open_local(base_path="/farkle")
+    assert local.get("/farkle/play").meta.endswith(" gemini://localhost/farkle/certificates")
+    page = local.get(local.get("/farkle/").link("get a certificate"))
+    assert """\n"localhost" = '~/farkle.crt'\n""" in page
+    assert "go gemini://me@localhost/farkle/play" in page

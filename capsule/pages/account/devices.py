@@ -17,6 +17,10 @@ def link_code(visit: Visit, player: Player) -> Response:
     return visit.page("account/link_code.gmi", code=code, lifetime=LINK_LIFETIME)
 
 
+def how_to_get_one(visit: Visit) -> Response:
+    return visit.page("account/certificates.gmi")
+
+
 def about_recovery(visit: Visit) -> Response:
     player = visit.require_player(even_banned=True)
     return visit.page(

@@ -25,7 +25,10 @@ _SOON = timedelta(days=7)
 def lobby(visit: Visit, invitation: str = "") -> Response:
     certificate, player, store = visit.certificate, visit.player, visit.store
     if certificate is None:
-        return Response(Status.CLIENT_CERTIFICATE_REQUIRED, templates.say("certificate_required"))
+        return Response(
+            Status.CLIENT_CERTIFICATE_REQUIRED,
+            templates.say("certificate_required", site=visit.site),
+        )
     if player is None:
         if store.devices.past(certificate.fingerprint).banned:
             return visit.page("daily/banned.gmi", has_account=False)
