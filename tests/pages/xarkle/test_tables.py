@@ -227,7 +227,7 @@ def test_six_seats_lead_with_my_own_news_then_sorted_scores_and_a_line_for_each_
         table, rest = page.text.partition("```Scores")[2].split("```")
         totals = [
             int(n.replace(",", "").replace("−", "-"))
-            for n in re.findall(r"  (−?[\d,]+)(?: |\n)", table)
+            for n in re.findall(r"  (−?[\d,]+)(?:  |\n)", table)
         ]
         assert len(totals) == 6 and totals == sorted(totals, reverse=True)
         lines = rest.partition("\n\n")[0].split("\n* ")[1:]

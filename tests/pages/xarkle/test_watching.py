@@ -46,7 +46,7 @@ def test_the_pages_account_for_the_computers_score_and_hand(local, seed):
         score -= sum(map(number, re.findall(r"(?:paid|stole(?= \S+ from Vega)) ([\d,]+)", told)))
         cards += told.count("drew a card") - len(re.findall("played|discarded|saved", told))
         cards -= "Vega has a Tractor Beam" in top
-        shown = re.search(r"Vega \(computer\) +(\S+) (\d) card", page.text)
+        shown = re.search(r"Vega \(computer\) +(\S+) +(\d) card", page.text)
         assert (number(shown[1]), int(shown[2])) == (score, cards)
         page = ada.get(page.moves[0] if "Accept" in page else a_move(page, chance))
     winner = "You threw" if "You win" in page else "Vega rolled"
