@@ -3,9 +3,12 @@
 import errno
 import os
 import socket
+import sys
 
 BACKLOG = 1024
 _UNSENT_BYTES = 32 * 1024
+# Some builds of Python, such as conda-forge's, lack the name, though Linux has the option.
+_NOTSENT_LOWAT = getattr(socket, "TCP_NOTSENT_LOWAT", 25 if sys.platform == "linux" else None)
 _NO_SUCH_NETWORK = (errno.EADDRNOTAVAIL, errno.EAFNOSUPPORT)
 
 
@@ -37,9 +40,9 @@ def listen(host: str, port: int) -> list[socket.socket]:
             if hasattr(socket, "TCP_DEFER_ACCEPT"):
                 # Wake only once the client has spoken.
                 listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_DEFER_ACCEPT, 1)
-            if hasattr(socket, "TCP_NOTSENT_LOWAT"):
+            if _NOTSENT_LOWAT:
                 # Queue little in the kernel, so that a slow reader's progress shows.
-                listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, _UNSENT_BYTES)
+                listener.setsockopt(socket.IPPROTO_TCP, _NOTSENT_LOWAT, _UNSENT_BYTES)
             listeners.append(listener)
             port = listener.getsockname()[1]
     except (OSError, UnicodeError) as error:
