@@ -6,10 +6,12 @@ import shlex
 import shutil
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import click
 import pytest
+from packaging.requirements import Requirement
 
 from capsule.cli.main import farkle
 from capsule.pages import routes
@@ -31,6 +33,13 @@ def test_every_link_in_the_docs_leads_somewhere():
                 assert anchor in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings], (
                     anchor
                 )
+
+
+def test_no_pin_or_cap_binds_a_python_that_it_may_have_no_wheels_for():
+    pins = [line for line in (ROOT / "constraints.txt").read_text().splitlines() if line[0] != "#"]
+    declared = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
+    for each in map(Requirement, pins + [line for line in declared if "numpy<" in line]):
+        assert not each.marker.evaluate({"python_version": "3.99", "platform_machine": "x86_64"})
 
 
 def commands(command, name):
