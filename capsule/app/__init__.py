@@ -1,7 +1,6 @@
 """The capsule as a Jetforce application. `create_app` is public; docs/hosting.md shows its use."""
 
 from os import PathLike
-from pathlib import Path
 
 from jetforce import JetforceApplication
 
@@ -36,7 +35,7 @@ def create_app(
         timezone=spelling.timezone(timezone),
         rate_limit=rate_limit,
         signup_limit=signup_limit,
-        site=Path(site) if site else None,
+        site=spelling.path(site) if site else None,
         public_port=public_port,
         log_addresses=log_addresses,
         no_xarkle=no_xarkle,
@@ -44,4 +43,4 @@ def create_app(
         title=spelling.line(title) or Settings.title,
         contact=spelling.line(contact),
     )
-    return Application(DataFolder(Path(data_dir).expanduser()), settings)
+    return Application(DataFolder(spelling.path(data_dir)), settings)

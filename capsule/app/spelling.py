@@ -1,6 +1,8 @@
 """The one spelling of each setting that has several. A ValueError's message is for the operator."""
 
+import os
 import re
+from pathlib import Path
 from zoneinfo import available_timezones
 
 from capsule.pages.kit import templates
@@ -31,6 +33,11 @@ def base_path(text: str) -> str:
     if not re.fullmatch(r"(/[A-Za-z0-9~_-][A-Za-z0-9~_.-]*)*", path):
         raise ValueError(f"{text!r} is not a plain path such as /farkle.")
     return path
+
+
+def path(text: str | os.PathLike[str]) -> Path:
+    # Path.expanduser raises for ~ and an unknown user, which is only a file with an odd name.
+    return Path(os.path.expanduser(text))  # noqa: PTH111
 
 
 def line(text: str) -> str:

@@ -13,7 +13,7 @@ from capsule.store.upkeep.folder import DataFolder
 
 
 @click.command()
-@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@click.argument("file", type=options.HomePath(dir_okay=False))
 @options.data_dir
 @options.certfile
 @options.keyfile
@@ -41,7 +41,7 @@ def backup(
 
 
 @click.command()
-@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.argument("folder", type=options.HomePath(exists=True, file_okay=False))
 @click.option(
     "--keep-backup-days",
     "days",

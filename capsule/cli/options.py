@@ -18,7 +18,18 @@ from capsule.store.upkeep.folder import DataFolder
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 
-FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+class HomePath(click.Path):
+    """A path in which ~ is the home folder. No shell expands one that comes from a setting."""
+
+    def __init__(self, **demands: Any) -> None:
+        super().__init__(path_type=Path, **demands)
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        return super().convert(spelling.path(value), param, ctx)
+
+
+FILE = HomePath(exists=True, dir_okay=False)
 
 
 def option(flag: str, *names: str, **settings: Any) -> Callable[[_Command], _Command]:
@@ -43,7 +54,7 @@ data_dir = option(
     "folder",
     default="data",
     metavar="DIR",
-    callback=checked(lambda text: DataFolder(Path(text).expanduser())),
+    callback=checked(lambda text: DataFolder(spelling.path(text))),
     help="Folder for the database and the server key.",
 )
 certfile = option("--certfile", type=FILE, help="Your own PEM certificate.")

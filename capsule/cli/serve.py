@@ -33,7 +33,7 @@ from capsule.store.upkeep.folder import DataFolder
 
 _DEMO_DAYS = 62
 _DEMO_PLAYERS = 24
-_SOCKET = click.Path(dir_okay=False, readable=False, path_type=Path)
+_SOCKET = options.HomePath(dir_okay=False, readable=False)
 
 
 @click.command()
@@ -64,7 +64,7 @@ _SOCKET = click.Path(dir_okay=False, readable=False, path_type=Path)
 )
 @option(
     "--site",
-    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    type=options.HomePath(exists=True, file_okay=False),
     help="A static capsule to serve around the base path.",
 )
 @option("--proxy-protocol", is_flag=True, help="Expect a PROXY header on each connection.")

@@ -1,5 +1,6 @@
 """The settings file is data. No test here hands one to a shell."""
 
+import os
 import subprocess
 from pathlib import Path
 
@@ -47,6 +48,18 @@ def test_a_file_saved_any_ordinary_way(serve_with, text):
 
 def test_nothing_in_it_is_expanded(serve_with):
     assert serve_with("FARKLE_HOST=$(a) `b` ${c}\n")[1]["host"] == "$(a) `b` ${c}"
+
+
+@pytest.mark.parametrize("setting", ["site", "certfile", "keyfile", "scgi", "fastcgi"])
+def test_every_path_can_start_with_a_tilde(serve_with, tmp_path, setting):
+    os.environ["HOME"] = str(tmp_path)
+    (tmp_path / "it").mkdir() if setting == "site" else (tmp_path / "it").touch()
+    errors, chosen = serve_with(f"FARKLE_{setting.upper()}=~/it\nFARKLE_DATA_DIR=~/data")
+    assert (errors, chosen[setting], chosen["folder"].path) == (
+        "",
+        tmp_path / "it",
+        tmp_path / "data",
+    )
 
 
 def test_mistakes_are_named(serve_with):
