@@ -64,8 +64,12 @@ class _OneLineErrors(click.Group):
 )
 @options.option("--settings", type=options.FILE, help="A file of FARKLE_NAME=value lines.")
 @click.version_option(package_name="farkle-capsule")
-def farkle(settings: Path | None) -> None:
+@click.pass_context
+def farkle(context: click.Context, settings: Path | None) -> None:
     """A daily Farkle game for Geminispace."""
     from_file = environment.load(settings) if settings else []
-    for warning in environment.unknown_names(farkle, from_file):
+    warnings = list(environment.unknown_names(farkle, from_file))
+    if context.invoked_subcommand == "serve":
+        warnings += environment.cut_short(from_file)
+    for warning in warnings:
         click.echo(warning, err=True)

@@ -62,6 +62,13 @@ def test_every_path_can_start_with_a_tilde(serve_with, tmp_path, setting):
     )
 
 
+def test_a_hash_that_cuts_a_value_short_is_pointed_out(serve_with):
+    errors, chosen = serve_with("FARKLE_CONTACT=Ask in #farkle on IRC\nFARKLE_PORT=1 # mine\n")
+    assert errors.count("\n") == 1 and "FARKLE_CONTACT is read as 'Ask in'" in errors
+    errors, chosen = serve_with('FARKLE_CONTACT="Ask in #farkle on IRC"\n')
+    assert (errors, chosen["contact"]) == ("", "Ask in #farkle on IRC")
+
+
 def test_mistakes_are_named(serve_with):
     assert "Did you mean FARKLE_TIMEZONE?" in serve_with("FARKLE_TIME_ZONE=UTC\n")[0]
     assert serve_with("TITLE=Dice\nTZ=UTC\nKEEP_BACKUP_DAYS=3\n")[0].endswith(
