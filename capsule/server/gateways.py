@@ -25,10 +25,17 @@ def _path(variables: dict[str, str], base_path: str, warn: Callable[[str], None]
         if below not in ("", "robots.txt") and not f"/{below}/".startswith(f"{base_path}/"):
             warn(f"The server in front passes on paths outside the game, whose {ours}.")
         return f"/{below}"
-    # For a CGI script, molly-brown names the file, whose path only ends in the mount point.
-    if not mount.rstrip("/").endswith(base_path) or (mount != "/" and not base_path):
+    if not _is_mounted_at(base_path, mount.rstrip("/"), variables):
         warn(f"The server in front has the game at {mount!r}, but {ours}, so links will fail.")
     return f"{base_path}/{below}"
+
+
+def _is_mounted_at(base_path: str, mount: str, variables: dict[str, str]) -> bool:
+    if variables.get("SCRIPT_NAME") or "GATEWAY_INTERFACE" not in variables:
+        return mount == base_path
+    # For a CGI script, molly-brown names the file, whose path only ends in the mount point.
+    folder = mount.removesuffix(base_path)
+    return folder != mount and not folder.endswith("/cgi-bin")
 
 
 def _environ(variables: dict[str, str], server: Any) -> EnvironDict:

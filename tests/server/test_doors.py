@@ -147,6 +147,14 @@ def test_a_slip_in_the_set_up_gets_one_line_in_the_log(tmp_path, door, base, req
     assert ours.errors.count("\n") == 1 and cause in ours.errors and "secret" not in ours.errors
 
 
+@needs("molly-brown", "cgi-fcgi")
+@pytest.mark.parametrize("name", ["molly-brown's CGI", "cgi-fcgi"])
+def test_a_base_path_that_is_only_the_end_of_the_scripts_is_warned_of(tmp_path, name):
+    with behind(name, tmp_path, base="/farkle") as front:
+        assert front.get("/cgi-bin/farkle").status == 20
+    assert "/cgi-bin/farkle', but --base-path" in front.behind.errors
+
+
 def test_the_application_checks_urls_and_counts_addresses_behind_a_door(tmp_path):
     ours = Behind(tmp_path, "--scgi", "/farkle", "--rate-limit", "2")
 

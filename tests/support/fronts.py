@@ -65,9 +65,10 @@ DOORS = {
 
 
 @contextmanager
-def behind(name, folder, **options):
+def behind(name, folder, base=None, **options):
     """The front server, with our own as its `behind`."""
-    configure, door, base = DOORS[name]
+    configure, door, right_base = DOORS[name]
+    base = base or right_base
     (folder / "public").mkdir(exist_ok=True)
     ours, port = Behind(folder, door, base, **options), free_port()
     try:
@@ -77,4 +78,4 @@ def behind(name, folder, **options):
             yield front
     finally:
         ours.stop()
-    assert not ours.errors, ours.errors
+    assert base != right_base or not ours.errors, ours.errors
