@@ -16,7 +16,8 @@ from capsule.store.store import Store
 from capsule.store.upkeep import archives
 from capsule.store.upkeep.audit import damage
 from capsule.store.upkeep.certificate import KeyPair
-from capsule.store.upkeep.folder import DataFolder, replacing
+from capsule.store.upkeep.drafts import replacing
+from capsule.store.upkeep.folder import DataFolder
 
 _SQLITE_MAGIC = b"SQLite format 3\0"
 _UNREADABLE = (StorageFault, UnusableData, *archives.UNREADABLE)
