@@ -39,7 +39,7 @@ class Application(JetforceApplication):
         super().__init__()
         self._site = Site.around(settings, folder)
         table = routes.table(settings)
-        folder.create()
+        folder.prepare_to_serve()
         with ExitStack() as stack:
             stack.enter_context(folder.in_use())
             store = _open(folder)

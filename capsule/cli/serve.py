@@ -107,7 +107,7 @@ def serve(
     keys = options.key_pair(folder, certfile, keyfile)
     if settings.site and settings.base_path:
         refuse_to_publish(keys.key, settings.site)
-    folder.create()
+    folder.prepare_to_serve()
     if certfile is None:
         with folder.in_use():
             keys.provide(settings.hostname, max(clock(), EARLIEST))

@@ -36,6 +36,7 @@ def test_a_first_start_makes_a_private_long_lived_key_that_survives_a_new_hostna
     assert (first.public_key().curve.name, names(first)) == ("secp256r1", ["localhost"])
     assert first.not_valid_after_utc > datetime.now(UTC) + timedelta(days=50 * 365)
     assert {path.stat().st_mode & 0o077 for path in [live.data, *live.data.iterdir()]} == {0}
+    assert (live.data / "pages").is_dir()
     assert live.stop(signal.SIGINT) == 0
     live.start()
     assert served_certificate(live) == first
@@ -116,6 +117,16 @@ def test_a_mistake_ends_in_one_clear_line(tmp_path, farkle, message):
     result = farkle("serve", "--port", "0", "--data-dir", tmp_path, *flags)
     assert (result.exit_code, result.stderr.count("\n")) == (1, 1)
     assert message in result.stderr
+
+
+@pytest.mark.parametrize(("old", "new"), [("farkle", "farkle/data"), ("farkle/data", "farkle")])
+def test_no_new_capsule_starts_directly_inside_or_around_another(tmp_path, farkle, old, new):
+    (tmp_path / old).mkdir(parents=True)
+    Store(tmp_path / old / "farkle.db").close()
+    before = set(tmp_path.rglob("*"))
+    result = farkle("serve", "--port", "0", "--data-dir", tmp_path / new)
+    assert f"holds no capsule, but {tmp_path / old} does" in result.stderr
+    assert set(tmp_path.rglob("*")) == before
 
 
 def test_a_taken_port_ends_in_one_clear_line(tmp_path):

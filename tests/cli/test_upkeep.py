@@ -16,6 +16,10 @@ def run(farkle, tmp_path):
     return lambda *arguments: farkle(*arguments, env={"FARKLE_DATA_DIR": str(tmp_path / "data")})
 
 
+def contents(folder):
+    return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
+
+
 def test_backup_under_a_running_server_and_restore(live, run, farkle, tmp_path):
     ada, backup = live.player("Ada"), tmp_path / "backup.tar.gz"
     board = ada.get(bold(ada.board()))
@@ -49,7 +53,7 @@ def test_a_bad_backup_changes_nothing_and_a_backup_overwrites_nothing_else(live,
     live.stop()
     backup = tmp_path / "backup.tar.gz"
     run("backup", backup)
-    good, files = backup.read_bytes(), {path: path.read_bytes() for path in live.data.iterdir()}
+    good, files = backup.read_bytes(), contents(live.data)
     database = files[live.data / "farkle.db"]
     flipped = good[:-6] + bytes([good[-6] ^ 1]) + good[-5:]
     for bad in (b"", b"hello", good[: len(good) // 2], flipped, database[:20_000]):
@@ -61,7 +65,7 @@ def test_a_bad_backup_changes_nothing_and_a_backup_overwrites_nothing_else(live,
     for other in (backup, live.data / "farkle.db"):
         assert "is not a backup" in run("backup", other).stderr
     assert "missing or not writable" in run("backup", tmp_path / "no/file").stderr
-    assert {path: path.read_bytes() for path in live.data.iterdir()} == files
+    assert contents(live.data) == files
 
 
 @pytest.mark.parametrize(

@@ -110,6 +110,19 @@ class DataFolder:
         except OSError as error:
             raise UnusableData(f"Cannot write to {self.path}: {error.strerror}.") from error
 
+    def prepare_to_serve(self) -> None:
+        """A slip between a capsule's folder and its `data` folder must not start a second one."""
+        if not (self.database.exists() or self.has_held_a_database()):
+            for other in (self.path.resolve().parent, self.path / "data"):
+                if os.access(DataFolder(other).database, os.F_OK):
+                    raise UnusableData(
+                        f"{self.path} holds no capsule, but {other} does. Give that as "
+                        "--data-dir (FARKLE_DATA_DIR), or choose a separate folder for a new one."
+                    )
+        self.create()
+        # Made now, it belongs to the service's user, who must be able to restore into it.
+        self.pages.mkdir(mode=0o700, exist_ok=True)
+
     @contextmanager
     def in_use(self, alone: bool = False) -> Iterator[None]:
         """Any number of processes may share the folder, but a restore needs it alone."""
