@@ -41,8 +41,7 @@ class Application(JetforceApplication):
         table = routes.table(settings)
         folder.prepare_to_serve()
         with ExitStack() as stack:
-            stack.enter_context(folder.in_use())
-            store = _open(folder)
+            store = _open(folder, stack.enter_context(folder.in_use()))
             stack.callback(store.close)
             own_pages = partial(own_page, folder, log.warning_once())
             self.capsule = Capsule(store, own_pages, settings, clock, routes.stamped_paths(table))
@@ -149,12 +148,12 @@ class Application(JetforceApplication):
         return Response(status, templates.say(message))
 
 
-def _open(folder: DataFolder) -> Store:
+def _open(folder: DataFolder, before_upgrade: Callable[[], None]) -> Store:
     if folder.has_held_a_database():
         folder.require_database()
     elif not folder.database.exists():
         log.say(f"Starting a new capsule in {folder.database}.")
-    store = Store(folder.database, may_be_new=not folder.marker.exists())
+    store = Store(folder.database, not folder.marker.exists(), before_upgrade)
     folder.mark()
     return store
 

@@ -88,7 +88,10 @@ def key_pair(folder: DataFolder, certfile: Path | None, keyfile: Path | None) ->
 @contextmanager
 def existing_store(folder: DataFolder) -> Iterator[Store]:
     folder.require_database()
-    with folder.in_use(), closing(Store(folder.database, may_be_new=False)) as store:
+    with (
+        folder.in_use() as check,
+        closing(Store(folder.database, may_be_new=False, before_upgrade=check)) as store,
+    ):
         yield store
 
 

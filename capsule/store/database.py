@@ -29,8 +29,10 @@ def average(column: str, where: str = "1") -> str:
 
 
 class Database(sqlite_utils.Database):
-    def __init__(self, path: Path, may_be_new: bool = True) -> None:
-        """Open and migrate."""
+    def __init__(
+        self, path: Path, may_be_new: bool = True, before_upgrade: Callable[[], None] | None = None
+    ) -> None:
+        """Open and migrate. `before_upgrade` may raise, to keep an older database as it is."""
         if sqlite3.sqlite_version_info < OLDEST_SQLITE:
             raise UnusableData(
                 f"This Python has SQLite {sqlite3.sqlite_version}, and farkle needs "
@@ -49,6 +51,8 @@ class Database(sqlite_utils.Database):
             for setting in ("synchronous = FULL", "foreign_keys = ON", "secure_delete = FAST"):
                 self.execute(f"PRAGMA {setting}")
             if migrations.pending(self):
+                if before_upgrade and migrations.applied(self):
+                    before_upgrade()
                 self._migrate()
             self.master_secret: bytes = self.value("SELECT master_secret FROM capsule")
             if not self.master_secret:

@@ -1,5 +1,6 @@
 """A capsule's database, opened, with its parts wired together."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from capsule.store.daily.attendance import Attendances
@@ -24,8 +25,10 @@ from capsule.store.xarkle.rooms import Rooms
 
 
 class Store:
-    def __init__(self, path: Path, may_be_new: bool = True) -> None:
-        self.db = db = Database(path, may_be_new)
+    def __init__(
+        self, path: Path, may_be_new: bool = True, before_upgrade: Callable[[], None] | None = None
+    ) -> None:
+        self.db = db = Database(path, may_be_new, before_upgrade)
         self.writing, self.reading, self.close = db.writing, db.reading, db.close
         self.undoable = db.atomic  # a part of a transaction that can fail alone
         self.keyring = Keyring(db.master_secret)

@@ -12,6 +12,7 @@ import pytest
 
 from capsule.rules.coach.early_puzzles import early_puzzle
 from capsule.rules.coach.puzzles import daily_puzzle
+from capsule.store.upkeep.folder import DataFolder
 from tests.support.browser import Browser
 from tests.support.local import Certificate
 
@@ -234,3 +235,16 @@ def test_every_stored_table_can_be_played_to_its_end(upgrade, release):
             name = players.name_of(next(filter(room.needs, room.people)))
             page = old.visitor(name).get(old.visitor(name).get(f"/play/xarkle/{number}").moves[0])
         assert re.match("# .* wins?", page.text)
+
+
+@pytest.mark.parametrize(
+    "command", ["status", "check", "player list", "void today", "rewind", "serve --port 0"]
+)
+def test_nothing_migrates_a_database_that_an_older_release_is_serving(tmp_path, farkle, command):
+    with closing(load(2, tmp_path / "farkle.db")) as old:
+        before = list(old.iterdump())
+        with DataFolder(tmp_path).in_use():  # as every release's server does
+            result = farkle(*command.split(), "--data-dir", tmp_path)
+        assert result.exit_code == 1 and "Restart the server first" in result.output
+        assert list(old.iterdump()) == before
+    assert "is sound" in farkle("check", "--data-dir", tmp_path).stdout

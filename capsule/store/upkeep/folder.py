@@ -3,7 +3,7 @@
 import fcntl
 import os
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -124,17 +124,33 @@ class DataFolder:
         self.pages.mkdir(mode=0o700, exist_ok=True)
 
     @contextmanager
-    def in_use(self, alone: bool = False) -> Iterator[None]:
-        """Any number of processes may share the folder, but a restore needs it alone."""
-        descriptor = os.open(self.path, os.O_RDONLY)
-        try:
+    def in_use(self, alone: bool = False) -> Iterator[Callable[[], None]]:
+        """Any number of processes may share the folder, but a restore needs it alone.
+
+        So does a migration, which must first call the function that this gives.
+        """
+        descriptor, where = os.open(self.path, os.O_RDONLY), self.path.absolute()
+
+        def lock(kind: int, otherwise: str) -> None:
             try:
-                fcntl.flock(descriptor, (fcntl.LOCK_EX if alone else fcntl.LOCK_SH) | fcntl.LOCK_NB)
+                fcntl.flock(descriptor, kind | fcntl.LOCK_NB)
             except BlockingIOError:
-                user = "A running server or command" if alone else "A restore"
-                raise UnusableData(
-                    f"{user} is using {self.path.absolute()}. Stop it first."
-                ) from None
-            yield
+                raise UnusableData(otherwise) from None
+
+        def require_no_older_server() -> None:
+            lock(
+                fcntl.LOCK_EX,
+                f"An older version of farkle is still serving {where}. Restart the server first, "
+                "so that it upgrades the database.",
+            )
+            fcntl.flock(descriptor, fcntl.LOCK_SH)
+
+        try:
+            user = "A running server or command" if alone else "A restore"
+            lock(
+                fcntl.LOCK_EX if alone else fcntl.LOCK_SH,
+                f"{user} is using {where}. Stop it first.",
+            )
+            yield require_no_older_server
         finally:
             os.close(descriptor)
