@@ -23,6 +23,7 @@ from capsule.rules.days import DAY, EARLIEST
 from capsule.server.door import Door
 from capsule.server.gateways import FastCgiDoor, ScgiDoor
 from capsule.server.listeners import listen
+from capsule.server.probe import Listening
 from capsule.server.server import CapsuleServer
 from capsule.server.tls import server_context
 from capsule.settings import Settings
@@ -124,6 +125,7 @@ def _serve_behind(
     with closing(Application(folder, settings, clock)) as app:
         server = CapsuleServer(app)
         server.stand_behind(door, socket, settings.base_path)
+        Listening(str(socket.absolute())).announce(folder)
         server.run(f"on {socket}, for {settings.base_path}/")
 
 
@@ -137,12 +139,14 @@ def _serve_gemini(
     proxy_protocol: bool = False,
 ) -> None:
     context, listeners = server_context(keys), listen(host, port)
-    port = settings.public_port or listeners[0].getsockname()[1]
+    address, bound_port, *_ = listeners[0].getsockname()
+    port = settings.public_port or bound_port
     with closing(Application(folder, settings, clock)) as app:
         server = CapsuleServer(
             app, hostname=settings.hostname, port=port, proxy_protocol=proxy_protocol
         )
         server.speak_gemini(listeners, context)
+        Listening(address, bound_port, proxy_protocol).announce(folder)
         LoopingCall(_warn_of_expiry, keys.expires(), clock).start(DAY.total_seconds())
         server.run(f"at {origin(settings.hostname, port)}{settings.base_path}/")
 

@@ -7,16 +7,18 @@ from pathlib import Path
 from typing import Any
 
 import click
+from cryptography import x509
 
 from capsule.app.timekeeper import calendar_complaint
 from capsule.cli import options
 from capsule.clock import Clock
 from capsule.pages.kit.templates import say
 from capsule.rules.days import DAY, EARLIEST
+from capsule.server.probe import Listening
 from capsule.store.faults import StorageFault, UnusableData, advice, reading_values
 from capsule.store.upkeep import audit, census
 from capsule.store.upkeep.certificate import KeyPair, expiry_warning
-from capsule.store.upkeep.folder import DataFolder
+from capsule.store.upkeep.folder import DataFolder, OlderServer
 
 _WEEK = 7
 _OLDEST_BACKUP = 2 * DAY
@@ -35,23 +37,50 @@ def status(
     clock: Clock, folder: DataFolder, certfile: Path | None, keyfile: Path | None, as_json: bool
 ) -> None:
     """Show how the capsule is doing. Exits 1 if it needs you."""
-    report: Report = {"serving": folder.is_served(), "problems": []}
-    if not report["serving"]:
-        report["problems"].append("No server is running.")
+    keys = options.key_pair(folder, certfile, keyfile)
+    report: Report = {
+        "serving": folder.is_served(),
+        "answered": None,
+        "certificate_expires": None,
+        "problems": [],
+    }
     try:
-        _add_certificate(report, options.key_pair(folder, certfile, keyfile), clock())
+        _add_server(report, folder, keys, clock())
         _add_database(report, folder, clock())
+    except OlderServer as error:
+        # The first release gives no other sign that it is running.
+        report |= {"serving": True, "problems": [str(error)]}
     except (UnusableData, StorageFault) as error:
         report["problems"].append(advice(error) if isinstance(error, StorageFault) else str(error))
     click.echo(json.dumps(report, indent=1) if as_json else "\n".join(_lines(report)))
     raise SystemExit(1 if report["problems"] else 0)
 
 
-def _add_certificate(report: Report, keys: KeyPair, now: datetime) -> None:
-    """A capsule behind another server has no certificate of its own."""
-    expires = keys.expires() if keys.certificate.exists() else None
-    report["certificate_expires"] = expires and str(expires.date())
-    if warning := expires and expiry_warning(expires, now):
+def _add_server(report: Report, folder: DataFolder, keys: KeyPair, now: datetime) -> None:
+    if not report["serving"]:
+        report["problems"].append("No server is running.")
+    elif listening := Listening.announced(folder):
+        try:
+            served = listening.probe()
+        except OSError:
+            report |= {"serving": False, "answered": False}
+            report["problems"].append("The server is running, but does not answer. Restart it.")
+            return
+        report["answered"] = True
+        if served:
+            _add_certificate(report, served, keys, now)
+
+
+def _add_certificate(
+    report: Report, served: x509.Certificate, keys: KeyPair, now: datetime
+) -> None:
+    report["certificate_expires"] = str(served.not_valid_after_utc.date())
+    if keys.certificate.exists() and keys.read_certificate() != served:
+        report["problems"].append(
+            f"Visitors do not get the certificate in {keys.certificate}. Restart the server to "
+            "use it, or give status the --certfile that the server has."
+        )
+    elif warning := expiry_warning(served.not_valid_after_utc, now):
         report["problems"].append(warning)
 
 
@@ -83,7 +112,10 @@ def _add_database(report: Report, folder: DataFolder, now: datetime) -> None:
 
 
 def _lines(report: Report) -> list[str]:
-    rows = {"Serving": "yes" if report["serving"] else "no"}
+    serving = "yes" if report["serving"] else "no"
+    if report["serving"] and not report["answered"]:
+        serving = "a server has the folder open, but cannot be asked"
+    rows = {"Serving": serving}
     if "today" in report:
         spans = ["Today", "Last 7 days", "The 7 before", "And before", "And before that"]
         for span, counts in zip(spans, [report["today"], *report["weeks"]], strict=True):
@@ -98,7 +130,7 @@ def _lines(report: Report) -> list[str]:
             "Newest backup": "none" if age is None else say("age", span=timedelta(seconds=age)),
             "Certificate": f"expires {expires}"
             if (expires := report["certificate_expires"])
-            else "not ours",
+            else "not seen",
         }
     verdict = report["problems"] or ["Nothing needs you."]
     return [*(f"{label + ':':17}{value}" for label, value in rows.items()), "", *verdict]

@@ -1,4 +1,3 @@
-import json
 import re
 import sqlite3
 from contextlib import closing
@@ -175,25 +174,6 @@ def test_the_player_list(local, run):
     lines = run("player", "list", "--newest").stdout.splitlines()
     assert lines[1].split() == ["3", "Cy", "2026-12-25", "1", DAY, "1"]
     assert lines[3].split()[3:] == ["3", "2026-12-24", "3"]
-
-
-def test_status_exits_non_zero_only_when_the_operator_is_needed(local, run, clock, tmp_path):
-    local.player("Ada").play()
-    result = run("status", "--json")
-    report = json.loads(result.stdout)
-    assert (result.exit_code, report["serving"]) == (0, True)
-    assert report["today"] == report["weeks"][0] == {"players": 1, "games": 1, "signups": 1}
-    clock.tick(timedelta(days=3))
-    assert (run("status").exit_code, "no backup" in run("status").stdout) == (1, True)
-    run("backup", tmp_path / "backup.tar.gz")
-    clock.tick(378)
-    assert (
-        "Nothing needs you" in run("status").stdout and " 7 minutes old\n" in run("status").stdout
-    )
-    local.app.close()
-    assert (run("status").exit_code, "No server" in run("status").stdout) == (1, True)
-    local.path.unlink()
-    assert "is missing" in json.loads(run("status", "--json").stdout)["problems"][1]
 
 
 def test_a_ban_also_holds_if_the_account_was_deleted_first(local, run):

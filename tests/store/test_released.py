@@ -246,5 +246,6 @@ def test_nothing_migrates_a_database_that_an_older_release_is_serving(tmp_path, 
         with DataFolder(tmp_path).in_use():  # as every release's server does
             result = farkle(*command.split(), "--data-dir", tmp_path)
         assert result.exit_code == 1 and "Restart the server first" in result.output
+        assert "No server" not in result.output
         assert list(old.iterdump()) == before
     assert "is sound" in farkle("check", "--data-dir", tmp_path).stdout

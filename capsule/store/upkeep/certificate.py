@@ -36,7 +36,7 @@ class KeyPair:
 
     def check(self) -> None:
         problems, public_keys = [], []
-        for read in (self._read_certificate, self._read_key):
+        for read in (self.read_certificate, self._read_key):
             try:
                 public_keys.append(read().public_key())
             except UnusableData as problem:
@@ -92,7 +92,7 @@ class KeyPair:
                 shutil.copymode(self.certificate, draft)
 
     def names(self) -> list[str]:
-        certificate = self._read_certificate()
+        certificate = self.read_certificate()
         try:
             names = certificate.extensions.get_extension_for_class(x509.SubjectAlternativeName)
         except x509.ExtensionNotFound:
@@ -101,13 +101,13 @@ class KeyPair:
         return [str(name.value) for name in names.value]
 
     def expires(self) -> datetime:
-        return self._read_certificate().not_valid_after_utc
+        return self.read_certificate().not_valid_after_utc
 
     def _self_signed(self) -> bool:
-        certificate = self._read_certificate()
+        certificate = self.read_certificate()
         return certificate.issuer == certificate.subject
 
-    def _read_certificate(self) -> x509.Certificate:
+    def read_certificate(self) -> x509.Certificate:
         try:
             return x509.load_pem_x509_certificate(self.certificate.read_bytes())
         except (ValueError, x509.InvalidVersion):

@@ -12,6 +12,14 @@ from capsule.store.faults import UnusableData
 from capsule.store.upkeep.drafts import replacing
 
 
+class OlderServer(UnusableData):
+    def __init__(self, folder: Path) -> None:
+        super().__init__(
+            f"An older version of farkle is still serving {folder}. Restart the server first, "
+            "so that it upgrades the database."
+        )
+
+
 class DataFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -29,6 +37,8 @@ class DataFolder:
         self.swap_note = path / "database-was-replaced"
         # This one is dated when a server last ran, and locked while one does.
         self.pulse = path / "pulse"
+        # This one says where the running server listens.
+        self.listening = path / "listening"
         # This one names the newest backup.
         self.backup_note = path / "last-backup"
         self._traces = [self.marker, self.log, self.swap_note]
@@ -60,6 +70,7 @@ class DataFolder:
     def serving(self) -> Iterator[None]:
         with self.pulse.open("a") as file:
             fcntl.flock(file, fcntl.LOCK_SH)
+            self.listening.unlink(missing_ok=True)  # an earlier server's
             yield
 
     def is_served(self) -> bool:
@@ -131,26 +142,20 @@ class DataFolder:
         """
         descriptor, where = os.open(self.path, os.O_RDONLY), self.path.absolute()
 
-        def lock(kind: int, otherwise: str) -> None:
+        def lock(kind: int, otherwise: UnusableData) -> None:
             try:
                 fcntl.flock(descriptor, kind | fcntl.LOCK_NB)
             except BlockingIOError:
-                raise UnusableData(otherwise) from None
+                raise otherwise from None
 
         def require_no_older_server() -> None:
-            lock(
-                fcntl.LOCK_EX,
-                f"An older version of farkle is still serving {where}. Restart the server first, "
-                "so that it upgrades the database.",
-            )
+            lock(fcntl.LOCK_EX, OlderServer(where))
             fcntl.flock(descriptor, fcntl.LOCK_SH)
 
         try:
             user = "A running server or command" if alone else "A restore"
-            lock(
-                fcntl.LOCK_EX if alone else fcntl.LOCK_SH,
-                f"{user} is using {where}. Stop it first.",
-            )
+            refusal = UnusableData(f"{user} is using {where}. Stop it first.")
+            lock(fcntl.LOCK_EX if alone else fcntl.LOCK_SH, refusal)
             yield require_no_older_server
         finally:
             os.close(descriptor)

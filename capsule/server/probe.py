@@ -1,0 +1,54 @@
+"""Asking a running server, from another process, whether it answers."""
+
+import json
+import socket
+import ssl
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+
+from cryptography import x509
+
+from capsule.store.upkeep.drafts import replacing
+from capsule.store.upkeep.folder import DataFolder
+
+PATIENCE = 10.0
+
+
+@dataclass(frozen=True)
+class Listening:
+    """Where a server listens: on a host and port, or on a Unix socket, which has no port."""
+
+    address: str
+    port: int | None = None
+    proxy_protocol: bool = False
+
+    def announce(self, folder: DataFolder) -> None:
+        # A full disk must not stop the server from starting.
+        with suppress(OSError), replacing(folder.listening) as draft:
+            draft.write_text(json.dumps(asdict(self)))
+
+    @classmethod
+    def announced(cls, folder: DataFolder) -> "Listening | None":
+        """Gives None for a game inside another program, which does the listening."""
+        try:
+            return cls(**json.loads(folder.listening.read_text()))
+        except FileNotFoundError:
+            return None
+
+    def probe(self) -> x509.Certificate | None:
+        """Gives the certificate that the server shows, if any. Raises OSError if it is silent."""
+        if self.port is None:
+            with socket.socket(socket.AF_UNIX) as connection:
+                connection.settimeout(PATIENCE)
+                connection.connect(self.address)
+                # The kernel accepts for a frozen server too, but only a live one hangs up.
+                connection.shutdown(socket.SHUT_WR)
+                connection.recv(1)
+            return None
+        context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+        context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
+        with socket.create_connection((self.address, self.port), PATIENCE) as connection:
+            if self.proxy_protocol:
+                connection.sendall(b"PROXY TCP4 127.0.0.1 127.0.0.1 1 1\r\n")
+            with context.wrap_socket(connection) as secured:
+                return x509.load_der_x509_certificate(secured.getpeercert(binary_form=True) or b"")

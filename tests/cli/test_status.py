@@ -1,0 +1,92 @@
+import json
+import os
+import signal
+from datetime import timedelta
+
+import pytest
+from cryptography import x509
+
+from capsule.server import probe
+from capsule.store.upkeep.folder import DataFolder
+from tests.support.identities import Identity
+from tests.support.live import Behind
+
+
+@pytest.fixture
+def run(farkle, tmp_path):
+    return lambda *arguments: farkle(*arguments, "--data-dir", tmp_path)
+
+
+@pytest.fixture
+def status(farkle, tmp_path, monkeypatch):
+    """The report on the server that a test started, however busy the machine is."""
+    monkeypatch.setattr(probe, "PATIENCE", 600)
+    command = ("status", "--json", "--data-dir", tmp_path / "data")
+    return lambda *flags: json.loads(farkle(*command, *flags).stdout)
+
+
+@pytest.fixture(params=["tls", "--proxy-protocol", "--scgi", "--fastcgi"])
+def server(request, start, tmp_path):
+    if request.param.endswith("cgi"):
+        start().stop()  # which leaves a certificate that visitors no longer get
+        server = Behind(tmp_path, request.param, "/farkle")
+        request.addfinalizer(server.stop)
+        return server
+    return start(*[request.param] * (request.param != "tls"))
+
+
+def test_status_exits_non_zero_only_when_the_operator_is_needed(local, run, clock, tmp_path):
+    local.player("Ada").play()
+    result = run("status", "--json")
+    report = json.loads(result.stdout)
+    assert (result.exit_code, report["serving"]) == (0, True)
+    assert report["today"] == report["weeks"][0] == {"players": 1, "games": 1, "signups": 1}
+    clock.tick(timedelta(days=3))
+    assert (run("status").exit_code, "no backup" in run("status").stdout) == (1, True)
+    run("backup", tmp_path / "backup.tar.gz")
+    clock.tick(378)
+    assert (
+        "Nothing needs you" in run("status").stdout and " 7 minutes old\n" in run("status").stdout
+    )
+    local.app.close()
+    assert (run("status").exit_code, "No server" in run("status").stdout) == (1, True)
+    local.path.unlink()
+    assert "is missing" in json.loads(run("status", "--json").stdout)["problems"][1]
+
+
+def test_a_server_that_answers_is_serving_and_a_frozen_one_is_not(server, status, monkeypatch):
+    report = status()
+    assert (report["serving"], report["answered"], report["problems"]) == (True, True, [])
+    assert (report["certificate_expires"] is None) == isinstance(server, Behind)
+    assert not server.errors
+
+    monkeypatch.setattr(probe, "PATIENCE", 0.2)
+    server.process.send_signal(signal.SIGSTOP)
+    os.waitpid(server.process.pid, os.WUNTRACED)
+    report = status()
+    server.process.send_signal(signal.SIGCONT)
+    assert (report["serving"], report["certificate_expires"]) == (False, None)
+    assert report["problems"] == ["The server is running, but does not answer. Restart it."]
+
+
+def test_the_certificate_reported_is_the_one_that_visitors_get(start, status, farkle, tmp_path):
+    own = Identity(tmp_path, name="localhost", ends=9)
+    soon = x509.load_der_x509_certificate(own.der).not_valid_after_utc
+    keys = ("--certfile", own.certfile, "--keyfile", own.keyfile)
+    live = start(*keys, quiet=False)
+    assert "Run `farkle renew`" in status()["problems"][0]
+    assert farkle("renew", *keys).exit_code == 0
+    report = status(*keys)
+    assert report["certificate_expires"] == str(soon.date())
+    assert "Restart the server to use it" in report["problems"][0]
+    live.stop()
+    live.start()
+    assert status(*keys)["problems"] == []
+
+
+def test_a_game_inside_another_program_is_not_asked_at_an_old_address(open_local, run, tmp_path):
+    probe.Listening(str(tmp_path / "socket")).announce(DataFolder(tmp_path))
+    open_local()
+    result = run("status")
+    assert result.exit_code == 0
+    assert "cannot be asked" in result.stdout and "not seen" in result.stdout
