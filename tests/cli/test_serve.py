@@ -159,9 +159,9 @@ def test_the_demo_is_full_says_so_and_leaves_real_data_alone(tmp_path, start):
 def test_renewing_in_a_folder_that_cannot_be_written_says_what_to_do(tmp_path, farkle, monkeypatch):
     own = Identity(tmp_path, name="localhost")
 
-    def refuse(**_):  # root, whom CI runs as, can write anywhere
+    def refuse(*_):  # root, whom CI runs as, can write anywhere
         raise PermissionError(errno.EACCES, "Permission denied")
 
-    monkeypatch.setattr("tempfile.mkstemp", refuse)
+    monkeypatch.setattr("tempfile.mkdtemp", refuse)
     result = farkle("renew", "--certfile", own.certfile, "--keyfile", own.keyfile)
     assert f"Cannot renew in {tmp_path}: Permission denied. Run this as" in result.stderr

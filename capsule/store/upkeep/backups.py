@@ -1,11 +1,11 @@
 """A backup is a gzipped tar of a data folder's database, key, certificate and own pages."""
 
 import os
+import secrets
 import shutil
 import sqlite3
 import tarfile
-import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -16,7 +16,7 @@ from capsule.store.store import Store
 from capsule.store.upkeep import archives
 from capsule.store.upkeep.audit import damage
 from capsule.store.upkeep.certificate import KeyPair
-from capsule.store.upkeep.drafts import replacing
+from capsule.store.upkeep.drafts import replacing, scratch, sync
 from capsule.store.upkeep.folder import DataFolder
 
 _SQLITE_MAGIC = b"SQLite format 3\0"
@@ -50,9 +50,8 @@ def _require_same_capsule(backup: Path, database: Path) -> None:
 
 @contextmanager
 def _scratch(parent: Path) -> Iterator[DataFolder]:
-    # Beside the real thing, since the system's temp folder may be small or in memory.
-    with tempfile.TemporaryDirectory(dir=parent, prefix=".farkle-") as name:
-        yield DataFolder(Path(name))
+    with scratch(parent) as path:
+        yield DataFolder(path)
 
 
 def _snapshot(database: Path, copy: Path) -> None:
@@ -117,13 +116,8 @@ def put_back(backup: DataFolder, folder: DataFolder, now: datetime) -> Path | No
         files |= own
     journals = [Path(f"{folder.database}-{suffix}") for suffix in ("wal", "shm")]
     replaced = [path for path in (*files.values(), *journals) if path.exists()]
-    kept = None
-    if replaced:
-        kept = _keepsake_folder(folder, now)
-        # Copied, not moved: a restore cut short must not leave a folder that looks new.
-        for path in replaced:
-            with replacing(kept / path.name) as draft:
-                shutil.copyfile(path, draft)
+    # Copied, not moved: a restore cut short must not leave a folder that looks new.
+    kept = _keep(folder, replaced, shutil.copyfile, now) if replaced else None
     for source, destination in files.items():
         with replacing(destination) as draft:
             shutil.copyfile(source, draft)
@@ -156,14 +150,20 @@ def zone_of(backup: DataFolder) -> str | None:
 
 def keep_a_copy(folder: DataFolder, now: datetime) -> Path:
     """Copy the database aside, as a file that can be restored."""
-    copy = _keepsake_folder(folder, now) / folder.database.name
-    with replacing(copy) as draft:
-        _snapshot(folder.database, draft)
-    return copy
+    return _keep(folder, [folder.database], _snapshot, now) / folder.database.name
 
 
-def _keepsake_folder(folder: DataFolder, now: datetime) -> Path:
-    return Path(tempfile.mkdtemp(dir=folder.path, prefix=f"replaced-{now:%Y%m%d-%H%M%S}-"))
+def _keep(
+    folder: DataFolder, files: list[Path], copy: Callable[[Path, Path], object], now: datetime
+) -> Path:
+    """Copy `files` into a new folder, which appears only once it holds them all."""
+    with scratch(folder.path) as kept:
+        for path in files:
+            with replacing(kept / path.name) as draft:
+                copy(path, draft)
+        kept = kept.rename(folder.path / f"replaced-{now:%Y%m%d-%H%M%S}-{secrets.token_hex(4)}")
+    sync(folder.path)
+    return kept
 
 
 def prune(folder: Path, days: int, now: datetime) -> list[Path]:

@@ -1,31 +1,67 @@
-"""Files and folders that are still being written."""
+"""Files that are still being written. They may hold secrets, so none is left behind."""
 
+import fcntl
 import os
+import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+
+_PREFIX = ".farkle-unfinished-"
+
+
+@contextmanager
+def _opened(path: Path | str) -> Iterator[int]:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        yield descriptor
+    finally:
+        os.close(descriptor)
+
+
+def sync(path: Path) -> None:
+    with _opened(path) as descriptor:
+        os.fsync(descriptor)
+
+
+def sweep(parent: Path) -> None:
+    """Remove the scratch folders of processes that were killed, which are no longer locked."""
+    # An empty folder is passed over, since its maker may be just about to lock it.
+    for folder in {file.parent for file in parent.glob(f"{_PREFIX}*/*")}:
+        with suppress(OSError), _opened(folder) as descriptor:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            shutil.rmtree(folder)
+
+
+@contextmanager
+def scratch(parent: Path) -> Iterator[Path]:
+    """A private folder beside the real files, as the system's temp folder may be small."""
+    sweep(parent)
+    try:
+        temporary = tempfile.TemporaryDirectory(dir=parent, prefix=_PREFIX)
+    except OSError as error:
+        error.filename = str(parent)
+        raise
+    with temporary as name, _opened(name) as descriptor:
+        fcntl.flock(descriptor, fcntl.LOCK_SH)
+        yield Path(name)
 
 
 @contextmanager
 def replacing(path: Path, overwrite: bool = True) -> Iterator[Path]:
     """Yield a private file that becomes `path`, whole and on disk, if nothing goes wrong."""
-    descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
-    draft = Path(name)
-    try:
+    with scratch(path.parent) as folder:
+        draft = folder / path.name
+        draft.touch(mode=0o600)
         yield draft
-        os.fsync(descriptor)
+        sync(draft)
         if os.geteuid() == 0:
             # What root writes for a service must stay readable to that service.
             owner = (path if path.exists() else path.parent).stat()
-            os.fchown(descriptor, owner.st_uid, owner.st_gid)
+            os.chown(draft, owner.st_uid, owner.st_gid)
         if overwrite:
             draft.replace(path)
         else:
             path.hardlink_to(draft)
-        folder = os.open(path.parent, os.O_RDONLY)
-        os.fsync(folder)
-        os.close(folder)
-    finally:
-        os.close(descriptor)
-        draft.unlink(missing_ok=True)
+        sync(path.parent)

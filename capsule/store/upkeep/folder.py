@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from capsule.store.faults import UnusableData
-from capsule.store.upkeep.drafts import replacing
+from capsule.store.upkeep.drafts import replacing, sweep
 
 
 class OlderServer(UnusableData):
@@ -131,6 +131,7 @@ class DataFolder:
                         "--data-dir (FARKLE_DATA_DIR), or choose a separate folder for a new one."
                     )
         self.create()
+        sweep(self.path)
         # Made now, it belongs to the service's user, who must be able to restore into it.
         self.pages.mkdir(mode=0o700, exist_ok=True)
 
