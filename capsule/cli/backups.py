@@ -7,7 +7,7 @@ import click
 
 from capsule.cli import options
 from capsule.clock import Clock
-from capsule.store.upkeep import backups
+from capsule.store.upkeep import backups, restoring
 from capsule.store.upkeep.certificate import KeyPair
 from capsule.store.upkeep.folder import DataFolder
 
@@ -70,8 +70,8 @@ def restore(clock: Clock, file: Path, folder: DataFolder, timezone: str) -> None
         has_key = unpacked.key.exists()
         if has_key:
             KeyPair.of(unpacked).check()
-        zone = backups.zone_of(unpacked)
-        kept = backups.put_back(unpacked, folder, clock())
+        zone = restoring.zone_of(unpacked)
+        kept = restoring.put_back(unpacked, folder, clock())
     click.echo(f"Restored the database{' and server key' if has_key else ''} to {folder.path}.")
     if kept:
         click.echo(f"What was there before is in {kept}.")

@@ -14,7 +14,7 @@ from capsule.cli import options
 from capsule.clock import Clock
 from capsule.rules.days import EARLIEST
 from capsule.store import faults
-from capsule.store.upkeep import audit, backups
+from capsule.store.upkeep import audit, restoring
 from capsule.store.upkeep.folder import DataFolder
 
 _FEW_DAYS = 5
@@ -78,7 +78,7 @@ def rewind(clock: Clock, folder: DataFolder, yes: bool) -> None:
                 f"By the clock it is {now:%Y-%m-%d}, so {at_stake} would go. "
                 "If the clock is really right, add --yes."
             )
-        copy = backups.keep_a_copy(folder, now)
+        copy = restoring.keep_a_copy(folder, now)
         click.echo(f"{store.closing.rewind(now)}\nThe database as it was is in {copy}.")
 
 

@@ -1,22 +1,19 @@
 """A backup is a gzipped tar of a data folder's database, key, certificate and own pages."""
 
 import os
-import secrets
-import shutil
 import sqlite3
 import tarfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from datetime import datetime, timedelta
 from pathlib import Path
 
 from capsule.store.database import Database
 from capsule.store.faults import StorageFault, UnusableData
-from capsule.store.store import Store
 from capsule.store.upkeep import archives
 from capsule.store.upkeep.audit import damage
 from capsule.store.upkeep.certificate import KeyPair
-from capsule.store.upkeep.drafts import replacing, scratch, sync
+from capsule.store.upkeep.drafts import replacing, scratch
 from capsule.store.upkeep.folder import DataFolder
 
 _SQLITE_MAGIC = b"SQLite format 3\0"
@@ -35,7 +32,7 @@ def _master_secret(database: Path) -> object:
 
 def _secret_in(backup: Path) -> object:
     """What tells one capsule's backups from another's. None for a file that cannot be read."""
-    with _scratch(backup.parent) as folder, suppress(*_UNREADABLE):
+    with scratch_folder(backup.parent) as folder, suppress(*_UNREADABLE):
         archives.extract(backup, folder)
         return _master_secret(folder.database)
     return None
@@ -49,12 +46,12 @@ def _require_same_capsule(backup: Path, database: Path) -> None:
 
 
 @contextmanager
-def _scratch(parent: Path) -> Iterator[DataFolder]:
+def scratch_folder(parent: Path) -> Iterator[DataFolder]:
     with scratch(parent) as path:
         yield DataFolder(path)
 
 
-def _snapshot(database: Path, copy: Path) -> None:
+def snapshot(database: Path, copy: Path) -> None:
     with closing(sqlite3.connect(database)) as source, closing(sqlite3.connect(copy)) as target:
         source.backup(target)
 
@@ -65,10 +62,10 @@ def back_up(folder: DataFolder, keys: KeyPair | None, target: Path, now: datetim
         _require_same_capsule(target, folder.database)
     with replacing(target) as draft:
         with (
-            _scratch(target.parent) as copy,
+            scratch_folder(target.parent) as copy,
             tarfile.open(draft, "w:gz", compresslevel=3, dereference=True) as archive,
         ):
-            _snapshot(folder.database, copy.database)
+            snapshot(folder.database, copy.database)
             archive.add(copy.database, copy.database.name)
             if keys:
                 archive.add(keys.certificate, copy.certificate.name)
@@ -85,10 +82,10 @@ def back_up(folder: DataFolder, keys: KeyPair | None, target: Path, now: datetim
 @contextmanager
 def unpacked(backup: Path, parent: Path, name: Path | None = None) -> Iterator[DataFolder]:
     """A backup, or a bare database such as Litestream restores, checked and in a folder."""
-    with _scratch(parent) as folder:
+    with scratch_folder(parent) as folder:
         try:
             if _is_database(backup):
-                _snapshot(backup, folder.database)
+                snapshot(backup, folder.database)
             else:
                 archives.extract(backup, folder)
             with Database(folder.database, may_be_new=False) as db:
@@ -100,70 +97,6 @@ def unpacked(backup: Path, parent: Path, name: Path | None = None) -> Iterator[D
                 f"{name or backup} is not a usable backup or database: {reason}."
             ) from error
         yield folder
-
-
-def put_back(backup: DataFolder, folder: DataFolder, now: datetime) -> Path | None:
-    """Copy a checked backup into place. Gives the folder that now holds what it replaced."""
-    _carry_over(folder, backup)
-    files = {backup.database: folder.database}
-    if backup.key.exists():
-        files |= {backup.key: folder.key, backup.certificate: folder.certificate}
-    pages = zip(backup.own_pages.values(), folder.own_pages.values(), strict=True)
-    if own := {source: destination for source, destination in pages if source.exists()}:
-        folder.pages.mkdir(exist_ok=True)
-        if os.geteuid() == 0:
-            shutil.chown(folder.pages, folder.path.stat().st_uid, folder.path.stat().st_gid)
-        files |= own
-    journals = [Path(f"{folder.database}-{suffix}") for suffix in ("wal", "shm")]
-    replaced = [path for path in (*files.values(), *journals) if path.exists()]
-    # Copied, not moved: a restore cut short must not leave a folder that looks new.
-    kept = _keep(folder, replaced, shutil.copyfile, now) if replaced else None
-    for source, destination in files.items():
-        with replacing(destination) as draft:
-            shutil.copyfile(source, draft)
-            for journal in journals:
-                journal.unlink(missing_ok=True)
-    folder.mark()
-    folder.swap_note.unlink(missing_ok=True)
-    # It is unknown when this copy was last served, so every Xarkle clock starts afresh.
-    folder.pulse.unlink(missing_ok=True)
-    return kept
-
-
-def _carry_over(replaced: DataFolder, backup: DataFolder) -> None:
-    """If what is being replaced can still be read, it knows the secrets and numbers given out."""
-    if not replaced.database.exists():
-        return
-    with suppress(StorageFault, UnusableData), _scratch(replaced.path) as copy:
-        _snapshot(replaced.database, copy.database)
-        with closing(Store(copy.database, False)) as old, closing(Store(backup.database)) as new:
-            if old.db.master_secret == new.db.master_secret:
-                new.closing.carry_over(old.days)
-                new.numbers.skip_to(old.numbers.last())
-
-
-def zone_of(backup: DataFolder) -> str | None:
-    with Database(backup.database) as db:
-        zone: str | None = db.value("SELECT timezone FROM capsule")
-    return zone
-
-
-def keep_a_copy(folder: DataFolder, now: datetime) -> Path:
-    """Copy the database aside, as a file that can be restored."""
-    return _keep(folder, [folder.database], _snapshot, now) / folder.database.name
-
-
-def _keep(
-    folder: DataFolder, files: list[Path], copy: Callable[[Path, Path], object], now: datetime
-) -> Path:
-    """Copy `files` into a new folder, which appears only once it holds them all."""
-    with scratch(folder.path) as kept:
-        for path in files:
-            with replacing(kept / path.name) as draft:
-                copy(path, draft)
-        kept = kept.rename(folder.path / f"replaced-{now:%Y%m%d-%H%M%S}-{secrets.token_hex(4)}")
-    sync(folder.path)
-    return kept
 
 
 def prune(folder: Path, days: int, now: datetime) -> list[Path]:
