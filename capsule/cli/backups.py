@@ -8,7 +8,6 @@ import click
 from capsule.cli import options
 from capsule.clock import Clock
 from capsule.store.upkeep import backups, restoring
-from capsule.store.upkeep.certificate import KeyPair
 from capsule.store.upkeep.folder import DataFolder
 
 
@@ -66,13 +65,14 @@ def prune(clock: Clock, folder: Path, days: int) -> None:
 def restore(clock: Clock, file: Path, folder: DataFolder, timezone: str) -> None:
     """Put back a backup, keeping what it replaces."""
     folder.create()
-    with folder.in_use(alone=True), backups.unpacked(file, folder.path) as unpacked:
-        has_key = unpacked.key.exists()
-        if has_key:
-            KeyPair.of(unpacked).check()
-        zone = restoring.zone_of(unpacked)
-        kept = restoring.put_back(unpacked, folder, clock())
+    with folder.in_use(alone=True):
+        games, last_day, zone, has_key, kept = restoring.restore(file, folder, clock())
     click.echo(f"Restored the database{' and server key' if has_key else ''} to {folder.path}.")
+    click.echo(
+        f"It holds {games:,} game{'' if games == 1 else 's'}, up to {last_day}."
+        if games
+        else "It holds no games."
+    )
     if kept:
         click.echo(f"What was there before is in {kept}.")
     if zone not in (None, timezone):

@@ -15,7 +15,7 @@ from capsule.cli.verify import verify
 from capsule.cli.voiding import unvoid, void
 from capsule.clock import system_clock
 from capsule.server.listeners import CannotListen
-from capsule.store.faults import StorageFault, UnusableData, advice
+from capsule.store.faults import StorageFault, UnusableData, advice, in_words
 
 
 class _OneLineErrors(click.Group):
@@ -40,8 +40,7 @@ class _OneLineErrors(click.Group):
         except BrokenPipeError:
             raise
         except OSError as error:
-            where = f"{error.filename}: " if error.filename else ""
-            raise click.ClickException(f"{where}{error.strerror or error}.") from None
+            raise click.ClickException(in_words(error)) from None
 
 
 @click.group(

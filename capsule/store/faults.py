@@ -31,6 +31,11 @@ def advice(error: Exception) -> str:
     return f"Cannot use the database: {error}.{cure if kind_of_fault(error) == 'damaged' else ''}"
 
 
+def in_words(error: OSError) -> str:
+    where = f"{error.filename}: " if error.filename else ""
+    return f"{where}{error.strerror or error}."
+
+
 @contextmanager
 def reading_values() -> Iterator[None]:
     """Report a stored value that cannot be read as damage, for commands that look for it."""

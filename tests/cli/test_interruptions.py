@@ -1,13 +1,19 @@
 """Backups and restores that are stopped part of the way."""
 
+import errno
 import signal
 import subprocess
 import sys
+import tempfile
+from contextlib import closing
+from datetime import date
+from pathlib import Path
 
 import pytest
 
 from capsule.store.store import Store
 from capsule.store.upkeep.drafts import scratch
+from tests.support.files import contents
 from tests.support.live import clean_environment
 
 # `farkle`, which sends itself a signal once it has a copy of the database to check.
@@ -22,17 +28,18 @@ farkle(sys.argv[2:])
 
 @pytest.fixture
 def run(farkle, tmp_path):
-    (tmp_path / "data").mkdir()
+    (tmp_path / "data/pages").mkdir(parents=True)
     Store(tmp_path / "data/farkle.db").close()
+    (tmp_path / "data/pages/notice.gmi").write_text("Hello")
 
     def run_one(command, stop_with=None):
         arguments = [command, tmp_path / "backup.tar.gz", "--data-dir", tmp_path / "data"]
         if stop_with is None:
-            return farkle(*arguments).exit_code
+            return farkle(*arguments)
         program = [sys.executable, "-c", SIGNALLED, str(stop_with.value), *arguments]
-        return subprocess.run(program, env=clean_environment(), capture_output=True).returncode
+        return subprocess.run(program, env=clean_environment(), capture_output=True)
 
-    assert run_one("backup") == 0
+    assert run_one("backup").exit_code == 0
     return run_one
 
 
@@ -42,16 +49,16 @@ def hidden(folder):
 
 @pytest.mark.parametrize("command", ["backup", "restore"])
 def test_sigterm_leaves_nothing_behind(run, tmp_path, command):
-    before = set(tmp_path.rglob("*"))
-    assert run(command, stop_with=signal.SIGTERM) == 1
-    assert set(tmp_path.rglob("*")) == before
+    before = contents(tmp_path)
+    assert run(command, stop_with=signal.SIGTERM).returncode == 1
+    assert contents(tmp_path) == before
 
 
 @pytest.mark.parametrize("killed", ["backup", "restore"])
 def test_the_next_backup_clears_what_a_kill_left(run, tmp_path, killed):
-    assert run(killed, stop_with=signal.SIGKILL) == -signal.SIGKILL
+    assert run(killed, stop_with=signal.SIGKILL).returncode == -signal.SIGKILL
     assert hidden(tmp_path)
-    assert run("backup") == 0
+    assert run("backup").exit_code == 0
     assert not hidden(tmp_path)
 
 
@@ -65,5 +72,36 @@ def test_the_next_start_clears_what_a_killed_restore_left(run, start, tmp_path):
 def test_a_copy_that_is_still_in_use_is_left_alone(run, tmp_path):
     with scratch(tmp_path) as folder:
         (folder / "farkle.db").touch()
-        assert run("backup") == 0
+        assert run("backup").exit_code == 0
         assert (folder / "farkle.db").exists()
+
+
+def test_a_restore_that_cannot_write_the_pages_changes_nothing(run, tmp_path, monkeypatch):
+    with closing(Store(tmp_path / "data/farkle.db")) as store:
+        store.players.sign_up("Ada", date(2026, 12, 25))
+    before, pages, make = contents(tmp_path), tmp_path / "data/pages", tempfile.mkdtemp
+
+    def refuse_in_pages(suffix, prefix, folder):  # root, whom CI runs as, can write anywhere
+        if folder == pages:
+            raise PermissionError(errno.EACCES, "Permission denied")
+        return make(suffix, prefix, folder)
+
+    monkeypatch.setattr(tempfile, "mkdtemp", refuse_in_pages)
+    assert run("restore").stderr == f"Error: Nothing was restored. {pages}: Permission denied.\n"
+    assert contents(tmp_path) == before
+
+
+def test_a_restore_cut_short_among_its_renames_must_be_run_again(run, farkle, tmp_path):
+    rename = Path.replace
+
+    def fail_at_the_database(draft, path):
+        if path == tmp_path / "data/farkle.db":
+            raise KeyboardInterrupt
+        return rename(draft, path)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Path, "replace", fail_at_the_database)
+        assert run("restore").exit_code == 1
+    assert "restore that was cut short" in farkle("check", "--data-dir", tmp_path / "data").stderr
+    assert "It holds no games" in run("restore").stdout
+    assert farkle("check", "--data-dir", tmp_path / "data").exit_code == 0

@@ -9,15 +9,12 @@ from sqlite_utils import Database
 
 from capsule.store.migrations import migrations
 from tests.support.browser import bold
+from tests.support.files import contents
 
 
 @pytest.fixture
 def run(farkle, tmp_path):
     return lambda *arguments: farkle(*arguments, env={"FARKLE_DATA_DIR": str(tmp_path / "data")})
-
-
-def contents(folder):
-    return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
 
 
 def test_backup_under_a_running_server_and_restore(live, run, farkle, tmp_path):
@@ -32,6 +29,7 @@ def test_backup_under_a_running_server_and_restore(live, run, farkle, tmp_path):
     live.stop()
 
     restored = run("restore", backup)
+    assert f"It holds 1 game, up to {live.today}." in restored.stdout
     kept = re.search(r"before is in (.*)\.", restored.stdout)[1]
     with closing(sqlite3.connect(f"{kept}/farkle.db")) as db:
         assert db.execute("SELECT finished FROM games").fetchall() == [(1,)]

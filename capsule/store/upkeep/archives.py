@@ -52,8 +52,7 @@ def _copy_ours(
     # A whole data folder also has replaced databases, further down.
     root = min(databases, key=lambda path: len(path.parts)).parent
     folder.pages.mkdir()
-    ours = (folder.database, folder.log, folder.key, folder.certificate, *folder.own_pages.values())
-    for path in ours:
+    for path in (*folder.backed_up, folder.log):
         member = found.get(root / path.relative_to(folder.path))
         if member and (source := read(member)):
             with source, path.open("wb") as file:

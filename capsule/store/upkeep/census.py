@@ -44,6 +44,12 @@ def accounts(db: Database) -> int:
     return int(db.value("SELECT count(name) FROM accounts"))
 
 
+def games(db: Database) -> tuple[int, str | None]:
+    """How many daily games there are, and the day of the last."""
+    count, last_day = db.execute("SELECT count(*), max(day) FROM daily_games").fetchone()
+    return count, last_day
+
+
 def tables(db: Database) -> dict[str, int]:
     query = "SELECT status, count(*) FROM xarkle_tables WHERE status != 'ended' GROUP BY status"
     return {"waiting": 0, "playing": 0} | dict(db.execute(query))

@@ -31,9 +31,10 @@ class DataFolder:
         self.own_pages = {
             name: self.pages / f"{name}.gmi" for name in ("welcome", "notice", "footer")
         }
+        self.backed_up = [self.database, self.key, self.certificate, *self.own_pages.values()]
         # This file says that the folder has held a database.
         self.marker = path / "capsule-lives-here"
-        # This one stops the next start, which would apply one database's log to another.
+        # This one stops the next start, which could apply one database's log to another.
         self.swap_note = path / "database-was-replaced"
         # This one is dated when a server last ran, and locked while one does.
         self.pulse = path / "pulse"
@@ -89,7 +90,8 @@ class DataFolder:
         if self.database.exists() and self.database.stat().st_size:
             if self.swap_note.exists():
                 raise UnusableData(
-                    f"{self.database} was replaced while in use, and may now be a mix of both. "
+                    f"{self.database} was replaced while in use, or by a restore that was cut "
+                    "short, and may now be a mix of both. "
                     f"Run `farkle restore FILE`, or delete {self.swap_note} to use it anyway."
                 )
             return

@@ -4,44 +4,70 @@ import os
 import secrets
 import shutil
 from collections.abc import Callable
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
 from datetime import datetime
 from pathlib import Path
+from typing import NamedTuple
 
 from capsule.store.database import Database
-from capsule.store.faults import StorageFault, UnusableData
+from capsule.store.faults import StorageFault, UnusableData, in_words
 from capsule.store.store import Store
-from capsule.store.upkeep.backups import scratch_folder, snapshot
+from capsule.store.upkeep import census
+from capsule.store.upkeep.backups import scratch_folder, snapshot, unpacked
+from capsule.store.upkeep.certificate import KeyPair
 from capsule.store.upkeep.drafts import replacing, scratch, sync
 from capsule.store.upkeep.folder import DataFolder
 
 
-def put_back(backup: DataFolder, folder: DataFolder, now: datetime) -> Path | None:
-    """Copy a checked backup into place. Gives the folder that now holds what it replaced."""
-    _carry_over(folder, backup)
-    files = {backup.database: folder.database}
-    if backup.key.exists():
-        files |= {backup.key: folder.key, backup.certificate: folder.certificate}
-    pages = zip(backup.own_pages.values(), folder.own_pages.values(), strict=True)
-    if own := {source: destination for source, destination in pages if source.exists()}:
-        folder.pages.mkdir(exist_ok=True)
-        if os.geteuid() == 0:
-            shutil.chown(folder.pages, folder.path.stat().st_uid, folder.path.stat().st_gid)
-        files |= own
+class Restored(NamedTuple):
+    games: int
+    last_day: str | None
+    timezone: str | None
+    has_key: bool
+    kept: Path | None  # the folder that holds what was replaced
+
+
+def restore(file: Path, folder: DataFolder, now: datetime) -> Restored:
+    """Check and copy everything first, so that only renames are left once the folder changes."""
     journals = [Path(f"{folder.database}-{suffix}") for suffix in ("wal", "shm")]
-    replaced = [path for path in (*files.values(), *journals) if path.exists()]
-    # Copied, not moved: a restore cut short must not leave a folder that looks new.
-    kept = _keep(folder, replaced, shutil.copyfile, now) if replaced else None
-    for source, destination in files.items():
-        with replacing(destination) as draft:
-            shutil.copyfile(source, draft)
-            for journal in journals:
-                journal.unlink(missing_ok=True)
-    folder.mark()
-    folder.swap_note.unlink(missing_ok=True)
+    with ExitStack() as drafts:
+        try:
+            with unpacked(file, folder.path) as backup:
+                if has_key := backup.key.exists():
+                    KeyPair.of(backup).check()
+                _carry_over(folder, backup)
+                with Database(backup.database) as db:
+                    games, last_day = census.games(db)
+                    timezone = db.value("SELECT timezone FROM capsule")
+                files = _destinations(backup, folder)
+                for source, destination in files.items():
+                    draft = drafts.enter_context(replacing(destination))
+                    sync(shutil.copyfile(source, draft))
+            replaced = [path for path in (*files.values(), *journals) if path.exists()]
+            # Copied, not moved: a restore cut short must not leave a folder that looks new.
+            kept = _keep(folder, replaced, shutil.copyfile, now) if replaced else None
+            folder.mark()
+            # If the power fails among the renames, this keeps the server from starting.
+            folder.swap_note.touch()
+        except OSError as error:
+            raise UnusableData(f"Nothing was restored. {in_words(error)}") from error
+        for journal in journals:
+            journal.unlink(missing_ok=True)
+    folder.swap_note.unlink()
     # It is unknown when this copy was last served, so every Xarkle clock starts afresh.
     folder.pulse.unlink(missing_ok=True)
-    return kept
+    return Restored(games, last_day, timezone, has_key, kept)
+
+
+def _destinations(backup: DataFolder, folder: DataFolder) -> dict[Path, Path]:
+    """Where each file of the backup goes, with the folder for pages made if they need it."""
+    pairs = zip(backup.backed_up, folder.backed_up, strict=True)
+    files = {source: destination for source, destination in pairs if source.exists()}
+    if backup.pages in (source.parent for source in files) and not folder.pages.exists():
+        folder.pages.mkdir()
+        if os.geteuid() == 0:
+            shutil.chown(folder.pages, folder.path.stat().st_uid, folder.path.stat().st_gid)
+    return files
 
 
 def _carry_over(replaced: DataFolder, backup: DataFolder) -> None:
@@ -54,12 +80,6 @@ def _carry_over(replaced: DataFolder, backup: DataFolder) -> None:
             if old.db.master_secret == new.db.master_secret:
                 new.closing.carry_over(old.days)
                 new.numbers.skip_to(old.numbers.last())
-
-
-def zone_of(backup: DataFolder) -> str | None:
-    with Database(backup.database) as db:
-        zone: str | None = db.value("SELECT timezone FROM capsule")
-    return zone
 
 
 def keep_a_copy(folder: DataFolder, now: datetime) -> Path:
