@@ -1,11 +1,16 @@
 """Backups that were unpacked and packed again, or are restored somewhere else."""
 
 import io
+import re
+import resource
 import shutil
 import subprocess
 import sys
 import tarfile
+import zipfile
 from datetime import UTC, datetime
+from functools import partial
+from pathlib import Path
 
 import pytest
 
@@ -61,11 +66,55 @@ def test_any_ordinary_repacking_restores(work, farkle, command):
         ("tar czf new -C files server.key server.crt", "has no file named farkle.db"),
         ("tar czf new -C files farkle.db server.key", "lacks server.crt"),
         ("ln -sf ../../farkle.db files && tar czf new files", "has no file named farkle.db"),
+        ("ln -sf ../../../pages/notice.gmi files/pages && tar czf new files", "only a link"),
+        ("rm -r files/pages && ln -s ../../pages files && tar czf new files", "only a link"),
+        ("truncate -s 4G new", "is not a tar or zip archive"),
         ("gzip -c files/farkle.db > new", "is not a tar or zip archive"),
     ],
 )
 def test_an_archive_that_lacks_something_says_what(work, farkle, command, lack):
     assert lack in repacked(work, farkle, command).stderr
+    assert list((work / "restored").iterdir()) == []
+
+
+def zipped(work, separator="/", **marks):
+    """`marks` describe each member as other programs would, in ways that zipfile cannot write."""
+    with zipfile.ZipFile(work / "new", "w") as archive:
+        for path in filter(Path.is_file, (work / "files").rglob("*")):
+            archive.write(path, separator.join(path.relative_to(work).parts))
+        for member in archive.infolist():
+            for mark, value in marks.items():
+                setattr(member, mark, value)
+
+
+def test_a_zip_with_backslashes_restores_its_pages_too(work, farkle):
+    zipped(work, separator="\\")
+    assert repacked(work, farkle, "true").exit_code == 0
+    assert (work / "restored/pages/notice.gmi").read_text() == "Hello"
+
+
+@pytest.mark.parametrize(
+    ("marks", "reason"),
+    [
+        ({"flag_bits": 1}, "has a password"),
+        ({"compress_type": 9}, "compression method is not supported"),
+        ({"external_attr": 0o120777 << 16}, "only a link"),
+    ],
+)
+def test_a_zip_that_cannot_be_read_gets_one_line(work, farkle, marks, reason):
+    zipped(work, **marks)
+    (line,) = repacked(work, farkle, "true").stderr.splitlines()
+    assert reason in line
+
+
+@pytest.mark.parametrize("file", ["b.tar.gz", "files/farkle.db"])
+def test_a_full_disk_is_not_blamed_on_the_backup(work, file):
+    limit = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (50_000, 50_000))
+    command = [Path(sys.executable).with_name("farkle"), "restore", file, "--data-dir", "restored"]
+    result = subprocess.run(command, cwd=work, preexec_fn=limit, capture_output=True, text=True)
+    assert re.match(
+        "Error: Nothing was restored. (The disk .* is full|File too large)", result.stderr
+    )
     assert list((work / "restored").iterdir()) == []
 
 

@@ -9,7 +9,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 from capsule.store.database import Database
-from capsule.store.faults import StorageFault, UnusableData
+from capsule.store.faults import StorageFault, UnusableData, kind_of_fault
 from capsule.store.upkeep import archives
 from capsule.store.upkeep.audit import damage
 from capsule.store.upkeep.certificate import KeyPair
@@ -32,7 +32,7 @@ def _master_secret(database: Path) -> object:
 
 def _secret_in(backup: Path) -> object:
     """What tells one capsule's backups from another's. None for a file that cannot be read."""
-    with scratch_folder(backup.parent) as folder, suppress(*_UNREADABLE):
+    with suppress(*_UNREADABLE), scratch_folder(backup.parent) as folder:
         archives.extract(backup, folder)
         return _master_secret(folder.database)
     return None
@@ -47,8 +47,14 @@ def _require_same_capsule(backup: Path, database: Path) -> None:
 
 @contextmanager
 def scratch_folder(parent: Path) -> Iterator[DataFolder]:
-    with scratch(parent) as path:
-        yield DataFolder(path)
+    """A private data folder. A fault there that is not damage can only be the disk's."""
+    try:
+        with scratch(parent) as path:
+            yield DataFolder(path)
+    except StorageFault as error:
+        if kind_of_fault(error) != "busy":
+            raise
+        raise OSError(f"The disk that holds {parent} is full or failing: {error}") from error
 
 
 def snapshot(database: Path, copy: Path) -> None:
@@ -92,6 +98,8 @@ def unpacked(backup: Path, parent: Path, name: Path | None = None) -> Iterator[D
                 if problems := damage(db):
                     raise UnusableData(problems[0])
         except _UNREADABLE as error:
+            if kind_of_fault(error) == "busy":
+                raise
             reason = str(error).replace(str(folder.database), "its database").rstrip(".")
             raise UnusableData(
                 f"{name or backup} is not a usable backup or database: {reason}."
