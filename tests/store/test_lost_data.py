@@ -102,6 +102,16 @@ def test_pruning_spares_what_may_be_the_only_good_backups(farkle, tmp_path):
     assert dailies_after() == dailies_after(datetime(2999, 1, 1, tzinfo=UTC)) == 14
 
 
+def test_pruning_goes_by_the_date_in_the_name_of_a_copied_backup(farkle, tmp_path, clock):
+    names = [f"farkle-2026-12-{day:02}.tar.gz" for day in range(1, 26)]
+    names += [f"farkle-before-upgrade-2026-06-01-{time}.tar.gz" for time in ("090000", "170000")]
+    for order, name in enumerate(reversed(names)):
+        (tmp_path / name).touch()
+        os.utime(tmp_path / name, (order, order))
+    assert farkle("prune", tmp_path).exit_code == 0
+    assert sorted(path.name for path in tmp_path.iterdir()) == [*names[10:25], names[-1]]
+
+
 @pytest.mark.parametrize("loss", ["moved over", "copied over"])
 def test_a_database_swapped_in_use_needs_the_operator(local, open_local, farkle, loss):
     local.store.db.execute("VACUUM INTO ?", [str(local.path.with_name("earlier.db"))])

@@ -1,11 +1,12 @@
 """A backup is a gzipped tar of a data folder's database, key, certificate and own pages."""
 
 import os
+import re
 import sqlite3
 import tarfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from capsule.store.database import Database
@@ -107,16 +108,22 @@ def unpacked(backup: Path, parent: Path, name: Path | None = None) -> Iterator[D
         yield folder
 
 
+def _when_made(backup: Path) -> str:
+    """ISO text, from the name if that has a date, since copying a file changes the file's time."""
+    found = re.search(r"\d{4}-\d\d-\d\d.*", backup.name)
+    return found[0] if found else str(datetime.fromtimestamp(backup.stat().st_mtime, UTC))
+
+
 def prune(folder: Path, days: int, now: datetime) -> list[Path]:
     """Delete backups older than `days`, but for those that may be the only good ones.
 
     A daily one goes only if as many newer ones remain, since the clock may be wrong.
     """
-    backups = sorted(folder.glob("farkle-*.tar.gz"), key=lambda path: -path.stat().st_mtime)
+    backups = sorted(folder.glob("farkle-*.tar.gz"), key=_when_made, reverse=True)
     upgrades = [path for path in backups if path.name.startswith("farkle-before-upgrade")]
     dailies = [path for path in backups if path not in upgrades]
-    before = (now - timedelta(days + 1)).timestamp()
-    old = [path for path in dailies[days or 1 :] + upgrades[1:] if path.stat().st_mtime < before]
+    before = f"{now - timedelta(days):%Y-%m-%d}"
+    old = [path for path in dailies[days or 1 :] + upgrades[1:] if _when_made(path) < before]
     ours = _secret_in(backups[0]) if old else None
     old = [path for path in old if _secret_in(path) in (ours, None)]
     for path in old:
