@@ -15,7 +15,7 @@ from cryptography.hazmat.primitives.asymmetric import rsa
 
 from capsule.store.store import Store
 from tests.support.identities import Identity
-from tests.support.live import clean_environment
+from tests.support.live import CLOCKED, clean_environment
 
 FARKLE = Path(sys.executable).with_name("farkle")
 
@@ -142,7 +142,9 @@ def test_the_demo_is_full_says_so_and_leaves_real_data_alone(tmp_path, start):
     (tmp_path / "tmp").mkdir()
     places = {"FARKLE_DATA_DIR": "real", "XDG_CACHE_HOME": "cache", "TMPDIR": "tmp"}
     env = {name: str(tmp_path / folder) for name, folder in places.items()}
-    demo = start(command=[FARKLE, "demo"], env=env, cwd=tmp_path)
+    demo = start(
+        command=[sys.executable, CLOCKED, tmp_path / "clock", "demo"], env=env, cwd=tmp_path
+    )
     pinned = served_certificate(demo)
     assert "Past champions" in demo.get("/tournament")
     assert re.search(r"\b\d\d players", demo.get("/leaderboard").text)

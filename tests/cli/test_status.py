@@ -9,7 +9,7 @@ from cryptography import x509
 from capsule.server import probe
 from capsule.store.upkeep.folder import DataFolder
 from tests.support.identities import Identity
-from tests.support.live import Behind
+from tests.support.live import HUNG, Behind
 
 
 @pytest.fixture
@@ -20,7 +20,7 @@ def run(farkle, tmp_path):
 @pytest.fixture
 def status(farkle, tmp_path, monkeypatch):
     """The report on the server that a test started, however busy the machine is."""
-    monkeypatch.setattr(probe, "PATIENCE", 600)
+    monkeypatch.setattr(probe, "PATIENCE", HUNG)
     command = ("status", "--json", "--data-dir", tmp_path / "data")
     return lambda *flags: json.loads(farkle(*command, *flags).stdout)
 

@@ -7,7 +7,7 @@ import pytest
 
 from tests.support.browser import Browser
 from tests.support.identities import client_context
-from tests.support.live import free_port, read_all, wait_for
+from tests.support.live import HUNG, free_port, read_all, wait_for
 
 
 def test_the_game_under_a_path_inside_a_static_site(tmp_path, start):
@@ -116,12 +116,12 @@ def test_behind_an_sni_router(tmp_path, start, header):
     (tmp_path / "haproxy.cfg").write_text(f"""
 defaults
     mode tcp
-    timeout connect 5s
-    timeout client 1m
-    timeout server 1m
+    timeout connect {HUNG}s
+    timeout client {HUNG}s
+    timeout server {HUNG}s
 frontend gemini
     bind 127.0.0.1:{public}
-    tcp-request inspect-delay 5s
+    tcp-request inspect-delay {HUNG}s
     tcp-request content accept if {{ req.ssl_hello_type 1 }}
     use_backend farkle if {{ req.ssl_sni -i localhost }}
 backend farkle

@@ -12,7 +12,7 @@ import pytest
 from tests.support.browser import Browser
 from tests.support.fronts import behind
 from tests.support.identities import Identity
-from tests.support.live import Behind, Front, free_port, read_all
+from tests.support.live import HUNG, Behind, Front, free_port, read_all
 from tests.support.programs import needs
 from tests.support.walk import walk
 
@@ -38,8 +38,10 @@ def test_a_whole_game_a_live_table_and_every_link(tmp_path, name):
             lines = spectator.makefile(encoding="utf-8")
             assert any(line.startswith("# Table") for line in lines)
             bob.follow("/play/xarkle/1", "Join")
+            front.behind.wait(1)
             assert any("Seats taken: 2 of 2" in line for line in lines)
             bob.follow("/play/xarkle/1/resign", "Yes", "yes")
+            front.behind.wait(1)
             assert "The game is over" in lines.read()
         assert len(walk([(ada, f"{front.base}/")], front.base, each_route=1, streams=False)) > 45
 
@@ -92,7 +94,7 @@ def netstring(**variables):
 
 def exchange(ours, request):
     with socket.socket(socket.AF_UNIX) as connection:
-        connection.settimeout(5)  # well short of the deadline for a request
+        connection.settimeout(HUNG)
         connection.connect(str(ours.socket))
         with suppress(ConnectionError):
             connection.sendall(request)

@@ -150,7 +150,9 @@ def test_a_live_stream_arrives_as_it_happens(live):
         assert first_write.startswith(b"20 ") and b"\n# Table 1, live" in first_write
         live.step(-3600)
         bob.follow("/play/xarkle/1", "Join")
+        live.wait(1)
         assert any("Seats taken: 2 of 2 (Ada, Bob)" in line for line in lines)
         assert any("went first" in line for line in lines)
         bob.follow("/play/xarkle/1/resign", "Yes", "yes")
+        live.wait(1)
         assert "The game is over" in lines.read()

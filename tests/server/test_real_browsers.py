@@ -7,6 +7,7 @@ import subprocess
 from contextlib import closing
 
 from tests.support.amfora import Amfora
+from tests.support.live import HUNG
 from tests.support.local import seeded
 from tests.support.programs import PATH, needs
 
@@ -50,7 +51,7 @@ def offpunk(live, identity, *arguments, lines=()):
         env={"HOME": str(home), "PATH": PATH, "TERM": "xterm", "LANG": "C.UTF-8"},
         text=True,
         capture_output=True,
-        timeout=120,
+        timeout=HUNG,
         check=True,
     ).stdout
 

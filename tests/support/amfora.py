@@ -27,7 +27,11 @@ http = "off"
 update_interval = 0
 """)
         self._tmux("new-session", "-d", "-x80", "-y24", f"amfora {live.origin}{path}")
-        self._settled(lambda screen: "[1]" in screen)
+        try:
+            self._settled(lambda screen: "[1]" in screen)
+        except BaseException:
+            self.__exit__()
+            raise
 
     def _tmux(self, *arguments):
         return subprocess.run(

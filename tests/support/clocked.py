@@ -10,9 +10,9 @@ if __name__ == "__main__":
     # Mapped, so that reading the clock adds no system call to what the benchmark measures.
     offsets = mmap.mmap(os.open(sys.argv.pop(1), os.O_RDONLY), 0, access=mmap.ACCESS_READ)
     if os.environ.get("PYTEST_CURRENT_TEST"):
-        wall, steady = time.time, time.monotonic
+        wall = time.time
         time.time = lambda: wall() + int(offsets[20:40])
-        time.monotonic = lambda: steady() + int(offsets[40:])
+        time.monotonic = lambda: float(offsets[40:])
 
     from capsule.cli.main import farkle
 

@@ -17,14 +17,33 @@ from tests.support.identities import Identity, client_context
 
 CLOCKED = Path(__file__).with_name("clocked.py")
 _ANONYMOUS = client_context()
+# Seconds after which a test gives up. It is there to end a hang, and no busy machine comes near it.
+HUNG = 900
 
 
-def wait_for(condition, seconds=30):
-    deadline = time.monotonic() + seconds
+def wait_for(condition):
+    deadline = time.monotonic() + HUNG
     while not (result := condition()):
         assert time.monotonic() < deadline, "gave up waiting"
         time.sleep(0.02)
     return result
+
+
+def wait_until_started(process, ready):
+    """No fixture knows of the process yet, so it is ended here if it never gets ready."""
+    try:
+        wait_for(ready)
+    except BaseException:
+        end(process, signal.SIGKILL)
+        raise
+
+
+def end(process, how=signal.SIGTERM):
+    process.send_signal(how)
+    try:
+        return process.wait(HUNG)
+    finally:
+        process.kill()
 
 
 def free_port():
@@ -45,7 +64,7 @@ class Reachable:
 
     def dial(self, address="127.0.0.1"):
         host = "::1" if address == "::1" else "127.0.0.1"
-        return socket.create_connection((host, self.port), 30, (address, 0))
+        return socket.create_connection((host, self.port), HUNG, (address, 0))
 
     def connect(self, identity=None, address="127.0.0.1"):
         context = identity.context if identity else _ANONYMOUS
@@ -70,7 +89,10 @@ class Reachable:
 
 
 class Live(Reachable):
-    """Its clock starts at noon, so that no test meets midnight by chance."""
+    """Its clock starts at noon, so that no test meets midnight by chance.
+
+    In tests its timers move only by `wait`, so that a slow machine misses no deadline.
+    """
 
     def __init__(self, folder, *flags, command=None, env=None, today=None, **popen):
         self.folder = folder
@@ -103,7 +125,7 @@ class Live(Reachable):
             assert self.process.poll() is None, self.errors
             return self._greeted(log.read_text())
 
-        wait_for(ready)
+        wait_until_started(self.process, ready)
         if not port:
             self.port = int(self._command[self._command.index("--port") + 1]) or self.port
 
@@ -113,13 +135,15 @@ class Live(Reachable):
         return found
 
     def stop(self, how=signal.SIGTERM):
-        self.process.send_signal(how)
-        return self.process.wait(30)
+        return end(self.process, how)
 
     def wait(self, seconds):
         """Let time pass for the server's timers, and wake it to notice."""
         self._waited += seconds
         self.step(seconds)
+        self._wake()
+
+    def _wake(self):
         self.get("/robots.txt")
 
     def step(self, seconds):
@@ -154,6 +178,10 @@ class Behind(Live):
     def _greeted(self, log):
         return "is ready" in log
 
+    def _wake(self):
+        with socket.socket(socket.AF_UNIX) as connection:
+            connection.connect(str(self.socket))
+
 
 class Front(Reachable):
     """Someone else's server, with the game inside or behind it."""
@@ -178,9 +206,8 @@ class Front(Reachable):
             return probe.connect_ex(("127.0.0.1", self.port)) == 0
 
     def __enter__(self):
-        wait_for(self._listening)
+        wait_until_started(self.process, self._listening)
         return self
 
     def __exit__(self, *_):
-        self.process.terminate()
-        self.process.wait(30)
+        end(self.process)
