@@ -41,7 +41,7 @@ def path(text: str | os.PathLike[str]) -> Path:
 
 
 def line(text: str) -> str:
-    """One line, short enough for a status line to quote, or none."""
+    """The text as one line that is short enough for a status line to quote. It may be empty."""
     try:
         return clean_line(text, _LONGEST_LINE) if text.strip() else ""
     except BadText as refusal:

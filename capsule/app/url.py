@@ -42,8 +42,8 @@ def checked_origin(request: Request, settings: Settings) -> str:
     except ValueError:
         raise Refused(Status.BAD_REQUEST, "url_malformed") from None
     ours = (settings.hostname, request.environ["HOSTNAME"].lower())
-    # A server that was told to pick a free port says 0. A URL without a port is always accepted,
-    # since 1965 may be forwarded to ours.
+    # SERVER_PORT is 0 if the server was told to pick a free port. A URL without a port is always
+    # accepted, since port 1965 may be forwarded to ours.
     port = settings.public_port or int(request.environ["SERVER_PORT"]) or request.port
     if request.scheme != "gemini" or host not in ours or request.port not in (None, port):
         raise Refused(Status.PROXY_REQUEST_REFUSED, "wrong_host")

@@ -38,7 +38,7 @@ def simulate(store: Store, today: date, days: int, players: int, turnout: float 
                 if chance.random() < turnout:
                     daily = store.games.offered(player_id, day)
                     game = play_out(daily.game, daily.roller, slip, chance)
-                    # Judging the chase is slow, so only the latest games get it.
+                    # Judging moves against rivals' scores is slow, so older games go without.
                     rivals = store.leaderboards.top_rivals(day, player_id)
                     marks = goals.marks(rivals) if day >= today - DAY else None
                     store.games.record(daily, game, marks)

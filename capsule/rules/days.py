@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 DAY = timedelta(days=1)
 GRACE = timedelta(minutes=30)
-# No capsule is older. A board with no battery starts with its clock long before this.
+# No capsule is older than this. A computer with no clock battery starts up long before it.
 EARLIEST = datetime(2025, 1, 1, tzinfo=UTC)
 _MINUTE = timedelta(minutes=1)
 _FURTHEST_ZONES = timedelta(hours=26)

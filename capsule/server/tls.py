@@ -27,7 +27,7 @@ def server_context(keys: KeyPair) -> SSL.Context:
     # Any certificate will do. OpenSSL still checks that the client holds its key.
     context.set_verify(SSL.VERIFY_PEER, lambda *_: True)
     context.set_mode(_MODE_NO_AUTO_CHAIN)
-    # No resumption: a client that switched identity would be taken for the old one.
+    # If sessions could resume, a client that switched identity would be taken for the old one.
     context.set_session_cache_mode(SSL.SESS_CACHE_OFF)
     context.set_options(SSL.OP_NO_TICKET | SSL.OP_NO_RENEGOTIATION)
     return context

@@ -85,7 +85,7 @@ def carry_on(visit: Visit, state: str, move: str = "") -> Response:
 
 
 def _need(game: Game, roll: Roll | None, target: int) -> Need | None:
-    """What was still to get at a roll, if that is anything that can be played for."""
+    """What was still needed at a roll. It is None if the target was met, or is too far off."""
     need = roll and Need.at(roll, sum(game.scorecard[: roll.round - 1]), target)
     return need if need and need.points > 0 and need.solvable else None
 

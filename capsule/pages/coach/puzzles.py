@@ -50,7 +50,7 @@ def _drill(visit: Visit, costliest: list[tuple[date, Roll]], at: int, move: str)
 
 
 def _costliest(visit: Visit) -> list[tuple[date, Roll]]:
-    """A player's worst recent problems, but for moves made to win, and games void or in play."""
+    """The worst mistakes of the player's recent games, leaving out games that are void or open."""
     player, games = visit.require_player(), visit.store.games
     mistakes: list[tuple[date, gambles.Case]] = []
     for day in games.days_played(player.id)[-_RECENT_GAMES:]:

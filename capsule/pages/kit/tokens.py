@@ -71,7 +71,7 @@ class Link:
         self._visit.store.spent_links.remember(player_id, area, self._digest)
 
     def is_reload(self, area: str | None = None) -> bool:
-        """Whether this is the link that the player last spent, in one area or in any."""
+        """Whether the player spent this link last. An `area` narrows that to a table or account."""
         player, spent_links = self._visit.player, self._visit.store.spent_links
         return player is not None and spent_links.was_last(player.id, self._digest, area)
 

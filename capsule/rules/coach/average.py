@@ -63,7 +63,10 @@ class Coach:
         return self.rolling(ALL_DICE, 0)
 
     def bank_from(self, dice: int, left_behind: int = 0) -> int:
-        """The lowest stake at which banking, which takes what a keep leaves behind, is as good."""
+        """The lowest stake at which banking is as good as rolling `dice` dice.
+
+        Banking also takes the points that the keep has `left_behind`.
+        """
         stakes = count(0, self._step)
         return next(stake for stake in stakes if stake + left_behind >= self.rolling(dice, stake))
 

@@ -142,7 +142,11 @@ def _solve_round(table: ScoringTable, later: Chances, needs: list[int]) -> Chanc
 
 @cache
 def _offers(table: ScoringTable) -> tuple[int, NDArray[np.intp], Chances]:
-    """The most steps that a keep gains, where each offer's keeps lead, and its chance."""
+    """What rolls can offer, in the form that `_solve_round` needs.
+
+    Gives the most steps that any keep gains, where the keeps of each offer lead, and the chance
+    of each offer by the number of dice rolled.
+    """
     reach = max(table.points.values()) // STEP
     chances: dict[Offer, Chances] = defaultdict(lambda: np.zeros(ALL_DICE))
     for rolled, offers in table.offers.items():

@@ -21,7 +21,10 @@ _NEEDS_TO_TRY = 3
 
 
 def early_puzzle(day: date) -> Puzzle:
-    """Even days have a target, if one is soon found. The rest tempt to bank or to keep."""
+    """An even day's puzzle has a target, if the search soon finds one.
+
+    On other days, the tempting move is by turns a bank and a keep.
+    """
     seed = f"puzzle:{day}".encode()
     if day.toordinal() % 2 == 0 and (puzzle := _for_a_target(seed)):
         return puzzle

@@ -28,7 +28,7 @@ class Case(NamedTuple):
 
     @property
     def for_places(self) -> list[Need]:
-        """What each place not yet in hand would take. Equal scores share a place."""
+        """What the player needs for each podium place not yet reached. A tie is enough."""
         return [need for total in self.marks for need in self._needs(total)]
 
     @property

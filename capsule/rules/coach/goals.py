@@ -33,7 +33,7 @@ class Target(NamedTuple):
 
     @property
     def total(self) -> int:
-        """The score that reaches it. Equal scores share a place, but the others must be passed."""
+        """The score that meets this target. A tie is enough for a place, but for nothing else."""
         return self.score if self.kind == "place" else (self.score // STEP + 1) * STEP
 
 

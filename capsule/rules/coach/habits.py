@@ -11,7 +11,7 @@ Habit = Literal["banked_early", "pressed_on", "kept_too_much", "kept_too_little"
 
 
 def habit(roll: Roll, made: Move | None, best: Move) -> Habit:
-    """What is wrong with the move `made`, for the average. None is walking away."""
+    """What is wrong with the move that was `made`, which is None if the player left the game."""
     if made is None:
         return "left"
     if made == BANK:

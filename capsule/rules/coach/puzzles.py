@@ -37,7 +37,7 @@ class Puzzle(NamedTuple):
         return "best" if cost < 1e-9 else "close" if cost < close else "wrong"
 
     def contrast(self, answer: Move) -> tuple[Move, Move]:
-        """The best move, beside a worse answer or else the tempting one."""
+        """The best move and a worse one, which is the tempting move if the answer was right."""
         return (answer, self.tempting) if self.grade(answer) == "best" else (self.best, answer)
 
 
@@ -66,7 +66,7 @@ def drill(played: Roll) -> Puzzle:
 
 
 def problem(roll: Roll) -> tuple[object, ...]:
-    """Equal for positions that differ only in dice that score nothing."""
+    """A key that is equal for positions that differ only in dice that score nothing."""
     return roll.stake, FARKLE.best_keeps[roll.dice]
 
 

@@ -91,12 +91,12 @@ class Outcome(NamedTuple):
 
     @property
     def play_grade(self) -> int:
-        """From 0, the worst, to 2."""
+        """The grade of the play, from 0 for the worst to 2 for the best."""
         return bisect((-600, -TRIFLE), self.sharpness)
 
     @property
     def dice_grade(self) -> int:
-        """From 0, the worst, to 4. Each grade holds about a fifth of all games."""
+        """The grade of the dice, from 0 for the worst to 4. Each holds about a fifth of games."""
         return bisect((-1600, -600, 400, 1600), self.luck)
 
 

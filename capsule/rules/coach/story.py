@@ -61,7 +61,10 @@ class Story(NamedTuple):
 
 
 def _turning_move(cases: list[Case]) -> Comparison | None:
-    """The move that gave up most chance against the house, unless it bought much for a place."""
+    """The move that gave up the most chance of beating the house.
+
+    A move is passed over if it gained much chance of a podium place in return.
+    """
     cases = [case for case in cases if case.verdict.best is not None]
     chase = Chase(need for case in cases for need in case.for_the_house + case.for_places)
     costly = []

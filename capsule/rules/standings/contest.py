@@ -26,7 +26,10 @@ class Contest(NamedTuple):
     def over(
         cls, month: Month, days: Sequence[date], matches: Mapping[date, Match], open_from: date
     ) -> "Contest":
-        """`days` are the player's. Those from `open_from` on can be won until they are played."""
+        """The contest over the `days` that count for a player.
+
+        A day from `open_from` on can still be won, unless its match is already settled.
+        """
         won_on = [day for day in days if day in matches and matches[day].result == "won"]
         to_play = [day for day in days if day >= open_from and day not in matches]
         return cls(month, len(days), won_on, len(to_play))

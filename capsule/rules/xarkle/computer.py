@@ -70,7 +70,7 @@ class Computer:
         for play in plays:
             if play.rival is not None:
                 rival = view.seats[play.rival]
-                # In the last turns a bigger cash-out may still come, and the closing round will.
+                # In the last turns, a beam can wait for a bigger cash-out or for the closing round.
                 early = view.phase == "last_turns" and rival.total < TARGET
                 if play.card == Card.GRAVITY:
                     wanted.append((rival.total, play))

@@ -104,7 +104,7 @@ class Table(NamedTuple):
 
     @property
     def goal_reached(self) -> bool:
-        """A stolen turn never counted, so whoever set off the last turns must still be there."""
+        """Whether whoever set off the last turns still has the target. A theft can undo that."""
         if self.phase == "turns" or self.pacesetter is None:
             return self.phase != "turns"
         return self.seats[self.pacesetter].total >= TARGET

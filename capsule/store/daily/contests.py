@@ -18,11 +18,11 @@ class Contests:
         self._games = games
 
     def of(self, player: Player, month: Month, moment: Moment) -> Contest:
-        """As it stands now."""
+        """The player's month as it stands now."""
         return self._months(player, [month], month.last, self._open_from(player, moment))[0]
 
     def after(self, player: Player, day: date, moment: Moment) -> Contest:
-        """As a day's game left it. Later games do not change what its result says."""
+        """The month as a day's game left it, so that later games do not change that result page."""
         if day == moment.today:
             return self.of(player, moment.month, moment)
         return self._months(player, [Month.of(day)], day, day + DAY)[0]
@@ -50,6 +50,6 @@ class Contests:
         return max(date.fromisoformat(player.joined), self._house.first_day())
 
     def _open_from(self, player: Player, moment: Moment) -> date:
-        """The first day that the player can still win. After midnight, that takes a game begun."""
+        """The first day that the player can still win. Yesterday needs a game already begun."""
         begun = [day for day in moment.open_days[:-1] if self._games.played(player.id, day)]
         return min([*begun, moment.today if player.may_play(moment.today) else moment.today + DAY])

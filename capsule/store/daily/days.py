@@ -37,7 +37,7 @@ class Days:
         return calendar
 
     def opened(self, today: date) -> date:
-        """The first day that was served or played, but for any under an impossible clock."""
+        """The first day that was served or played. Days dated by an unset clock are ignored."""
         query = """SELECT opened FROM capsule WHERE opened >= :earliest
             UNION SELECT min(day) FROM daily_games WHERE day >= :earliest"""
         days = self._db.column(query, {"earliest": str(EARLIEST.date())})
@@ -54,7 +54,7 @@ class Days:
         return bool(self._db.value(query, [str(first), str(last)]))
 
     def upgraded(self) -> date:
-        """The last day that began under a release before 1.1, or a date long past."""
+        """The last day that began under a release before 1.1. With none, it is a date long past."""
         return date.fromisoformat(self._db.value("SELECT upgraded FROM capsule"))
 
     def exceptions(self) -> defaultdict[int, Exceptions]:

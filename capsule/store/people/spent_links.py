@@ -22,7 +22,7 @@ class SpentLinks:
             )
 
     def was_last(self, player_id: int, link: str, area: str | None) -> bool:
-        """An area of None means any."""
+        """Whether this was the last link spent in `area`, or in any area if that is None."""
         query = """SELECT 1 FROM last_links
             WHERE player_id = ? AND link = ? AND area = coalesce(?, area)"""
         return bool(self._db.value(query, [player_id, link, area]))

@@ -29,7 +29,7 @@ def damage(db: Database) -> list[str]:
 
 
 def looks_damaged(db: Database) -> bool:
-    """Quicker than `damage`, and less thorough."""
+    """This check is quicker than `damage`, and less thorough."""
     return bool(db.value("PRAGMA quick_check(1)") != "ok")
 
 
@@ -49,7 +49,7 @@ def other_checks(store: Store) -> list[Check]:
 
 
 def repair(store: Store, failed: list[Check]) -> list[str]:
-    """Gives what is still wrong. The summary goes too, since it rests on the games."""
+    """Gives what is still wrong. It also clears `attendance`, which rests on the games."""
     problems = []
     for check in failed:
         with store.writing():

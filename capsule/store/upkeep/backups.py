@@ -109,15 +109,15 @@ def unpacked(backup: Path, parent: Path, name: Path | None = None) -> Iterator[D
 
 
 def _when_made(backup: Path) -> str:
-    """ISO text, from the name if that has a date, since copying a file changes the file's time."""
+    """ISO text. The date in the name is preferred, since copying a file changes its time."""
     found = re.search(r"\d{4}-\d\d-\d\d.*", backup.name)
     return found[0] if found else str(datetime.fromtimestamp(backup.stat().st_mtime, UTC))
 
 
 def prune(folder: Path, days: int, now: datetime) -> list[Path]:
-    """Delete backups older than `days`, but for those that may be the only good ones.
+    """Delete backups that are more than `days` old, unless they may be the only good ones.
 
-    A daily one goes only if as many newer ones remain, since the clock may be wrong.
+    The newest `days` daily backups always stay, since the clock may be wrong.
     """
     backups = sorted(folder.glob("farkle-*.tar.gz"), key=_when_made, reverse=True)
     upgrades = [path for path in backups if path.name.startswith("farkle-before-upgrade")]

@@ -57,7 +57,7 @@ class DataFolder:
             ) from None
         except UnicodeError:
             text = None
-        # UTF-16 can pass for UTF-8, but for its zero bytes.
+        # UTF-16 may decode as UTF-8, and then only its zero bytes give it away.
         if text is None or "\0" in text:
             raise UnusableData(f"{path} is left out, as it is not UTF-8 text. Save it as that.")
         return text

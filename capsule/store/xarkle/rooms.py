@@ -128,7 +128,7 @@ class Rooms:
 
 
 def table_row(room: Room) -> dict[str, object]:
-    """A table's columns, but for the game itself."""
+    """A table's columns, except the one that holds the game itself."""
     return room.terms._asdict() | {
         "id": room.id,
         "status": room.status,
