@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from capsule.cli import options
+from capsule.cli import options, signals
 from capsule.clock import Clock
 from capsule.store.upkeep import backups, restoring
 from capsule.store.upkeep.folder import DataFolder
@@ -66,7 +66,9 @@ def restore(clock: Clock, file: Path, folder: DataFolder, timezone: str) -> None
     """Put back a backup, keeping what it replaces."""
     folder.create()
     with folder.in_use(alone=True):
-        games, last_day, zone, has_key, kept = restoring.restore(file, folder, clock())
+        games, last_day, zone, has_key, kept = restoring.restore(
+            file, folder, clock(), signals.finish_regardless
+        )
     click.echo(f"Restored the database{' and server key' if has_key else ''} to {folder.path}.")
     click.echo(
         f"It holds {games:,} game{'' if games == 1 else 's'}, up to {last_day}."

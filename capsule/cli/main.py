@@ -1,11 +1,10 @@
 """The command group, where every foreseeable mistake becomes one line."""
 
-import signal
 from pathlib import Path
 
 import click
 
-from capsule.cli import environment, options
+from capsule.cli import environment, options, signals
 from capsule.cli.backups import backup, prune, restore
 from capsule.cli.moderation import player
 from capsule.cli.serve import demo, serve
@@ -67,9 +66,7 @@ class _OneLineErrors(click.Group):
 @click.pass_context
 def farkle(context: click.Context, settings: Path | None) -> None:
     """A daily Farkle game for Geminispace."""
-    # SIGTERM then ends a command as Ctrl-C does, which removes its unfinished files.
-    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
-    context.call_on_close(lambda: signal.signal(signal.SIGTERM, before))
+    signals.stop_tidily()
     from_file = environment.load(settings) if settings else []
     warnings = list(environment.unknown_names(farkle, from_file))
     if context.invoked_subcommand == "serve":

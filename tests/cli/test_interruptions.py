@@ -7,7 +7,6 @@ import sys
 import tempfile
 from contextlib import closing
 from datetime import date
-from pathlib import Path
 
 import pytest
 
@@ -16,13 +15,23 @@ from capsule.store.upkeep.drafts import scratch
 from tests.support.files import contents
 from tests.support.live import clean_environment
 
-# `farkle`, which sends itself a signal once it has a copy of the database to check.
+# `farkle`, which sends itself a signal when it comes to check a database, or to put one in place.
 SIGNALLED = """
 import signal, sys
+from pathlib import Path
 from capsule.cli.main import farkle
 from capsule.store.upkeep import backups
-backups.damage = lambda _: signal.raise_signal(int(sys.argv[1]))
-farkle(sys.argv[2:])
+number, step = int(sys.argv[1]), sys.argv[2]
+owner = {"damage": backups, "replace": Path}[step]
+carry_on = getattr(owner, step)
+
+def signal_first(*arguments):
+    if step == "damage" or arguments[1].match("data/farkle.db"):
+        signal.raise_signal(number)
+    return carry_on(*arguments)
+
+setattr(owner, step, signal_first)
+farkle(sys.argv[3:])
 """
 
 
@@ -32,11 +41,11 @@ def run(farkle, tmp_path):
     Store(tmp_path / "data/farkle.db").close()
     (tmp_path / "data/pages/notice.gmi").write_text("Hello")
 
-    def run_one(command, stop_with=None):
+    def run_one(command, stop_with=None, at="damage"):
         arguments = [command, tmp_path / "backup.tar.gz", "--data-dir", tmp_path / "data"]
         if stop_with is None:
             return farkle(*arguments)
-        program = [sys.executable, "-c", SIGNALLED, str(stop_with.value), *arguments]
+        program = [sys.executable, "-c", SIGNALLED, str(stop_with.value), at, *arguments]
         return subprocess.run(program, env=clean_environment(), capture_output=True)
 
     assert run_one("backup").exit_code == 0
@@ -91,17 +100,15 @@ def test_a_restore_that_cannot_write_the_pages_changes_nothing(run, tmp_path, mo
     assert contents(tmp_path) == before
 
 
-def test_a_restore_cut_short_among_its_renames_must_be_run_again(run, farkle, tmp_path):
-    rename = Path.replace
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
+def test_a_restore_that_has_come_to_its_renames_finishes(run, farkle, tmp_path, number):
+    assert b"Restored the database" in run("restore", stop_with=number, at="replace").stdout
+    assert farkle("check", "--data-dir", tmp_path / "data").exit_code == 0
 
-    def fail_at_the_database(draft, path):
-        if path == tmp_path / "data/farkle.db":
-            raise KeyboardInterrupt
-        return rename(draft, path)
 
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(Path, "replace", fail_at_the_database)
-        assert run("restore").exit_code == 1
+def test_a_restore_killed_among_its_renames_must_be_run_again(run, farkle, tmp_path):
+    run("restore", stop_with=signal.SIGKILL, at="replace")
     assert "restore that was cut short" in farkle("check", "--data-dir", tmp_path / "data").stderr
     assert "It holds no games" in run("restore").stdout
     assert farkle("check", "--data-dir", tmp_path / "data").exit_code == 0
+    assert not hidden(tmp_path)

@@ -27,7 +27,9 @@ class Restored(NamedTuple):
     kept: Path | None  # the folder that holds what was replaced
 
 
-def restore(file: Path, folder: DataFolder, now: datetime) -> Restored:
+def restore(
+    file: Path, folder: DataFolder, now: datetime, before_renames: Callable[[], None]
+) -> Restored:
     """Check and copy everything first, so that only renames are left once the folder changes."""
     journals = [Path(f"{folder.database}-{suffix}") for suffix in ("wal", "shm")]
     with ExitStack() as drafts:
@@ -46,6 +48,7 @@ def restore(file: Path, folder: DataFolder, now: datetime) -> Restored:
             replaced = [path for path in (*files.values(), *journals) if path.exists()]
             # Copied, not moved: a restore cut short must not leave a folder that looks new.
             kept = _keep(folder, replaced, shutil.copyfile, now) if replaced else None
+            before_renames()
             folder.mark()
             # If the power fails among the renames, this keeps the server from starting.
             folder.swap_note.touch()
