@@ -1,5 +1,6 @@
 """Backups that were unpacked and packed again, or are restored somewhere else."""
 
+import gzip
 import io
 import re
 import resource
@@ -77,6 +78,14 @@ def test_an_archive_that_lacks_something_says_what(work, farkle, command, lack):
     assert list((work / "restored").iterdir()) == []
 
 
+@pytest.mark.parametrize("kept", [0, 100])
+def test_a_tar_that_is_cut_short_between_its_files_is_not_restored(work, farkle, kept):
+    whole = gzip.decompress((work / "b.tar.gz").read_bytes())
+    with tarfile.open(fileobj=io.BytesIO(whole)) as archive:
+        (work / "new").write_bytes(whole[: archive.getmembers()[-1].offset + kept])
+    assert "damaged or cut short" in repacked(work, farkle, "true").stderr
+
+
 def zipped(work, separator="/", **marks):
     """`marks` describe each member as other programs would, in ways that zipfile cannot write."""
     with zipfile.ZipFile(work / "new", "w") as archive:
@@ -112,9 +121,7 @@ def test_a_full_disk_is_not_blamed_on_the_backup(work, file):
     limit = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (50_000, 50_000))
     command = [Path(sys.executable).with_name("farkle"), "restore", file, "--data-dir", "restored"]
     result = subprocess.run(command, cwd=work, preexec_fn=limit, capture_output=True, text=True)
-    assert re.match(
-        "Error: Nothing was restored. (The disk .* is full|File too large)", result.stderr
-    )
+    assert re.match("Error: Nothing was restored. (A disk is full|File too large)", result.stderr)
     assert list((work / "restored").iterdir()) == []
 
 

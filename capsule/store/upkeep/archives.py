@@ -21,6 +21,7 @@ UNREADABLE = (
     zlib.error,
     lzma.LZMAError,
     EOFError,
+    UnicodeError,  # a zip with a garbled name
     NotImplementedError,  # a zip whose compression Python lacks
 )
 
@@ -37,9 +38,7 @@ def extract(backup: Path, folder: DataFolder) -> None:
         with tarfile.open(backup) as tar:
             files = {each.name: each if each.isfile() else None for each in tar if not each.isdir()}
             _copy_ours(files, tar.extractfile, folder)
-            # A compressed stream compares its checksum only on reaching the end.
-            while tar.fileobj and tar.fileobj.read(_CHUNK):
-                pass
+            _require_whole(tar)
     elif zipfile.is_zipfile(backup):
         with zipfile.ZipFile(backup) as zipped:
             if any(member.flag_bits & _ENCRYPTED for member in zipped.infolist()):
@@ -52,6 +51,17 @@ def extract(backup: Path, folder: DataFolder) -> None:
             _copy_ours(members, zipped.open, folder)
     else:
         raise UnusableData("it is not a tar or zip archive")
+
+
+def _require_whole(tar: tarfile.TarFile) -> None:
+    assert tar.fileobj
+    # tarfile stops silently at a damaged header, but the true end is a block of zeros.
+    tar.fileobj.seek(tar.offset)
+    if tar.fileobj.read(tarfile.BLOCKSIZE) != bytes(tarfile.BLOCKSIZE):
+        raise UnusableData("it is damaged or cut short")
+    # A compressed stream compares its checksum only on reaching the end.
+    while tar.fileobj.read(_CHUNK):
+        pass
 
 
 def _copy_ours(

@@ -55,7 +55,7 @@ def scratch_folder(parent: Path) -> Iterator[DataFolder]:
     except StorageFault as error:
         if kind_of_fault(error) != "busy":
             raise
-        raise OSError(f"The disk that holds {parent} is full or failing: {error}") from error
+        raise OSError(f"A disk is full or failing: {error}") from error
 
 
 def snapshot(database: Path, copy: Path) -> None:
