@@ -125,8 +125,8 @@ def _serve_behind(
     with closing(Application(folder, settings, clock)) as app:
         server = CapsuleServer(app)
         server.stand_behind(door, socket, settings.base_path)
-        Listening(str(socket.absolute())).announce(folder)
-        server.run(f"on {socket}, for {settings.base_path}/")
+        with Listening(str(socket.absolute())).announce(folder):
+            server.run(f"on {socket}, for {settings.base_path}/")
 
 
 def _serve_gemini(
@@ -146,9 +146,9 @@ def _serve_gemini(
             app, hostname=settings.hostname, port=port, proxy_protocol=proxy_protocol
         )
         server.speak_gemini(listeners, context)
-        Listening(address, bound_port, proxy_protocol).announce(folder)
         LoopingCall(_warn_of_expiry, keys.expires(), clock).start(DAY.total_seconds())
-        server.run(f"at {origin(settings.hostname, port)}{settings.base_path}/")
+        with Listening(address, bound_port, proxy_protocol).announce(folder):
+            server.run(f"at {origin(settings.hostname, port)}{settings.base_path}/")
 
 
 def _warn_of_expiry(expires: datetime, clock: Clock) -> None:

@@ -52,6 +52,8 @@ def status(
         report |= {"serving": True, "problems": [str(error)]}
     except (UnusableData, StorageFault) as error:
         report["problems"].append(advice(error) if isinstance(error, StorageFault) else str(error))
+    if folder.path.exists() and shutil.disk_usage(folder.path).free < _LEAST_ROOM:
+        report["problems"].append("The disk is nearly full.")
     click.echo(json.dumps(report, indent=1) if as_json else "\n".join(_lines(report)))
     raise SystemExit(1 if report["problems"] else 0)
 
@@ -107,14 +109,12 @@ def _add_database(report: Report, folder: DataFolder, now: datetime) -> None:
         )
     if now < EARLIEST or calendar.lag(now):
         report["problems"].append(calendar_complaint(calendar, now))
-    if shutil.disk_usage(folder.path).free < _LEAST_ROOM:
-        report["problems"].append("The disk is nearly full.")
 
 
 def _lines(report: Report) -> list[str]:
     serving = "yes" if report["serving"] else "no"
     if report["serving"] and not report["answered"]:
-        serving = "a server has the folder open, but cannot be asked"
+        serving = "the folder is in use, but no server can be asked"
     rows = {"Serving": serving}
     if "today" in report:
         spans = ["Today", "Last 7 days", "The 7 before", "And before", "And before that"]

@@ -3,13 +3,15 @@
 import json
 import socket
 import ssl
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import asdict, dataclass
 
 from cryptography import x509
 
 from capsule.store.upkeep.drafts import replacing
 from capsule.store.upkeep.folder import DataFolder
+from capsule.store.upkeep.locks import held, is_held
 
 PATIENCE = 10.0
 
@@ -22,18 +24,20 @@ class Listening:
     port: int | None = None
     proxy_protocol: bool = False
 
-    def announce(self, folder: DataFolder) -> None:
-        # A full disk must not stop the server from starting.
-        with suppress(OSError), replacing(folder.listening) as draft:
-            draft.write_text(json.dumps(asdict(self)))
+    @contextmanager
+    def announce(self, folder: DataFolder) -> Iterator[None]:
+        with ExitStack() as stack:
+            # A full disk must not stop the server from starting.
+            with suppress(OSError), replacing(folder.listening) as draft:
+                draft.write_text(json.dumps(asdict(self)))
+                stack.enter_context(held(draft))
+            yield
 
     @classmethod
     def announced(cls, folder: DataFolder) -> "Listening | None":
         """Gives None for a game inside another program, which does the listening."""
-        try:
-            return cls(**json.loads(folder.listening.read_text()))
-        except FileNotFoundError:
-            return None
+        note = folder.listening
+        return cls(**json.loads(note.read_text())) if is_held(note) else None
 
     def probe(self) -> x509.Certificate | None:
         """Gives the certificate that the server shows, if any. Raises OSError if it is silent."""

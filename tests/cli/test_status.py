@@ -1,7 +1,9 @@
 import json
 import os
 import signal
+import subprocess
 from datetime import timedelta
+from types import SimpleNamespace
 
 import pytest
 from cryptography import x509
@@ -85,8 +87,24 @@ def test_the_certificate_reported_is_the_one_that_visitors_get(start, status, fa
 
 
 def test_a_game_inside_another_program_is_not_asked_at_an_old_address(open_local, run, tmp_path):
-    probe.Listening(str(tmp_path / "socket")).announce(DataFolder(tmp_path))
+    with probe.Listening(str(tmp_path / "socket")).announce(DataFolder(tmp_path)):
+        assert (tmp_path / "listening").exists()
     open_local()
     result = run("status")
     assert result.exit_code == 0
-    assert "cannot be asked" in result.stdout and "not seen" in result.stdout
+    assert "no server can be asked" in result.stdout and "not seen" in result.stdout
+
+
+def test_a_second_server_that_fails_to_start_does_not_hide_the_first(tmp_path, status):
+    first = Behind(tmp_path, "--scgi", "/farkle")
+    try:
+        second = subprocess.run(first.process.args, capture_output=True, text=True)
+        assert "Cannot listen" in second.stderr
+        assert status()["answered"]
+    finally:
+        first.stop()
+
+
+def test_a_full_disk_is_named_even_if_the_database_cannot_be_opened(run, monkeypatch):
+    monkeypatch.setattr("shutil.disk_usage", lambda _: SimpleNamespace(free=0))
+    assert "The disk is nearly full." in run("status").stdout

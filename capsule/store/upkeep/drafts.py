@@ -1,6 +1,5 @@
 """Files that are still being written. They may hold secrets, so none is left behind."""
 
-import fcntl
 import os
 import shutil
 import tempfile
@@ -8,20 +7,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from capsule.store.upkeep.locks import held, is_held, opened
+
 _PREFIX = ".farkle-unfinished-"
 
 
-@contextmanager
-def _opened(path: Path | str) -> Iterator[int]:
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        yield descriptor
-    finally:
-        os.close(descriptor)
-
-
 def sync(path: Path) -> None:
-    with _opened(path) as descriptor:
+    with opened(path) as descriptor:
         os.fsync(descriptor)
 
 
@@ -29,9 +21,9 @@ def sweep(parent: Path) -> None:
     """Remove the scratch folders of processes that were killed, which are no longer locked."""
     # An empty folder is passed over, since its maker may be just about to lock it.
     for folder in {file.parent for file in parent.glob(f"{_PREFIX}*/*")}:
-        with suppress(OSError), _opened(folder) as descriptor:
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            shutil.rmtree(folder)
+        with suppress(OSError):
+            if not is_held(folder):
+                shutil.rmtree(folder)
 
 
 @contextmanager
@@ -43,8 +35,7 @@ def scratch(parent: Path) -> Iterator[Path]:
     except OSError as error:
         error.filename = str(parent)
         raise
-    with temporary as name, _opened(name) as descriptor:
-        fcntl.flock(descriptor, fcntl.LOCK_SH)
+    with temporary as name, held(Path(name)):
         yield Path(name)
 
 

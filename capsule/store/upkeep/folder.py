@@ -10,13 +10,14 @@ from pathlib import Path
 
 from capsule.store.faults import UnusableData
 from capsule.store.upkeep.drafts import replacing, sweep
+from capsule.store.upkeep.locks import held, is_held, opened
 
 
 class OlderServer(UnusableData):
     def __init__(self, folder: Path) -> None:
         super().__init__(
-            f"An older version of farkle is still serving {folder}. Restart the server first, "
-            "so that it upgrades the database."
+            f"The database in {folder} must be upgraded, but an older server or another command "
+            "is using it. Restart the server first."
         )
 
 
@@ -38,7 +39,7 @@ class DataFolder:
         self.swap_note = path / "database-was-replaced"
         # This one is dated when a server last ran, and locked while one does.
         self.pulse = path / "pulse"
-        # This one says where the running server listens.
+        # This one says where a server listens, and is locked while it does.
         self.listening = path / "listening"
         # This one names the newest backup.
         self.backup_note = path / "last-backup"
@@ -69,18 +70,11 @@ class DataFolder:
 
     @contextmanager
     def serving(self) -> Iterator[None]:
-        with self.pulse.open("a") as file:
-            fcntl.flock(file, fcntl.LOCK_SH)
-            self.listening.unlink(missing_ok=True)  # an earlier server's
+        with self.pulse.open("a"), held(self.pulse):
             yield
 
     def is_served(self) -> bool:
-        try:
-            with self.pulse.open() as file:
-                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except (BlockingIOError, FileNotFoundError) as error:
-            return isinstance(error, BlockingIOError)
-        return False
+        return is_held(self.pulse)
 
     def has_held_a_database(self) -> bool:
         return any(trace.exists() for trace in self._traces)
@@ -143,7 +137,7 @@ class DataFolder:
 
         So does a migration, which must first call the function that this gives.
         """
-        descriptor, where = os.open(self.path, os.O_RDONLY), self.path.absolute()
+        where = self.path.absolute()
 
         def lock(kind: int, otherwise: UnusableData) -> None:
             try:
@@ -155,10 +149,8 @@ class DataFolder:
             lock(fcntl.LOCK_EX, OlderServer(where))
             fcntl.flock(descriptor, fcntl.LOCK_SH)
 
-        try:
+        with opened(self.path) as descriptor:
             user = "A running server or command" if alone else "A restore"
             refusal = UnusableData(f"{user} is using {where}. Stop it first.")
             lock(fcntl.LOCK_EX if alone else fcntl.LOCK_SH, refusal)
             yield require_no_older_server
-        finally:
-            os.close(descriptor)
