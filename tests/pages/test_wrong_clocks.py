@@ -284,6 +284,7 @@ def test_a_machine_that_slept_or_whose_clock_leapt_resigns_nobody(live):
 def test_a_running_server_ends_an_abandoned_table_with_no_request(live):
     live.player("Ada").follow("/play/xarkle", "Play the computer")
     live.skip(30 * 24 * 60 * 60)
+    live.wait(1)
     with closing(sqlite3.connect(live.data / "farkle.db")) as db:
         query = "SELECT result FROM xarkle_seats WHERE player_id = 1"
         assert wait_for(lambda: db.execute(query).fetchone()[0]) == "resigned"

@@ -138,13 +138,13 @@ class Live(Reachable):
         return end(self.process, how)
 
     def wait(self, seconds):
-        """Let time pass for the server's timers, and wake it to notice."""
+        """Let time pass for the server's timers, and wake it to notice, with no request."""
         self._waited += seconds
         self.step(seconds)
         self._wake()
 
     def _wake(self):
-        self.get("/robots.txt")
+        self.connect().close()
 
     def step(self, seconds):
         """Set the machine's clock."""
