@@ -22,7 +22,7 @@ UNITS = ROOT / "deploy/systemd"
 
 
 def test_every_link_in_the_docs_leads_somewhere():
-    for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
+    for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]:
         for file, anchor in re.findall(
             r'(?:\]\(|src=")(?!http)([^)#"]*)#?([^)"]*)', page.read_text()
         ):
