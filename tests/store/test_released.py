@@ -49,7 +49,7 @@ def upgrade(tmp_path, open_local):
     return upgraded
 
 
-@pytest.mark.parametrize(("release", "how_many"), [(1, 15), (2, 22), (3, 21)])
+@pytest.mark.parametrize(("release", "how_many"), [(1, 15), (2, 22), (3, 21), (4, 21)])
 def test_every_row_is_kept_and_checks_out(upgrade, farkle, release, how_many):
     local = upgrade(release).local
     with closing(load(release, ":memory:")) as old:
@@ -65,7 +65,7 @@ def test_every_row_is_kept_and_checks_out(upgrade, farkle, release, how_many):
     assert "is sound" in farkle("check", "--data-dir", local.path.parent).stdout
 
 
-@pytest.mark.parametrize("release", [1, 2, 3])
+@pytest.mark.parametrize("release", [1, 2, 3, 4])
 def test_files_and_feed_ids_are_as_they_were(upgrade, release):
     old = upgrade(release)
     bob, then = old.visitor("Bob"), old.then
@@ -75,7 +75,7 @@ def test_files_and_feed_ids_are_as_they_were(upgrade, release):
     assert re.findall("<id>(.*)</id>", bob.get("/atom.xml").text) == then["atom_ids"]
 
 
-@pytest.mark.parametrize("release", [1, 2, 3])
+@pytest.mark.parametrize("release", [1, 2, 3, 4])
 def test_the_game_carries_on_and_the_recovery_code_works(upgrade, release):
     old = upgrade(release)
     ada = old.visitor("Ada")
@@ -111,8 +111,9 @@ def test_the_second_releases_other_links(upgrade):
     assert "suspended" in old.visitor("Di").get("/play")
 
 
-def test_the_third_releases_other_links_and_its_matches(upgrade):
-    old = upgrade(3)
+@pytest.mark.parametrize("release", [3, 4])
+def test_later_releases_other_links_and_their_matches(upgrade, release):
+    old = upgrade(release)
     assert "Nothing changed" not in old.follow("table")
     assert "A seat is open with Bob" in old.local.get(old.then["invitation"])
     assert old.follow("join").text.startswith("# The Club\n")
@@ -154,7 +155,7 @@ def test_past_puzzles_are_as_they_were(upgrade, clock, release):
         assert "Right!" in old.local.get(f"/puzzle/{day}/{answer}")
 
 
-@pytest.mark.parametrize("release", [2, 3])
+@pytest.mark.parametrize("release", [2, 3, 4])
 def test_the_moves_made_to_win_are_as_they_were(upgrade, release):
     old = upgrade(release)
     for url in old.then["sha256"].keys() - {"/play/account/data.json"}:
@@ -224,7 +225,7 @@ def test_rehearsing_a_move_rewrites_no_history(
     assert "is sound" in farkle("check", "--data-dir", tmp_path).stdout
 
 
-@pytest.mark.parametrize("release", [1, 2, 3])
+@pytest.mark.parametrize("release", [1, 2, 3, 4])
 def test_every_stored_table_can_be_played_to_its_end(upgrade, release):
     old = upgrade(release)
     rooms, players = old.local.store.rooms, old.local.store.players
