@@ -20,4 +20,5 @@ class Settings:
     no_remarks: bool = False
     title: str = "Daily Farkle"
     contact: str = ""
+    key: Path | None = None  # the file that --keyfile or --certfile names
     demo: bool = False

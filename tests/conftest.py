@@ -33,6 +33,8 @@ settings.load_profile("seeded")
 
 # A background job ignores Ctrl-C, and the servers under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+# A site's files are served only if everyone may read them.
+os.umask(0o022)
 
 
 @pytest.fixture(scope="session", autouse=True)

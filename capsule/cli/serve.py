@@ -13,7 +13,6 @@ from twisted.internet.task import LoopingCall
 
 from capsule.app import log, spelling
 from capsule.app.application import Application
-from capsule.app.site import refuse_to_publish
 from capsule.app.url import DEFAULT_PORT, origin
 from capsule.cli import options
 from capsule.cli.options import checked, option
@@ -99,15 +98,13 @@ def serve(
     **chosen: Any,
 ) -> None:
     """Serve the capsule."""
-    settings = Settings(**chosen)
+    settings = Settings(**chosen, key=keyfile or certfile)
     if scgi and fastcgi:
         raise click.ClickException("Give --scgi or --fastcgi, not both.")
     if socket := scgi or fastcgi:
         _serve_behind(folder, settings, clock, ScgiDoor if scgi else FastCgiDoor, socket)
         return
     keys = options.key_pair(folder, certfile, keyfile)
-    if settings.site and settings.base_path:
-        refuse_to_publish(keys.key, settings.site)
     folder.prepare_to_serve()
     if certfile is None:
         with folder.in_use():

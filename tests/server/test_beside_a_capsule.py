@@ -6,7 +6,7 @@ from urllib.robotparser import RobotFileParser
 import pytest
 
 from tests.support.browser import Browser
-from tests.support.identities import client_context
+from tests.support.identities import Identity, client_context
 from tests.support.live import HUNG, free_port, read_all, wait_for
 
 
@@ -51,13 +51,29 @@ def test_merging_robots_txt_keeps_every_agents_bans(tmp_path_factory, open_local
     assert {"/drafts", "/farkle/play"} <= set(merged.partition("\n\nUser-agent: *")[0].split())
 
 
-def test_files_that_are_not_world_readable_are_named_at_start(tmp_path_factory, open_local, capfd):
-    site = tmp_path_factory.mktemp("site")
-    for name, mode in {"open.gmi": 0o644, "shy.gmi": 0o640, ".hidden": 0o600}.items():
-        (site / name).touch()
+def test_nothing_private_is_served_or_listed(tmp_path, start, farkle):
+    site, own = tmp_path / "site", Identity(tmp_path, name="localhost")
+    site.mkdir()
+    keys = ("--certfile", own.certfile, "--keyfile", own.keyfile)
+    live = start("--base-path", "/farkle", "--site", site, *keys)
+    for name in ("open.gmi", "shy.gmi", "shut/page.gmi", "log/index.gmi", "../elsewhere.gmi"):
+        (site / name).parent.mkdir(exist_ok=True)
+        (site / name).write_text("Words")
+    links = {"key": own.keyfile, "robots.txt": own.keyfile, "data": live.data, "loop": "loop"}
+    links |= {"db": live.data / "farkle.db", "in": "shut/page.gmi", "out": "../elsewhere.gmi"}
+    for name, target in links.items():
+        (site / name).symlink_to(target)
+    subprocess.run(["chmod", "-R", "o+rX", tmp_path], check=True)
+    for name, mode in {"shy.gmi": 0o640, "shut": 0o700, "log/index.gmi": 0o600}.items():
         (site / name).chmod(mode)
-    open_local(base_path="/farkle", site=site)
-    assert capfd.readouterr().err.endswith("hidden them: '/shy.gmi'.\n")
+    assert farkle("backup", site / "backup.tar.gz", "--data-dir", live.data).exit_code == 0
+
+    private = ["shy.gmi", "shut", "shut/", "shut/page.gmi", "log/", "key", "data/", "db", "in"]
+    private += ["data/farkle.db", "data/pages/", "loop", "backup.tar.gz"]
+    assert {name: live.get(f"/{name}").status for name in private} == dict.fromkeys(private, 51)
+    assert [url for url, _ in live.get("/").links] == ["/log/", "/open.gmi", "/out"]
+    assert live.get("/open.gmi").text == live.get("/out").text == "Words"
+    assert "KEY" not in live.get("/robots.txt")
 
 
 def test_a_base_path_alone_sends_the_root_to_the_game(open_local):
