@@ -50,6 +50,7 @@ class Application(JetforceApplication):
             stack.enter_context(folder.serving())
             self.close = stack.pop_all().close
         store.db.wait_at_most(_LOCK_PATIENCE)
+        store.db.make_checkpoints()
         self._requests = Allowance(settings.rate_limit, 60)
         reactor.callWhenRunning(cooperate, templates.compile_each())  # between requests
         # We check the host and port ourselves, since Jetforce would not say what is wrong.

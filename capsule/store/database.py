@@ -12,6 +12,7 @@ import sqlite_utils
 
 from capsule.store.faults import UnusableData
 from capsule.store.migrations import migrations
+from capsule.store.upkeep.locks import held
 from capsule.store.upkeep.watch import Watch
 
 _Row = TypeVar("_Row")
@@ -21,6 +22,14 @@ Parameters = Sequence[object] | dict[str, Any]
 _OPENING_PATIENCE = 10.0
 # The migrations drop columns, which came with this version.
 OLDEST_SQLITE = (3, 35)
+# Checkpoints are left to servers, so that no move has to wait for a command's.
+_SETTINGS = (
+    "synchronous = FULL",
+    "foreign_keys = ON",
+    "secure_delete = FAST",
+    "wal_autocheckpoint = 0",
+)
+_PAGES_A_CHECKPOINT = 1000
 
 
 def average(column: str, where: str = "1") -> str:
@@ -43,12 +52,13 @@ class Database(sqlite_utils.Database):
         # Someone else's server may run its reactor in another thread than the one that made us.
         connection = sqlite3.connect(path, timeout=_OPENING_PATIENCE, check_same_thread=False)
         super().__init__(connection, execute_plugins=False)
+        self._log = Path(f"{path.resolve()}-wal")
         self._only_reading = False
         self._patience = self._waiting = _OPENING_PATIENCE
         try:
             self._refuse_strangers(path, may_be_new)
             self._enable_wal()
-            for setting in ("synchronous = FULL", "foreign_keys = ON", "secure_delete = FAST"):
+            for setting in _SETTINGS:
                 self.execute(f"PRAGMA {setting}")
             if migrations.pending(self):
                 if before_upgrade and migrations.applied(self):
@@ -94,6 +104,9 @@ class Database(sqlite_utils.Database):
             self.table("capsule").insert(row, ignore=True)
         self.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
+    def make_checkpoints(self) -> None:
+        self.execute(f"PRAGMA wal_autocheckpoint = {_PAGES_A_CHECKPOINT}")
+
     def wait_at_most(self, seconds: float) -> None:
         """How long a write may wait for another process's lock."""
         self._patience = seconds
@@ -118,7 +131,9 @@ class Database(sqlite_utils.Database):
             self._wait(0)
             raise
         self._wait(self._patience)
-        with self.conn:
+        # SQLite before 3.51.3 can lose a commit that coincides with another connection's
+        # checkpoint. Its own lock ends before the checkpoint that follows a commit; this one after.
+        with held(self._log, alone=True), self.conn:
             yield
 
     @contextmanager

@@ -1,6 +1,6 @@
 import re
 import sqlite3
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from datetime import date
 
 import pytest
@@ -9,6 +9,7 @@ from capsule.cli.simulation import simulate
 from capsule.pages import routes
 from capsule.store.database import Database
 from capsule.store.people.devices import Device
+from capsule.store.upkeep.locks import held, is_held
 
 
 def test_simultaneous_first_starts_agree_on_one_secret(tmp_path):
@@ -85,3 +86,32 @@ def test_an_old_sqlite_is_refused_by_name(farkle, tmp_path, monkeypatch):
         result.stderr == "Error: This Python has SQLite 3.34.1, and farkle needs 3.35 or later.\n"
     )
     assert not (tmp_path / "farkle.db").exists()
+
+
+def grow_the_log(db):
+    """Commit more pages than it takes to set off a checkpoint."""
+    with db.writing():
+        db.execute("INSERT INTO leagues (name) VALUES (zeroblob(5000000))")
+
+
+def test_only_a_server_makes_checkpoints(local, farkle):
+    local.player("Ada")
+    before = local.path.read_bytes()
+    with Database(local.path) as command:
+        grow_the_log(command)
+    assert farkle("player", "ban", "Ada", "--data-dir", local.path.parent).exit_code == 0
+    assert local.path.read_bytes() == before
+    local.player("Bob")
+    assert local.path.stat().st_size > 5_000_000
+
+
+def test_no_write_begins_until_another_servers_checkpoint_is_over(local):
+    log, found = local.path.with_name("farkle.db-wal"), {}
+    local.store.db.conn.set_trace_callback(lambda sql: found.update({sql: is_held(log)}))
+    grow_the_log(local.store.db)
+    assert found["COMMIT"] and not is_held(log)
+
+    with ThreadPoolExecutor(1) as pool, held(log, alone=True):  # as a checkpoint does
+        write = pool.submit(local.store.players.sign_up, "Ada", date(2026, 12, 25))
+        assert not wait([write], timeout=0.2).done
+    assert write.result() == 1

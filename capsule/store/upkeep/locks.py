@@ -17,9 +17,9 @@ def opened(path: Path) -> Iterator[int]:
 
 
 @contextmanager
-def held(path: Path) -> Iterator[None]:
+def held(path: Path, alone: bool = False) -> Iterator[None]:
     with opened(path) as descriptor:
-        fcntl.flock(descriptor, fcntl.LOCK_SH)
+        fcntl.flock(descriptor, fcntl.LOCK_EX if alone else fcntl.LOCK_SH)
         yield
 
 
