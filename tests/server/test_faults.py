@@ -15,6 +15,9 @@ from capsule.pages import routes
 from tests.support.browser import Page
 from tests.support.live import wait_for
 
+# A limit on the size of files would also stop the tests' own cache of templates.
+NO_CACHE = {"COMPILED_TEMPLATES": ""}
+
 
 def test_kill_9_loses_no_answered_move(tmp_path):
     _, interruptions = crash(tmp_path, kills=2)
@@ -36,7 +39,7 @@ def test_a_locked_database_gives_41_and_heals(start):
 
 @pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux")
 def test_a_disk_that_takes_no_more_gives_41_and_heals(start, farkle):
-    live = start(quiet=False)
+    live = start(quiet=False, env=NO_CACHE)
     ada = live.player("Ada")
     board = ada.get(ada.board().moves[0])
     room = (live.data / "farkle.db-wal").stat().st_size + 5000
@@ -58,7 +61,7 @@ def test_a_restart_on_a_full_disk_serves_what_it_can_with_a_day_due(start):
     room = (live.data / "farkle.db-wal").stat().st_size
     unlimited = resource.getrlimit(resource.RLIMIT_FSIZE)
     limit = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (room, unlimited[1]))
-    full = start(quiet=False, today=live.today + timedelta(days=1), preexec_fn=limit)
+    full = start(quiet=False, env=NO_CACHE, today=live.today + timedelta(days=1), preexec_fn=limit)
     board = f"/leaderboard/{live.today}"
     assert "Ada" in full.get(board) and "Final" not in full.get(board)
     assert "Cannot use the database" in full.errors
