@@ -4,14 +4,14 @@ import secrets
 import sqlite3
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 import sqlite_utils
 
-from capsule.store.faults import UnusableData
-from capsule.store.migrations import migrations
+from capsule.store.faults import StorageFault, UnusableData
+from capsule.store.migrations import erasing, migrations
 from capsule.store.upkeep.locks import held
 from capsule.store.upkeep.watch import Watch
 
@@ -26,7 +26,7 @@ OLDEST_SQLITE = (3, 35)
 _SETTINGS = (
     "synchronous = FULL",
     "foreign_keys = ON",
-    "secure_delete = FAST",
+    "secure_delete = ON",
     "wal_autocheckpoint = 0",
 )
 _PAGES_A_CHECKPOINT = 1000
@@ -53,7 +53,7 @@ class Database(sqlite_utils.Database):
         connection = sqlite3.connect(path, timeout=_OPENING_PATIENCE, check_same_thread=False)
         super().__init__(connection, execute_plugins=False)
         self._log = Path(f"{path.resolve()}-wal")
-        self._only_reading = False
+        self._only_reading = self._must_empty_log = False
         self._patience = self._waiting = _OPENING_PATIENCE
         try:
             self._refuse_strangers(path, may_be_new)
@@ -61,8 +61,11 @@ class Database(sqlite_utils.Database):
             for setting in _SETTINGS:
                 self.execute(f"PRAGMA {setting}")
             if migrations.pending(self):
-                if before_upgrade and migrations.applied(self):
+                applied = {migration.name for migration in migrations.applied(self)}
+                if applied and before_upgrade:
                     before_upgrade()
+                if applied and erasing.__name__ not in applied:
+                    self.vacuum()  # which no migration can do, as each is inside a transaction
                 self._migrate()
             self.master_secret: bytes = self.value("SELECT master_secret FROM capsule")
             if not self.master_secret:
@@ -149,6 +152,29 @@ class Database(sqlite_utils.Database):
             yield
             if self.conn.total_changes != before:
                 self.execute("UPDATE capsule SET changes = changes + 1")
+        if self._must_empty_log:
+            self._empty_log()
+
+    def leave_no_trace(self, *tables: str) -> None:
+        """Call in a transaction that has erased someone's words from these small tables.
+
+        `secure_delete` misses the stale copies that moving a row leaves in a page, so the tables
+        are written afresh. The write-ahead log is emptied after the commit.
+        """
+        self.execute("PRAGMA defer_foreign_keys = ON")
+        for table in tables:
+            rows = self.execute(f"DELETE FROM {table} RETURNING *").fetchall()
+            marks = ", ".join("?" * len(self.table(table).columns))
+            self.conn.executemany(f"INSERT INTO {table} VALUES ({marks})", rows)
+        self._must_empty_log = True
+
+    def _empty_log(self) -> None:
+        """If a reader or a full disk is in the way, the next write tries again."""
+        self._wait(0)
+        with suppress(StorageFault), held(self._log, alone=True):
+            blocked, *_ = self.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+            self._must_empty_log = blocked
+        self._wait(self._patience)
 
     @contextmanager
     def reading(self) -> Iterator[None]:

@@ -470,3 +470,8 @@ def numbers_are_used_once(db: Database) -> None:
 @migrations()
 def second_place(db: Database) -> None:
     db.table("rolls").add_column("second_score", int)
+
+
+@migrations()
+def erasing(db: Database) -> None:
+    """Only marks a file that has been vacuumed, and so has no deleted text in its free pages."""

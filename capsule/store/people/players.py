@@ -89,3 +89,4 @@ class Players:
             for table in ("codes", "last_links", "remarks"):
                 self._db.table(table).delete_where("player_id = ?", [player_id])
             self.change(player_id, name=None, name_key=None, look=None, link=None, plain=False)
+            self._db.leave_no_trace("accounts", "certificates", "remarks")
