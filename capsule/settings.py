@@ -10,7 +10,7 @@ class Settings:
 
     hostname: str = "localhost"
     base_path: str = ""
-    timezone: str = "UTC"
+    timezone: str | None = None  # None keeps the stored zone
     rate_limit: int = 300
     signup_limit: int = 10
     site: Path | None = None

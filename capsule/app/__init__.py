@@ -17,7 +17,7 @@ def create_app(
     *,
     hostname: str = Settings.hostname,
     base_path: str = Settings.base_path,
-    timezone: str = Settings.timezone,
+    timezone: str | None = None,
     rate_limit: int = Settings.rate_limit,
     signup_limit: int = Settings.signup_limit,
     site: str | PathLike[str] | None = None,
@@ -32,7 +32,7 @@ def create_app(
     settings = Settings(
         hostname=spelling.hostname(hostname),
         base_path=spelling.base_path(base_path),
-        timezone=spelling.timezone(timezone),
+        timezone=spelling.timezone(timezone) if timezone else None,
         rate_limit=rate_limit,
         signup_limit=signup_limit,
         site=spelling.path(site) if site else None,

@@ -62,7 +62,7 @@ def prune(clock: Clock, folder: Path, days: int) -> None:
 @options.data_dir
 @options.timezone
 @click.pass_obj
-def restore(clock: Clock, file: Path, folder: DataFolder, timezone: str) -> None:
+def restore(clock: Clock, file: Path, folder: DataFolder, timezone: str | None) -> None:
     """Put back a backup, keeping what it replaces."""
     folder.create()
     with folder.in_use(alone=True):
@@ -77,9 +77,5 @@ def restore(clock: Clock, file: Path, folder: DataFolder, timezone: str) -> None
     )
     if kept:
         click.echo(f"What was there before is in {kept}.")
-    if zone not in (None, timezone):
-        click.echo(
-            f"Warning: the backup's time zone is {zone}, but the one configured is {timezone}. "
-            f"To keep it, set FARKLE_TIMEZONE={zone} before you start the server.",
-            err=True,
-        )
+    if zone and timezone and zone != timezone:
+        click.echo(f"Its time zone is {zone}, which your settings will change to {timezone}.")

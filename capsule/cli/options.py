@@ -11,7 +11,6 @@ import click
 
 from capsule.app import spelling
 from capsule.rules.days import DAY
-from capsule.settings import Settings
 from capsule.store.store import Store
 from capsule.store.upkeep.certificate import KeyPair
 from capsule.store.upkeep.folder import DataFolder
@@ -65,9 +64,8 @@ hostname = option(
 )
 timezone = option(
     "--timezone",
-    default=Settings.timezone,
     callback=checked(spelling.timezone),
-    help="Where midnight turns the day.",
+    help="Where midnight turns the day. If not given, it stays as it was, or is UTC.",
 )
 
 

@@ -135,9 +135,11 @@ def test_nothing_is_written_outside_the_data_folder(work, farkle):
     assert {path.name for path in work.iterdir()} == {"b.tar.gz", "new", "restored"}
 
 
-@pytest.mark.parametrize(("zone", "warned"), [(None, True), ("europe/paris", False)])
-def test_a_restore_says_when_the_zone_would_change(work, farkle, zone, warned):
+@pytest.mark.parametrize(
+    ("zone", "changes"), [(None, False), ("europe/paris", False), ("UTC", True)]
+)
+def test_a_restore_says_when_the_zone_would_change(work, farkle, zone, changes):
     arguments = ("restore", work / "b.tar.gz", "--data-dir", work / "restored")
     result = farkle(*arguments, env={"FARKLE_TIMEZONE": zone})
-    assert result.exit_code == 0
-    assert ("set FARKLE_TIMEZONE=Europe/Paris" in result.stderr) == warned
+    assert (result.exit_code, result.stderr) == (0, "")
+    assert ("is Europe/Paris, which your settings will change" in result.stdout) == changes

@@ -213,6 +213,12 @@ def test_a_new_zone_costs_no_game_in_progress_and_no_streak(
     assert f"changed from {old} to {new}" in output.out and not output.err
 
 
+def test_with_no_zone_given_the_stored_one_is_kept(open_local):
+    open_local(timezone="Pacific/Auckland")
+    assert str(open_local().store.days.calendar().zone) == "Pacific/Auckland"
+    assert str(open_local(timezone="UTC").store.days.calendar().zone) == "UTC"
+
+
 def start_table(local, pace="5 minutes"):
     ada, bob = local.player("Ada"), local.player("Bob")
     ada.follow("/play/xarkle/new/2", f"Listed, {pace}")

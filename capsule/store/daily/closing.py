@@ -60,10 +60,12 @@ class Closing:
             with self._db.writing():
                 self._db.table("capsule").update(1, {"upgraded": str(day)})
 
-    def adopt_zone(self, zone: str, now: datetime) -> str | None:
+    def adopt_zone(self, zone: str | None, now: datetime) -> str | None:
         """Store the zone, and give the one it replaces. No open day closes sooner for it."""
         query = "SELECT timezone FROM capsule"
-        if self._db.value(query) == zone:
+        stored = self._db.value(query)
+        zone = zone or stored or "UTC"
+        if zone == stored:
             return None
         with self._db.writing():
             old_zone: str | None = self._db.value(query)
