@@ -66,7 +66,7 @@ def restore(clock: Clock, file: Path, folder: DataFolder, timezone: str | None) 
     """Put back a backup, keeping what it replaces."""
     folder.create()
     with folder.in_use(alone=True):
-        games, last_day, zone, has_key, kept = restoring.restore(
+        games, last_day, zone, has_key, kept, carried = restoring.restore(
             file, folder, clock(), signals.finish_regardless
         )
     click.echo(f"Restored the database{' and server key' if has_key else ''} to {folder.path}.")
@@ -77,5 +77,9 @@ def restore(clock: Clock, file: Path, folder: DataFolder, timezone: str | None) 
     )
     if kept:
         click.echo(f"What was there before is in {kept}.")
+    if not carried:
+        click.echo(
+            "It could not all be read, so ban again anyone whom you banned after the backup."
+        )
     if zone and timezone and zone != timezone:
         click.echo(f"Its time zone is {zone}, which your settings will change to {timezone}.")

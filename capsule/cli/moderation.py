@@ -120,6 +120,7 @@ def recover(who: str, folder: DataFolder) -> None:
     """Issue a recovery code, cancelling any earlier one."""
     with options.existing_store(folder) as store:
         found = _living(store, who)
+        store.players.spend_links(found.id)
         code = store.codes.new_recovery_code(found.id)
     click.echo(f"Recovery code for {found.name}: {code}")
     click.echo('They open /play with a new certificate and choose "Enter a code". It works once.')

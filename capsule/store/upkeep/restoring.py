@@ -14,6 +14,7 @@ from capsule.store.faults import StorageFault, UnusableData, in_words
 from capsule.store.store import Store
 from capsule.store.upkeep import census
 from capsule.store.upkeep.backups import scratch_folder, snapshot, unpacked
+from capsule.store.upkeep.carrying import CarryOver
 from capsule.store.upkeep.certificate import KeyPair
 from capsule.store.upkeep.drafts import replacing, scratch, sync
 from capsule.store.upkeep.folder import DataFolder
@@ -25,6 +26,7 @@ class Restored(NamedTuple):
     timezone: str | None
     has_key: bool
     kept: Path | None  # the folder that holds what was replaced
+    carried: bool  # False if what was replaced could not be read
 
 
 def restore(
@@ -37,7 +39,7 @@ def restore(
             with unpacked(file, folder.path) as backup:
                 if has_key := backup.key.exists():
                     KeyPair.of(backup).check()
-                _carry_over(folder, backup)
+                carried = _carry_over(folder, backup, now)
                 with Database(backup.database) as db:
                     games, last_day = census.games(db)
                     timezone = db.value("SELECT timezone FROM capsule")
@@ -59,7 +61,7 @@ def restore(
     folder.swap_note.unlink()
     # It is unknown when this copy was last served, so every Xarkle clock starts afresh.
     folder.pulse.unlink(missing_ok=True)
-    return Restored(games, last_day, timezone, has_key, kept)
+    return Restored(games, last_day, timezone, has_key, kept, carried)
 
 
 def _destinations(backup: DataFolder, folder: DataFolder) -> dict[Path, Path]:
@@ -73,16 +75,16 @@ def _destinations(backup: DataFolder, folder: DataFolder) -> dict[Path, Path]:
     return files
 
 
-def _carry_over(replaced: DataFolder, backup: DataFolder) -> None:
-    """If what is being replaced can still be read, it knows the secrets and numbers given out."""
+def _carry_over(replaced: DataFolder, backup: DataFolder, now: datetime) -> bool:
+    """Gives False if there is a database to replace, but it cannot all be read."""
     if not replaced.database.exists():
-        return
+        return True
     with suppress(StorageFault, UnusableData), scratch_folder(replaced.path) as copy:
         snapshot(replaced.database, copy.database)
         with closing(Store(copy.database, False)) as old, closing(Store(backup.database)) as new:
-            if old.db.master_secret == new.db.master_secret:
-                new.closing.carry_over(old.days)
-                new.numbers.skip_to(old.numbers.last())
+            is_another = old.db.master_secret != new.db.master_secret
+            return is_another or CarryOver(old, new, int(now.timestamp())).run()
+    return False
 
 
 def keep_a_copy(folder: DataFolder, now: datetime) -> Path:
