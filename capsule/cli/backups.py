@@ -7,7 +7,7 @@ import click
 
 from capsule.cli import options, signals
 from capsule.clock import Clock
-from capsule.store.upkeep import backups, restoring
+from capsule.store.upkeep import backups, pruning, restoring
 from capsule.store.upkeep.folder import DataFolder
 
 
@@ -52,9 +52,9 @@ def backup(
 )
 @click.pass_obj
 def prune(clock: Clock, folder: Path, days: int) -> None:
-    """Delete the old farkle-*.tar.gz in FOLDER."""
-    for path in backups.prune(folder, days, clock()):
-        click.echo(f"Deleted {path}.")
+    """Delete the old daily and before-upgrade backups in FOLDER."""
+    for path, error in pruning.prune(folder, days, clock()):
+        click.echo(f"Left {path}: {error.strerror}." if error else f"Deleted {path}.")
 
 
 @click.command()

@@ -70,6 +70,7 @@ def test_any_ordinary_repacking_restores(work, farkle, command):
         ("ln -sf ../../../pages/notice.gmi files/pages && tar czf new files", "only a link"),
         ("rm -r files/pages && ln -s ../../pages files && tar czf new files", "only a link"),
         ("truncate -s 4G new", "is not a tar or zip archive"),
+        ("truncate -s 1T files/farkle.db && tar cSzf new files", "more than 10 GB"),
         ("gzip -c files/farkle.db > new", "is not a tar or zip archive"),
     ],
 )
@@ -108,6 +109,7 @@ def test_a_zip_with_backslashes_restores_its_pages_too(work, farkle):
         ({"flag_bits": 1}, "has a password"),
         ({"compress_type": 9}, "compression method is not supported"),
         ({"external_attr": 0o120777 << 16}, "only a link"),
+        ({"file_size": 10**12}, "more than 10 GB"),
     ],
 )
 def test_a_zip_that_cannot_be_read_gets_one_line(work, farkle, marks, reason):
@@ -143,3 +145,16 @@ def test_a_restore_says_when_the_zone_would_change(work, farkle, zone, changes):
     result = farkle(*arguments, env={"FARKLE_TIMEZONE": zone})
     assert (result.exit_code, result.stderr) == (0, "")
     assert ("is Europe/Paris, which your settings will change" in result.stdout) == changes
+
+
+def test_a_python_without_lzma_lacks_only_xz(work):
+    program = """import sys
+sys.modules.update(_lzma=None, lzma=None)
+from capsule.cli.main import farkle
+farkle()"""
+    subprocess.run(["tar", "cJf", "b.tar.xz", "files"], cwd=work, check=True)
+    commands = (
+        [sys.executable, "-c", program, "restore", f"b.tar.{kind}"] for kind in ("gz", "xz")
+    )
+    gz, xz = (subprocess.run(each, cwd=work, capture_output=True, text=True) for each in commands)
+    assert (gz.returncode, xz.returncode, xz.stderr.count("\n")) == (0, 1, 1)

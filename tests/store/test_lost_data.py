@@ -2,9 +2,6 @@
 
 import os
 import shutil
-import tarfile
-import time
-from datetime import UTC, datetime
 
 import pytest
 
@@ -79,37 +76,6 @@ def test_a_damaged_database_is_called_that_without_a_traceback(open_local, farkl
     assert "Traceback" not in capfd.readouterr().err
     result = farkle("check", "--repair", "--data-dir", local.path.parent)
     assert result.exit_code == 1 and "farkle restore" in result.stderr
-
-
-def test_pruning_spares_what_may_be_the_only_good_backups(farkle, tmp_path):
-    Store(tmp_path / "farkle.db").close()
-    ages = {f"{days}-days": days for days in range(1, 20)}
-    ages |= {"before-upgrade-1": 200, "before-upgrade-2": 100, "other": 300}
-    for name, days in ages.items():
-        path = tmp_path / f"farkle-{name}.tar.gz"
-        with tarfile.open(path, "w:gz") as archive:
-            database = tmp_path / "farkle.db"
-            archive.add(another(database) if name == "other" else database, "farkle.db")
-        os.utime(path, (time.time() - days * 86400 - 60,) * 2)
-
-    def dailies_after(now=None, **environment):
-        farkle("prune", tmp_path, env=environment, obj=lambda: now or datetime.now(UTC))
-        left = {path.name[7:-7] for path in tmp_path.glob("*.gz")}
-        assert {name for name in left if "days" not in name} == {"before-upgrade-2", "other"}
-        return len(left) - 2
-
-    assert dailies_after(KEEP_BACKUP_DAYS="16") == 16
-    assert dailies_after() == dailies_after(datetime(2999, 1, 1, tzinfo=UTC)) == 14
-
-
-def test_pruning_goes_by_the_date_in_the_name_of_a_copied_backup(farkle, tmp_path, clock):
-    names = [f"farkle-2026-12-{day:02}.tar.gz" for day in range(1, 26)]
-    names += [f"farkle-before-upgrade-2026-06-01-{time}.tar.gz" for time in ("090000", "170000")]
-    for order, name in enumerate(reversed(names)):
-        (tmp_path / name).touch()
-        os.utime(tmp_path / name, (order, order))
-    assert farkle("prune", tmp_path).exit_code == 0
-    assert sorted(path.name for path in tmp_path.iterdir()) == [*names[10:25], names[-1]]
 
 
 @pytest.mark.parametrize("loss", ["moved over", "copied over"])

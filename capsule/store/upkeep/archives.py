@@ -1,56 +1,94 @@
 """Taking our files out of a backup, however it has been packed since."""
 
-import lzma
 import shutil
 import stat
 import tarfile
 import zipfile
-import zlib
-from collections.abc import Callable, Mapping
-from gzip import BadGzipFile
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 from typing import IO, TypeVar
 
 from capsule.store.faults import UnusableData
-from capsule.store.upkeep.folder import DataFolder
+from capsule.store.upkeep.folder import DATABASE, DataFolder
 
-UNREADABLE = (
-    tarfile.TarError,
-    zipfile.BadZipFile,
-    BadGzipFile,
-    zlib.error,
-    lzma.LZMAError,
-    EOFError,
-    UnicodeError,  # a zip with a garbled name
-    NotImplementedError,  # a zip whose compression Python lacks
-)
-
+# Fifty players a day would take four centuries to fill it.
+_LARGEST = 10 * 10**9
+_MOST_MEMBERS = 10_000
 _CHUNK = 1 << 16
 _ENCRYPTED = 0x1
 _Member = TypeVar("_Member")
 
 
-def extract(backup: Path, folder: DataFolder) -> None:
+@contextmanager
+def _unpacking() -> Iterator[None]:
+    """Each kind of compression has errors of its own. Only those of the system pass as they are."""
+    try:
+        yield
+    except Exception as error:
+        if isinstance(error, OSError) and error.errno:
+            raise
+        raise UnusableData(str(error) or "it is damaged") from error
+
+
+def refuse_huge(size: int) -> None:
+    if size > _LARGEST:
+        raise UnusableData(f"it holds more than {_LARGEST // 10**9} GB")
+
+
+def _members(tar: tarfile.TarFile) -> Iterator[tarfile.TarInfo]:
+    """Each is measured before it is passed over, as even that takes decompressing it."""
+    size = 0
+    for count, member in enumerate(tar, 1):
+        refuse_huge(size := size + member.size)
+        if count > _MOST_MEMBERS:
+            raise UnusableData(f"it holds more than {_MOST_MEMBERS:,} files")
+        yield member
+
+
+def _is_tar(backup: Path) -> bool:
     with backup.open("rb") as file:
         # tarfile would take zeros for endless empty LZMA streams, and read them for minutes.
-        blank = not any(file.read(_CHUNK))
-    if not blank and tarfile.is_tarfile(backup):
+        return any(file.read(_CHUNK)) and tarfile.is_tarfile(backup)
+
+
+@_unpacking()
+def extract(backup: Path, folder: DataFolder) -> None:
+    if _is_tar(backup):
         with tarfile.open(backup) as tar:
-            files = {each.name: each if each.isfile() else None for each in tar if not each.isdir()}
+            files = {
+                each.name: each if each.isfile() else None
+                for each in _members(tar)
+                if not each.isdir()
+            }
             _copy_ours(files, tar.extractfile, folder)
             _require_whole(tar)
     elif zipfile.is_zipfile(backup):
         with zipfile.ZipFile(backup) as zipped:
+            refuse_huge(sum(member.file_size for member in zipped.infolist()))
             if any(member.flag_bits & _ENCRYPTED for member in zipped.infolist()):
                 raise UnusableData("it has a password, so pack it again without one")
-            members = {
+            entries = {
                 each.filename: None if stat.S_ISLNK(each.external_attr >> 16) else each
                 for each in zipped.infolist()
                 if not each.filename.endswith(("/", "\\"))
             }
-            _copy_ours(members, zipped.open, folder)
+            _copy_ours(entries, zipped.open, folder)
     else:
         raise UnusableData("it is not a tar or zip archive")
+
+
+@_unpacking()
+def start_of_database(backup: Path, size: int) -> tuple[bytes, int]:
+    """The first bytes of the database in a tar, and its whole size. Nothing is written."""
+    if _is_tar(backup):
+        with tarfile.open(backup) as tar:
+            for member in _members(tar):
+                if PurePosixPath(member.name).name == DATABASE and (
+                    file := member.isfile() and tar.extractfile(member)
+                ):
+                    return file.read(size), member.size
+    raise UnusableData("it holds no database")
 
 
 def _require_whole(tar: tarfile.TarFile) -> None:
@@ -61,7 +99,7 @@ def _require_whole(tar: tarfile.TarFile) -> None:
         raise UnusableData("it is damaged or cut short")
     # A compressed stream compares its checksum only on reaching the end.
     while tar.fileobj.read(_CHUNK):
-        pass
+        refuse_huge(tar.fileobj.tell())
 
 
 def _copy_ours(
@@ -75,9 +113,9 @@ def _copy_ours(
     """
     # Some Windows programs put backslashes between the parts of a name.
     found = {PurePosixPath(name.replace("\\", "/")): member for name, member in members.items()}
-    databases = [path for path in found if path.name == folder.database.name]
+    databases = [path for path in found if path.name == DATABASE]
     if not databases:
-        raise UnusableData(f"it has no file named {folder.database.name}")
+        raise UnusableData(f"it has no file named {DATABASE}")
     # A whole data folder also has replaced databases, further down.
     root = min(databases, key=lambda path: len(path.parts)).parent
     folder.pages.mkdir()

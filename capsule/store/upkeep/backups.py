@@ -1,13 +1,13 @@
 """A backup is a gzipped tar of a data folder's database, key, certificate and own pages."""
 
 import os
-import re
 import sqlite3
 import tarfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
-from datetime import UTC, datetime, timedelta
+from datetime import datetime
 from pathlib import Path
+from typing import NamedTuple
 
 from capsule.store.database import Database
 from capsule.store.faults import StorageFault, UnusableData, kind_of_fault
@@ -18,7 +18,15 @@ from capsule.store.upkeep.drafts import replacing, scratch
 from capsule.store.upkeep.folder import DataFolder
 
 _SQLITE_MAGIC = b"SQLite format 3\0"
-_UNREADABLE = (StorageFault, UnusableData, *archives.UNREADABLE)
+# The table with the secret is among a database's first few pages.
+_START = 1 << 20
+
+
+class Label(NamedTuple):
+    """The secret tells one capsule's backups from another's. It is None if it cannot be read."""
+
+    secret: bytes | None = None
+    size: int = 0  # of the database
 
 
 def _is_database(path: Path) -> bool:
@@ -26,24 +34,29 @@ def _is_database(path: Path) -> bool:
         return file.read(len(_SQLITE_MAGIC)) == _SQLITE_MAGIC
 
 
-def _master_secret(database: Path) -> object:
-    with closing(sqlite3.connect(database)) as connection:
-        return connection.execute("SELECT master_secret FROM capsule").fetchone()
+def _master_secret(connection: sqlite3.Connection) -> bytes | None:
+    return next(
+        (secret for (secret,) in connection.execute("SELECT master_secret FROM capsule")), None
+    )
 
 
-def _secret_in(backup: Path) -> object:
-    """What tells one capsule's backups from another's. None for a file that cannot be read."""
-    with suppress(*_UNREADABLE), scratch_folder(backup.parent) as folder:
-        archives.extract(backup, folder)
-        return _master_secret(folder.database)
-    return None
+def label(backup: Path) -> Label:
+    """This reads only the start of the database, in memory, and so works on a full disk."""
+    with suppress(StorageFault, UnusableData), closing(sqlite3.connect(":memory:")) as connection:
+        start, size = archives.start_of_database(backup, _START)
+        # Bytes 18 and 19 ask for a write-ahead log, which a database in memory cannot have.
+        connection.deserialize(start[:18] + b"\1\1" + start[20:])
+        connection.execute("PRAGMA writable_schema = ON")  # which also overlooks missing pages
+        return Label(_master_secret(connection), size)
+    return Label()
 
 
 def _require_same_capsule(backup: Path, database: Path) -> None:
-    theirs = _secret_in(backup)
-    if theirs != _master_secret(database):
-        what = "a backup of another capsule" if theirs else "not a backup that can be read"
-        raise UnusableData(f"{backup} exists and is {what}. Choose another name.")
+    theirs = label(backup).secret
+    with closing(sqlite3.connect(database)) as connection:
+        if theirs != _master_secret(connection):
+            what = "a backup of another capsule" if theirs else "not a backup that can be read"
+            raise UnusableData(f"{backup} exists and is {what}. Choose another name.")
 
 
 @contextmanager
@@ -98,7 +111,7 @@ def unpacked(backup: Path, parent: Path, name: Path | None = None) -> Iterator[D
             with Database(folder.database, may_be_new=False) as db:
                 if problems := damage(db):
                     raise UnusableData(problems[0])
-        except _UNREADABLE as error:
+        except (StorageFault, UnusableData) as error:
             if kind_of_fault(error) == "busy":
                 raise
             reason = str(error).replace(str(folder.database), "its database").rstrip(".")
@@ -106,26 +119,3 @@ def unpacked(backup: Path, parent: Path, name: Path | None = None) -> Iterator[D
                 f"{name or backup} is not a usable backup or database: {reason}."
             ) from error
         yield folder
-
-
-def _when_made(backup: Path) -> str:
-    """ISO text. The date in the name is preferred, since copying a file changes its time."""
-    found = re.search(r"\d{4}-\d\d-\d\d.*", backup.name)
-    return found[0] if found else str(datetime.fromtimestamp(backup.stat().st_mtime, UTC))
-
-
-def prune(folder: Path, days: int, now: datetime) -> list[Path]:
-    """Delete backups that are more than `days` old, unless they may be the only good ones.
-
-    The newest `days` daily backups always stay, since the clock may be wrong.
-    """
-    backups = sorted(folder.glob("farkle-*.tar.gz"), key=_when_made, reverse=True)
-    upgrades = [path for path in backups if path.name.startswith("farkle-before-upgrade")]
-    dailies = [path for path in backups if path not in upgrades]
-    before = f"{now - timedelta(days):%Y-%m-%d}"
-    old = [path for path in dailies[days or 1 :] + upgrades[1:] if _when_made(path) < before]
-    ours = _secret_in(backups[0]) if old else None
-    old = [path for path in old if _secret_in(path) in (ours, None)]
-    for path in old:
-        path.unlink()
-    return old

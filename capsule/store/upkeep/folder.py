@@ -12,6 +12,8 @@ from capsule.store.faults import UnusableData
 from capsule.store.upkeep.drafts import replacing, sweep
 from capsule.store.upkeep.locks import held, is_held, opened
 
+DATABASE = "farkle.db"
+
 
 class OlderServer(UnusableData):
     def __init__(self, folder: Path) -> None:
@@ -24,7 +26,7 @@ class OlderServer(UnusableData):
 class DataFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.database = path / "farkle.db"
+        self.database = path / DATABASE
         self.log = path / "farkle.db-wal"
         self.key = path / "server.key"
         self.certificate = path / "server.crt"
