@@ -21,22 +21,35 @@ def backup(
     clock: Clock, file: Path, folder: DataFolder, certfile: Path | None, keyfile: Path | None
 ) -> None:
     """Save the database, server key and own pages to FILE (a .tar.gz)."""
-    keys = options.key_pair(folder, certfile, keyfile)
-    if not os.access(file.parent, os.W_OK):
-        raise click.ClickException(
-            f"The folder {file.absolute().parent} is missing or not writable."
-        )
+    keys = options.served_keys(folder, certfile, keyfile)
+    _require_plain(file)
+    if not os.access(parent := file.resolve().parent, os.W_OK):
+        raise click.ClickException(f"The folder {parent} is missing or not writable.")
     folder.require_database()
     # Opening the database as a store would migrate it, and this may be the copy to go back to.
     with folder.in_use():
         has_key = keys.key.exists()
         if has_key:
             keys.check()
-        backups.back_up(folder, keys if has_key else None, file, clock())
-    held = "server key and dice" if has_key else "dice"
-    click.echo(f"Wrote and verified {file}. It holds the {held}: keep it private.")
+        games = backups.back_up(folder, keys if has_key else None, file.resolve(), clock())
+    key = f" and the key {keys.key.absolute()}" if has_key else ""
+    click.echo(
+        f"Wrote and verified {file}, a backup of {folder.path.absolute()}.\n{_holds(*games)}\n"
+        f"Keep it private, as it has the secret behind the dice{key}."
+    )
     if not has_key:
         click.echo(f"It holds no key, as there is no {keys.key}. To add yours, give --certfile.")
+
+
+def _require_plain(file: Path) -> None:
+    if file.exists() and not file.is_file():
+        raise click.ClickException(f"{file} is a pipe or a device. Name a file.")
+
+
+def _holds(games: int, last_day: str | None) -> str:
+    if not games:
+        return "It holds no games."
+    return f"It holds {games:,} game{'' if games == 1 else 's'}, up to {last_day}."
 
 
 @click.command()
@@ -64,17 +77,14 @@ def prune(clock: Clock, folder: Path, days: int) -> None:
 @click.pass_obj
 def restore(clock: Clock, file: Path, folder: DataFolder, timezone: str | None) -> None:
     """Put back a backup, keeping what it replaces."""
+    _require_plain(file)
     folder.create()
     with folder.in_use(alone=True):
         games, last_day, zone, has_key, kept, carried = restoring.restore(
             file, folder, clock(), signals.finish_regardless
         )
     click.echo(f"Restored the database{' and server key' if has_key else ''} to {folder.path}.")
-    click.echo(
-        f"It holds {games:,} game{'' if games == 1 else 's'}, up to {last_day}."
-        if games
-        else "It holds no games."
-    )
+    click.echo(_holds(games, last_day))
     if kept:
         click.echo(f"What was there before is in {kept}.")
     if not carried:

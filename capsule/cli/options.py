@@ -11,6 +11,7 @@ import click
 
 from capsule.app import spelling
 from capsule.rules.days import DAY
+from capsule.server.probe import Listening
 from capsule.store.store import Store
 from capsule.store.upkeep.certificate import KeyPair
 from capsule.store.upkeep.folder import DataFolder
@@ -25,6 +26,10 @@ class HomePath(click.Path):
         super().__init__(path_type=Path, **demands)
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if value == "-":
+            self.fail("- cannot stand for a pipe here. Name a file.", param, ctx)
+        if str(value).endswith("/") and not self.dir_okay:
+            self.fail(f"{value} is a folder. Name a file in it.", param, ctx)
         return super().convert(spelling.path(value), param, ctx)
 
 
@@ -81,6 +86,14 @@ def key_pair(folder: DataFolder, certfile: Path | None, keyfile: Path | None) ->
     if keyfile:
         raise click.ClickException("--keyfile needs --certfile.")
     return KeyPair.of(folder)
+
+
+def served_keys(folder: DataFolder, certfile: Path | None, keyfile: Path | None) -> KeyPair:
+    """With none named, these are the files that the server was last started with."""
+    last = Listening.last(folder)
+    if last and last.own_keys and not (certfile or keyfile):
+        certfile, keyfile = map(Path, last.own_keys)
+    return key_pair(folder, certfile, keyfile)
 
 
 @contextmanager

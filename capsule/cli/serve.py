@@ -144,7 +144,8 @@ def _serve_gemini(
         )
         server.speak_gemini(listeners, context)
         LoopingCall(_warn_of_expiry, keys.expires(), clock).start(DAY.total_seconds())
-        with Listening(address, bound_port, proxy_protocol).announce(folder):
+        own_keys = [str(each.absolute()) for each in (keys.certificate, keys.key) if settings.key]
+        with Listening(address, bound_port, proxy_protocol, own_keys).announce(folder):
             server.run(f"at {origin(settings.hostname, port)}{settings.base_path}/")
 
 

@@ -37,7 +37,7 @@ def status(
     clock: Clock, folder: DataFolder, certfile: Path | None, keyfile: Path | None, as_json: bool
 ) -> None:
     """Show how the capsule is doing. Exits 1 if it needs you."""
-    keys = options.key_pair(folder, certfile, keyfile)
+    keys = options.served_keys(folder, certfile, keyfile)
     report: Report = {
         "serving": folder.is_served(),
         "answered": None,
@@ -79,8 +79,8 @@ def _add_certificate(
     report["certificate_expires"] = str(served.not_valid_after_utc.date())
     if keys.certificate.exists() and keys.read_certificate() != served:
         report["problems"].append(
-            f"Visitors do not get the certificate in {keys.certificate}. Restart the server to "
-            "use it, or give status the --certfile that the server has."
+            f"Visitors do not get the certificate in {keys.certificate}. "
+            "Restart the server to use it."
         )
     elif warning := expiry_warning(served.not_valid_after_utc, now):
         report["problems"].append(warning)

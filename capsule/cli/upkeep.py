@@ -96,7 +96,7 @@ def renew(
     keyfile: Path | None,
 ) -> None:
     """Renew the server certificate with the same key."""
-    keys = options.key_pair(folder, certfile, keyfile)
+    keys = options.served_keys(folder, certfile, keyfile)
     try:
         keys.renew(hostname, clock())
     except OSError as error:

@@ -3,7 +3,7 @@
 import json
 import socket
 import ssl
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import asdict, dataclass
 
@@ -23,6 +23,7 @@ class Listening:
     address: str
     port: int | None = None
     proxy_protocol: bool = False
+    own_keys: Sequence[str] = ()  # the files that --certfile and --keyfile named
 
     @contextmanager
     def announce(self, folder: DataFolder) -> Iterator[None]:
@@ -34,10 +35,14 @@ class Listening:
             yield
 
     @classmethod
+    def last(cls, folder: DataFolder) -> "Listening | None":
+        note = folder.listening
+        return cls(**json.loads(note.read_text())) if note.exists() else None
+
+    @classmethod
     def announced(cls, folder: DataFolder) -> "Listening | None":
         """Gives None for a game inside another program, which does the listening."""
-        note = folder.listening
-        return cls(**json.loads(note.read_text())) if is_held(note) else None
+        return cls.last(folder) if is_held(folder.listening) else None
 
     def probe(self) -> x509.Certificate | None:
         """Gives the certificate that the server shows, if any. Raises OSError if it is silent."""

@@ -32,7 +32,8 @@ def advice(error: Exception) -> str:
 
 
 def in_words(error: OSError) -> str:
-    where = f"{error.filename}: " if error.filename else ""
+    file = error.filename2 or error.filename  # of a copy, it is the destination that fails
+    where = f"{file}: " if file else ""
     return f"{where}{error.strerror or error}."
 
 

@@ -1,6 +1,7 @@
 """A backup is a gzipped tar of a data folder's database, key, certificate and own pages."""
 
 import os
+import shutil
 import sqlite3
 import tarfile
 from collections.abc import Iterator
@@ -11,7 +12,7 @@ from typing import NamedTuple
 
 from capsule.store.database import Database
 from capsule.store.faults import StorageFault, UnusableData, kind_of_fault
-from capsule.store.upkeep import archives
+from capsule.store.upkeep import archives, census
 from capsule.store.upkeep.audit import damage
 from capsule.store.upkeep.certificate import KeyPair
 from capsule.store.upkeep.drafts import replacing, scratch
@@ -76,8 +77,13 @@ def snapshot(database: Path, copy: Path) -> None:
         source.backup(target)
 
 
-def back_up(folder: DataFolder, keys: KeyPair | None, target: Path, now: datetime) -> None:
-    """Write `target`, which replaces an earlier backup only once it has been read back."""
+def back_up(
+    folder: DataFolder, keys: KeyPair | None, target: Path, now: datetime
+) -> tuple[int, str | None]:
+    """Write `target`, which replaces an earlier backup only once it has been read back.
+
+    Gives how many games it holds, and the day of the last.
+    """
     if target.exists() and target.stat().st_size:
         _require_same_capsule(target, folder.database)
     with replacing(target) as draft:
@@ -92,11 +98,15 @@ def back_up(folder: DataFolder, keys: KeyPair | None, target: Path, now: datetim
                 archive.add(keys.key, copy.key.name)
             for page in filter(Path.exists, folder.own_pages.values()):
                 archive.add(page, page.relative_to(folder.path))
-        with unpacked(draft, target.parent, name=folder.database):
-            pass
+        with (
+            unpacked(draft, target.parent, name=folder.database) as saved,
+            Database(saved.database) as db,
+        ):
+            games = census.games(db)
     with replacing(folder.backup_note) as note:
         note.write_bytes(bytes(target.absolute()) + b"\n")
         os.utime(note, (now.timestamp(), now.timestamp()))
+    return games
 
 
 @contextmanager
@@ -105,7 +115,11 @@ def unpacked(backup: Path, parent: Path, name: Path | None = None) -> Iterator[D
     with scratch_folder(parent) as folder:
         try:
             if _is_database(backup):
-                snapshot(backup, folder.database)
+                # SQLite would have to write beside it, even to read it.
+                archives.refuse_huge(backup.stat().st_size)
+                shutil.copyfile(backup, folder.database)
+                with suppress(FileNotFoundError):
+                    shutil.copyfile(f"{backup.resolve()}-wal", folder.log)
             else:
                 archives.extract(backup, folder)
             with Database(folder.database, may_be_new=False) as db:

@@ -86,7 +86,7 @@ class KeyPair:
         pem = certificate.public_bytes(serialization.Encoding.PEM)
         if self.certificate.resolve() == self.key.resolve():
             pem += _pem(key)
-        with replacing(self.certificate.resolve()) as draft:
+        with replacing(self.certificate) as draft:
             draft.write_bytes(pem)
             if self.certificate.exists():
                 shutil.copymode(self.certificate, draft)

@@ -41,7 +41,7 @@ class DataFolder:
         self.swap_note = path / "database-was-replaced"
         # This one is dated when a server last ran, and locked while one does.
         self.pulse = path / "pulse"
-        # This one says where a server listens, and is locked while it does.
+        # This one says where a server listens and with which key, and is locked while it does.
         self.listening = path / "listening"
         # This one names the newest backup.
         self.backup_note = path / "last-backup"

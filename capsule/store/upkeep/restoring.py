@@ -1,5 +1,6 @@
 """Putting a backup in place, and keeping what it replaces."""
 
+import filecmp
 import os
 import secrets
 import shutil
@@ -33,7 +34,7 @@ def restore(
     file: Path, folder: DataFolder, now: datetime, before_renames: Callable[[], None]
 ) -> Restored:
     """Check and copy everything first, so that only renames are left once the folder changes."""
-    journals = [Path(f"{folder.database}-{suffix}") for suffix in ("wal", "shm")]
+    journals = [Path(f"{folder.database.resolve()}-{suffix}") for suffix in ("wal", "shm")]
     with ExitStack() as drafts:
         try:
             with unpacked(file, folder.path) as backup:
@@ -61,18 +62,29 @@ def restore(
     folder.swap_note.unlink()
     # It is unknown when this copy was last served, so every Xarkle clock starts afresh.
     folder.pulse.unlink(missing_ok=True)
+    if has_key:
+        folder.listening.unlink(missing_ok=True)  # which names the key that this one replaces
     return Restored(games, last_day, timezone, has_key, kept, carried)
 
 
 def _destinations(backup: DataFolder, folder: DataFolder) -> dict[Path, Path]:
     """Where each file of the backup goes, with the folder for pages made if they need it."""
     pairs = zip(backup.backed_up, folder.backed_up, strict=True)
-    files = {source: destination for source, destination in pairs if source.exists()}
+    files = {
+        source: destination
+        for source, destination in pairs
+        if source.exists() and not _is_link_to_same(destination, source)
+    }
     if backup.pages in (source.parent for source in files) and not folder.pages.exists():
         folder.pages.mkdir()
         if os.geteuid() == 0:
             shutil.chown(folder.pages, folder.path.stat().st_uid, folder.path.stat().st_gid)
     return files
+
+
+def _is_link_to_same(link: Path, file: Path) -> bool:
+    """Such a link may lead to a key that we cannot write, and need not."""
+    return link.is_symlink() and link.exists() and filecmp.cmp(link, file, shallow=False)
 
 
 def _carry_over(replaced: DataFolder, backup: DataFolder, now: datetime) -> bool:

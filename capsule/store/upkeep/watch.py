@@ -10,6 +10,7 @@ from capsule.store.upkeep.folder import DataFolder
 
 class Watch:
     def __init__(self, path: Path, master_secret: bytes) -> None:
+        self._swap_note = DataFolder(path.absolute().parent).swap_note
         self._path = path.resolve()
         self._log = Path(f"{self._path}-wal")
         self._master_secret = master_secret
@@ -30,7 +31,7 @@ class Watch:
                 self._modified, self._changes = modified, changes
         if swapped:
             with suppress(OSError):
-                DataFolder(self._path.parent).swap_note.touch()
+                self._swap_note.touch()
             raise StorageFault(f"{self._path} was replaced while in use")
 
     def _look(self) -> tuple[tuple[int, int], int]:
