@@ -1,61 +1,46 @@
-"""Settings from a file and from the environment."""
+"""Settings from a file and from the environment. Each is read as meant, or refused."""
 
 import os
 import re
 from collections.abc import Iterator
 from difflib import get_close_matches
+from io import StringIO
 from pathlib import Path
 
 import click
-from dotenv.parser import Binding, parse_stream
+from dotenv.parser import parse_stream
+
+from capsule.store.upkeep.texts import read_text
 
 
-def load(path: Path) -> list[Binding]:
-    """Gives the lines that set something. The file is data: nothing in it is run or expanded."""
-    try:
-        with path.open(encoding="utf-8-sig") as file:
-            bindings = list(parse_stream(file))
-    except UnicodeError:
-        raise click.ClickException(f"{path} is not UTF-8 text. Save it as that.") from None
-    for binding in bindings:
-        text = binding.original.string.strip()
-        if text.startswith(("#", ";")) or not text:  # systemd's comments, both kinds
-            continue
-        if not binding.key or binding.value is None or "\n" in text or "\0" in text:
-            line = text.splitlines()[0]
-            raise click.ClickException(
-                f"{path}: {line!r} is not NAME=value, with any quotes closed."
-            )
-        os.environ[binding.key] = binding.value
-    return [binding for binding in bindings if binding.key]
-
-
-def unknown_names(command: click.Command, from_file: list[Binding]) -> Iterator[str]:
-    """A warning for each FARKLE_ variable that no option reads, and each that lacks the prefix."""
-    known, in_file = set(_variables(command)), [binding.key for binding in from_file]
-    for name in sorted(os.environ.keys() - known):
-        meant = f"FARKLE_{name.upper().removeprefix('FARKLE_')}"
-        if meant == name.upper() or (name in in_file and meant in known):
+def load(path: Path | None, command: click.Command) -> None:
+    """The file is data: nothing in it is run or expanded."""
+    lines = [line.strip() for line in read_text(path).split("\n")] if path else []
+    from_file = dict(_setting(path, line) for line in lines if line and line[0] not in "#;")
+    known = set(_variables(command))
+    for name in [*from_file, *(name for name in os.environ if name.upper().startswith("FARKLE_"))]:
+        if name not in known:
+            meant = f"FARKLE_{name.upper().removeprefix('FARKLE_')}"
             (nearest,) = get_close_matches(meant, known, n=1, cutoff=0)
-            yield f"Warning: {name} is not a setting, and is ignored. Did you mean {nearest}?"
+            raise click.ClickException(f"{name} is not a setting. Did you mean {nearest}?")
+    os.environ.update(from_file)
 
 
-def cut_short(from_file: list[Binding]) -> Iterator[str]:
-    """A warning for each value that a # has ended, where a comment may not have been meant."""
-    for key, value, original, _ in from_file:
-        rest = original.string.partition("=")[2].strip()
-        comment = r"\s#" if key in ("FARKLE_TITLE", "FARKLE_CONTACT") else r"\s#\S"
-        if not rest.startswith(("'", '"')) and re.search(comment, rest):
-            yield (
-                f"Warning: {key} is read as {value!r}, since the # starts a comment. "
-                "To keep the rest, put the whole value in quotes."
-            )
+def _setting(path: Path | None, line: str) -> tuple[str, str]:
+    name, value, *_ = next(parse_stream(StringIO(line)))
+    if not name or value is None:
+        raise click.ClickException(f"{path}: {line!r} is not NAME=value, with any quotes closed.")
+    # A title may hold any words, so there even a # that stands alone may be part of the value.
+    doubtful = r"\s#" if name in ("FARKLE_TITLE", "FARKLE_CONTACT") else r"\s#\S"
+    written = line.partition("=")[2]
+    if not written.lstrip().startswith(("'", '"')) and re.search(doubtful, written):
+        raise click.ClickException(f"{path}: the # would cut {line!r} short. Quote the value.")
+    return name, value
 
 
 def _variables(command: click.Command) -> Iterator[str]:
     for parameter in command.params:
-        yield from (
-            [parameter.envvar] if isinstance(parameter.envvar, str) else parameter.envvar or ()
-        )
+        names = parameter.envvar or ()
+        yield from [names] if isinstance(names, str) else names
     for child in getattr(command, "commands", {}).values():
         yield from _variables(child)

@@ -7,7 +7,7 @@ import click
 from capsule.cli import environment, options, signals
 from capsule.cli.backups import backup, prune, restore
 from capsule.cli.moderation import player
-from capsule.cli.serve import demo, serve
+from capsule.cli.serve import check_settings, demo, serve
 from capsule.cli.status import status
 from capsule.cli.upkeep import check, renew, rewind
 from capsule.cli.verify import verify
@@ -51,6 +51,7 @@ class _OneLineErrors(click.Group):
         prune,
         restore,
         check,
+        check_settings,
         rewind,
         renew,
         status,
@@ -63,13 +64,7 @@ class _OneLineErrors(click.Group):
 )
 @options.option("--settings", type=options.FILE, help="A file of FARKLE_NAME=value lines.")
 @click.version_option(package_name="farkle-capsule")
-@click.pass_context
-def farkle(context: click.Context, settings: Path | None) -> None:
+def farkle(settings: Path | None) -> None:
     """A daily Farkle game for Geminispace."""
     signals.stop_tidily()
-    from_file = environment.load(settings) if settings else []
-    warnings = list(environment.unknown_names(farkle, from_file))
-    if context.invoked_subcommand == "serve":
-        warnings += environment.cut_short(from_file)
-    for warning in warnings:
-        click.echo(warning, err=True)
+    environment.load(settings, farkle)

@@ -1,4 +1,4 @@
-"""`farkle serve` and `farkle demo`."""
+"""`farkle serve`, `check-settings` and `demo`."""
 
 import os
 import re
@@ -13,8 +13,10 @@ from twisted.internet.task import LoopingCall
 
 from capsule.app import log, spelling
 from capsule.app.application import Application
+from capsule.app.site import Site
 from capsule.app.url import DEFAULT_PORT, origin
 from capsule.cli import options
+from capsule.cli.backups import prune
 from capsule.cli.options import checked, option
 from capsule.cli.simulation import simulate, socialise
 from capsule.clock import Clock
@@ -99,8 +101,7 @@ def serve(
 ) -> None:
     """Serve the capsule."""
     settings = Settings(**chosen, key=keyfile or certfile)
-    if scgi and fastcgi:
-        raise click.ClickException("Give --scgi or --fastcgi, not both.")
+    _check_doors(scgi, fastcgi)
     if socket := scgi or fastcgi:
         _serve_behind(folder, settings, clock, ScgiDoor if scgi else FastCgiDoor, socket)
         return
@@ -112,13 +113,33 @@ def serve(
     _serve_gemini(folder, settings, clock, keys, host, port, proxy_protocol)
 
 
+@click.command()
+def check_settings() -> None:
+    """Check your settings as `serve` and `prune` would, and change nothing."""
+    prune.make_context("prune", ["."])
+    given = serve.make_context("serve", []).params
+    folder, certfile, keyfile = given["folder"], given["certfile"], given["keyfile"]
+    _check_doors(given["scgi"], given["fastcgi"])
+    keys = options.key_pair(folder, certfile, keyfile)
+    if certfile:
+        server_context(keys)
+    Site.around(Settings(site=given["site"], base_path=given["base_path"], key=keys.key), folder)
+    click.echo("The settings are sound.")
+
+
+def _check_doors(scgi: Path | None, fastcgi: Path | None) -> None:
+    if scgi and fastcgi:
+        raise click.ClickException("Give --scgi or --fastcgi, not both.")
+    if socket := scgi or fastcgi:
+        if re.fullmatch(r"(.*:)?[0-9]+", str(socket)):
+            raise click.ClickException(f"{socket} is not a socket's path. There is no TCP form.")
+        if socket.exists() and not socket.is_socket():
+            raise click.ClickException(f"{socket} exists and is not a socket.")
+
+
 def _serve_behind(
     folder: DataFolder, settings: Settings, clock: Clock, door: type[Door], socket: Path
 ) -> None:
-    if re.fullmatch(r"(.*:)?[0-9]+", str(socket)):
-        raise click.ClickException(f"{socket} is not a socket's path. There is no TCP form.")
-    if socket.exists() and not socket.is_socket():
-        raise click.ClickException(f"{socket} exists and is not a socket.")
     with closing(Application(folder, settings, clock)) as app:
         server = CapsuleServer(app)
         server.stand_behind(door, socket, settings.base_path)

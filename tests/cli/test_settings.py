@@ -62,21 +62,69 @@ def test_every_path_can_start_with_a_tilde(serve_with, tmp_path, setting):
     )
 
 
-def test_a_hash_that_cuts_a_value_short_is_pointed_out(serve_with):
-    errors, chosen = serve_with("FARKLE_CONTACT=Ask in #farkle on IRC\nFARKLE_PORT=1 # mine\n")
-    assert errors.count("\n") == 1 and "FARKLE_CONTACT is read as 'Ask in'" in errors
-    errors, chosen = serve_with('FARKLE_CONTACT="Ask in #farkle on IRC"\n')
-    assert (errors, chosen["contact"]) == ("", "Ask in #farkle on IRC")
+@pytest.mark.parametrize(
+    ("text", "title"),
+    [
+        ('FARKLE_TITLE="Table #1 Farkle" # mine', "Table #1 Farkle"),
+        ("FARKLE_TITLE=Table#1\nFARKLE_PORT=1 # mine", "Table#1"),
+        (";FARKLE_TITLE='Tis old\nFARKLE_TITLE=Ada's", "Ada's"),
+        ("; 'tis mine\rFARKLE_TITLE=Ada's\r", "Ada's"),
+    ],
+)
+def test_a_value_is_read_as_meant(serve_with, text, title):
+    errors, chosen = serve_with(text)
+    assert (errors, chosen["title"]) == ("", title)
 
 
-def test_mistakes_are_named(serve_with):
-    assert "Did you mean FARKLE_TIMEZONE?" in serve_with("FARKLE_TIME_ZONE=UTC\n")[0]
-    assert serve_with("TITLE=Dice\nTZ=UTC\nKEEP_BACKUP_DAYS=3\n")[0].endswith(
-        "Warning: TITLE is not a setting, and is ignored. Did you mean FARKLE_TITLE?\n"
-    )
-    for text in ('FARKLE_TIMEZONE="UTC', "FARKLE_TIMEZONE: UTC", "FARKLE_TITLE='Tis\nA=it's"):
-        assert "is not NAME=value" in serve_with(text)[0]
+@pytest.mark.parametrize(
+    ("text", "refusal"),
+    [
+        ("FARKLE_TITLE=Table #1 Farkle", "Quote the value"),
+        ("FARKLE_TITLE=Table # 1", "Quote the value"),
+        ("FARKLE_CONTACT= #farkle on IRC", "Quote the value"),
+        ("FARKLE_DATA_DIR=/srv/capsule #2", "Quote the value"),
+        ("FARKLE_KEEP_BACKUP_DAY=365", "Did you mean FARKLE_KEEP_BACKUP_DAYS?"),
+        ("KEEP_BACKUP_DAY=365", "Did you mean FARKLE_KEEP_BACKUP_DAYS?"),
+        ("title=Dice", "Did you mean FARKLE_TITLE?"),
+        ('FARKLE_TIMEZONE="UTC', "is not NAME=value"),
+        ("FARKLE_TIMEZONE: UTC", "is not NAME=value"),
+        ("FARKLE_TITLE='Tis\nFARKLE_CONTACT=it's", "is not NAME=value"),
+        pytest.param("#" * 100_001, "more than 100,000 characters", id="long"),
+    ],
+)
+def test_or_refused_in_one_line(serve_with, text, refusal):
+    errors, chosen = serve_with(text)
+    assert refusal in errors and errors.count("\n") == 1 and not chosen
+
+
+def test_as_is_a_file_that_is_not_utf_8_or_a_misspelled_variable(serve_with, farkle, tmp_path):
     assert "is not UTF-8" in serve_with("FARKLE_TIMEZONE=UTC\n", "utf-16")[0]
+    assert farkle("prune", tmp_path, env={"FARKLE_KEEP_BACKUP_DAY": "365"}).exit_code == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "finding"),
+    [
+        ((UNITS / "farkle.env").read_text(), "are sound"),
+        ("FARKLE_TIMEZONE=Mars", "not a time zone"),
+        ("FARKLE_KEEP_BACKUP_DAYS=14d", "not a valid integer"),
+        ("FARKLE_SITE=/usr", "needs --base-path"),
+        ("FARKLE_SCGI=a\nFARKLE_FASTCGI=b", "not both"),
+        ("FARKLE_CERTFILE=farkle.env", "not a PEM certificate"),
+    ],
+)
+def test_settings_can_be_checked_without_serving(farkle, tmp_path, monkeypatch, text, finding):
+    monkeypatch.setattr("os.environ", {})
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "farkle.env").write_text(text)
+    result = farkle("--settings", "farkle.env", "check-settings")
+    assert finding in result.output and result.exit_code == (finding != "are sound")
+    assert [path.name for path in tmp_path.iterdir()] == ["farkle.env"]
+
+
+@pytest.mark.parametrize("installer", ["install", "user/install"])
+def test_an_installer_checks_them_before_it_touches_the_service(installer):
+    assert "check-settings" in (UNITS / installer).read_text().partition("systemctl")[0]
 
 
 def test_the_settings_option_says_where_it_goes(farkle):

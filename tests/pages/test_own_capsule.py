@@ -73,7 +73,7 @@ def test_a_page_that_is_not_utf_8_is_left_out_and_named_once(local, farkle, capf
     text = "Bienvenue au cafe" if encoding == "utf-16-le" else "Bienvenue au café"
     (local.path.parent / "pages/welcome.gmi").write_text(text, encoding)
     assert all("Six dice, ten" in page and "caf" not in page for page in map(local.get, "//"))
-    cause = "welcome.gmi is left out, as it is not UTF-8"
+    cause = "welcome.gmi is not UTF-8"
     assert capfd.readouterr().err.count(cause) == 1
     checked = farkle("check", "--data-dir", local.path.parent)
     assert checked.exit_code == 1 and cause in checked.stderr

@@ -11,7 +11,7 @@ def own_page(folder: DataFolder, warn: Callable[[str], None], name: str) -> str:
     try:
         text = folder.own_page(name)
     except UnusableData as problem:
-        warn(str(problem))
+        warn(f"A page of yours is left out. {problem}")
         return ""
     lines = text.strip("\n").split("\n") if text.strip() else []
     if sum(line.startswith("```") for line in lines) % 2:

@@ -8,9 +8,10 @@ from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
-from capsule.store.faults import UnusableData
+from capsule.store.faults import UnusableData, in_words
 from capsule.store.upkeep.drafts import replacing, sweep
 from capsule.store.upkeep.locks import held, is_held, opened
+from capsule.store.upkeep.texts import read_text
 
 DATABASE = "farkle.db"
 
@@ -49,21 +50,12 @@ class DataFolder:
 
     def own_page(self, name: str) -> str:
         """The operator's own gemtext, if they have written any."""
-        path = self.own_pages[name]
         try:
-            text = path.read_text("utf-8-sig")
+            return read_text(self.own_pages[name])
         except FileNotFoundError:
             return ""
         except OSError as error:
-            raise UnusableData(
-                f"{path} is left out, as it cannot be read: {error.strerror}."
-            ) from None
-        except UnicodeError:
-            text = None
-        # UTF-16 may decode as UTF-8, and then only its zero bytes give it away.
-        if text is None or "\0" in text:
-            raise UnusableData(f"{path} is left out, as it is not UTF-8 text. Save it as that.")
-        return text
+            raise UnusableData(in_words(error)) from None
 
     def last_backup(self) -> datetime | None:
         """When the newest backup was made. It may have been moved off the machine since."""
