@@ -38,8 +38,10 @@ class Timekeeper:
         now = self._capsule.clock()
         try:
             self._keep(now)
+            self._store.db.try_writing()
         except faults.StorageFault as error:
-            if faults.kind_of_fault(error) != "busy":
+            # A database that is opened read-only stays so, even once its file has been mended.
+            if faults.kind_of_fault(error) != "busy" or faults.is_read_only(error):
                 raise
             log.warn(faults.advice(error))  # pages that write nothing can still be served
             self.stop_the_clocks(now)

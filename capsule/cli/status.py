@@ -1,6 +1,7 @@
 """`farkle status`."""
 
 import json
+import os
 import shutil
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -22,6 +23,7 @@ from capsule.store.upkeep.folder import DataFolder, OlderServer
 
 _WEEK = 7
 _OLDEST_BACKUP = 2 * DAY
+_LOCK_PATIENCE = 2.0
 _LEAST_ROOM = 50_000_000
 
 Report = dict[str, Any]
@@ -47,6 +49,7 @@ def status(
     try:
         _add_server(report, folder, keys, clock())
         _add_database(report, folder, clock())
+        _try_a_move(folder)
     except OlderServer as error:
         # The first release gives no other sign that it is running.
         report |= {"serving": True, "problems": [str(error)]}
@@ -101,7 +104,9 @@ def _add_database(report: Report, folder: DataFolder, now: datetime) -> None:
         report["accounts"] = census.accounts(store.db)
         report["tables"] = census.tables(store.db)
     report["database_bytes"] = sum(file.stat().st_size for file in folder.path.glob("farkle.db*"))
-    backed_up = folder.last_backup()
+    backed_up, backup = folder.last_backup()
+    report["backup_file"] = backup and str(backup)
+    report["backup_file_exists"] = bool(backup and os.access(backup, os.F_OK))
     report["backup_age_seconds"] = backed_up and max(0, round((now - backed_up).total_seconds()))
     if now - (backed_up or calendar.start(opened)) > _OLDEST_BACKUP:
         report["problems"].append(
@@ -109,6 +114,12 @@ def _add_database(report: Report, folder: DataFolder, now: datetime) -> None:
         )
     if now < EARLIEST or calendar.lag(now):
         report["problems"].append(calendar_complaint(calendar, now))
+
+
+def _try_a_move(folder: DataFolder) -> None:
+    with options.existing_store(folder) as store:
+        store.db.wait_at_most(_LOCK_PATIENCE)
+        store.db.try_writing()
 
 
 def _lines(report: Report) -> list[str]:
@@ -123,11 +134,14 @@ def _lines(report: Report) -> list[str]:
                 **counts
             )
         age = report["backup_age_seconds"]
+        gone = "" if report["backup_file_exists"] else f", but no longer at {report['backup_file']}"
         rows |= {
             "Accounts": f"{report['accounts']:,}",
             "Xarkle tables": "{playing:,} playing, {waiting:,} waiting".format(**report["tables"]),
             "Database": f"{report['database_bytes'] / 1e6:,.1f} MB",
-            "Newest backup": "none" if age is None else say("age", span=timedelta(seconds=age)),
+            "Newest backup": "none"
+            if age is None
+            else say("age", span=timedelta(seconds=age)) + gone,
             "Certificate": f"expires {expires}"
             if (expires := report["certificate_expires"])
             else "not seen",

@@ -155,6 +155,11 @@ class Database(sqlite_utils.Database):
         if self._must_empty_log:
             self._empty_log()
 
+    def try_writing(self) -> None:
+        """Commit a page to disk, as a move would, without changing anything in it."""
+        with self._locked():
+            self.execute(f"PRAGMA user_version = {self.value('PRAGMA user_version')}")
+
     def leave_no_trace(self, *tables: str) -> None:
         """Call in a transaction that has erased someone's words from these small tables.
 

@@ -1,7 +1,9 @@
 import json
 import os
 import signal
+import sqlite3
 import subprocess
+from contextlib import closing
 from datetime import timedelta
 from types import SimpleNamespace
 
@@ -108,3 +110,37 @@ def test_a_second_server_that_fails_to_start_does_not_hide_the_first(tmp_path, s
 def test_a_full_disk_is_named_even_if_the_database_cannot_be_opened(run, monkeypatch):
     monkeypatch.setattr("shutil.disk_usage", lambda _: SimpleNamespace(free=0))
     assert "The disk is nearly full." in run("status").stdout
+
+
+def test_a_lock_that_would_stop_every_move_is_a_problem(local, run, monkeypatch):
+    monkeypatch.setattr("capsule.cli.status._LOCK_PATIENCE", 0)
+    before = list(local.store.db.iterdump())
+    assert run("status").exit_code == 0 and list(local.store.db.iterdump()) == before
+    with closing(sqlite3.connect(local.path)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        result = run("status")
+    assert result.exit_code == 1 and "Close the other program" in result.stdout
+
+
+@pytest.mark.parametrize("command", ["status", "serve --port 0"])
+def test_so_is_a_read_only_database_which_no_server_starts_on(local, run, monkeypatch, command):
+    connect = sqlite3.connect
+
+    def read_only(path, **options):  # root, whom CI runs as, can write to any file
+        return (
+            connect(f"file:{path}?mode=ro", uri=True)
+            if path == local.path
+            else connect(path, **options)
+        )
+
+    monkeypatch.setattr(sqlite3, "connect", read_only)
+    result = run(*command.split())
+    assert result.exit_code == 1 and "must be able to write" in result.output
+    assert "restore" not in result.output
+
+
+def test_a_backup_that_is_gone_is_said_to_be_without_failing(local, run, tmp_path):
+    run("backup", backup := tmp_path / "backup.tar.gz")
+    backup.unlink()
+    result = run("status")
+    assert result.exit_code == 0 and f"old, but no longer at {backup}\n" in result.stdout

@@ -34,7 +34,7 @@ def test_a_locked_database_gives_41_and_heals(start):
         assert ada.board() == board
         assert live.get("/leaderboard").status == 20
     assert "You scored" in ada.play(page=board)
-    assert live.errors == "Cannot use the database: database is locked.\n"
+    assert re.fullmatch("Cannot use .* is locked. Close the other program .*\n", live.errors)
 
 
 @pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux")

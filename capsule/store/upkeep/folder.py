@@ -57,10 +57,13 @@ class DataFolder:
         except OSError as error:
             raise UnusableData(in_words(error)) from None
 
-    def last_backup(self) -> datetime | None:
-        """When the newest backup was made. It may have been moved off the machine since."""
+    def last_backup(self) -> tuple[datetime, Path] | tuple[None, None]:
+        """When and where the newest backup was made. It may have been moved since."""
         note = self.backup_note
-        return datetime.fromtimestamp(note.stat().st_mtime, UTC) if note.exists() else None
+        if not note.exists():
+            return None, None
+        made = datetime.fromtimestamp(note.stat().st_mtime, UTC)
+        return made, Path(os.fsdecode(note.read_bytes().removesuffix(b"\n")))
 
     @contextmanager
     def serving(self) -> Iterator[None]:
