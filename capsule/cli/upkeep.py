@@ -31,7 +31,9 @@ def check(folder: DataFolder, repair: bool) -> None:
             raise click.ClickException(f"{folder.database} is damaged. Run `farkle restore FILE`.")
         with store.reading():
             games, others = audit.game_checks(store), audit.other_checks(store)
-            with click.progressbar(games + others, label="Checking", file=sys.stderr) as checks:
+            with click.progressbar(
+                games + others, label="Checking", hidden=not sys.stdout.isatty()
+            ) as checks:
                 failed = {each: problem for each in checks if (problem := each(False))}
         problems = list(failed.values())
         if failed and repair:

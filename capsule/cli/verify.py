@@ -10,6 +10,8 @@ from capsule.rules import dice
 from capsule.rules.game import Game, Roll
 from capsule.rules.replay import first_difference
 
+_LARGEST = 1_000_000
+
 
 class Record(NamedTuple):
     day: str
@@ -29,6 +31,8 @@ def _field(document: object, key: str, kind: type) -> Any:
 
 def read_record(content: bytes) -> Record:
     """Raises ValueError, saying why, for anything but a final day's game."""
+    if len(content) > _LARGEST:
+        raise ValueError(f"it has more than {_LARGEST:,} bytes, which no game's record has")
     # Some tools save the response's header line along with its body.
     document = json.loads(re.sub(rb"\A20 [^\n]*\n", b"", content))
     if _field(document, "format", int) != 1:
@@ -74,7 +78,7 @@ def fault(record: Record) -> str | None:
 def verify(file: IO[bytes]) -> None:
     """Recompute a game saved from /games/DAY/ID.json."""
     try:
-        record = read_record(file.read())
+        record = read_record(file.read(_LARGEST + 1))
     except json.JSONDecodeError as error:
         raise click.ClickException(f"Cannot verify this file: it is not JSON ({error}).") from None
     except (ValueError, RecursionError) as error:

@@ -169,3 +169,15 @@ def test_a_backup_migrates_neither_the_database_nor_its_copy(run, tmp_path):
     with tarfile.open(tmp_path / "backup.tar.gz") as archive:
         copy = archive.extractfile("farkle.db").read()
     assert b"xarkle_tables" not in copy + (tmp_path / "data/farkle.db").read_bytes()
+
+
+def test_a_command_that_succeeds_writes_nothing_to_stderr(live, run, tmp_path):
+    """Cron would mail it."""
+    live.player("Ada").play()
+    live.stop()
+    backup = tmp_path / "backup.tar.gz"
+    words = ["check", "check --repair", "check-settings", "rewind", "renew", "player list"]
+    commands = [*map(str.split, words), ["backup", backup], ["prune", tmp_path]]
+    for command in [*commands, ["restore", backup, "--timezone", "Asia/Tokyo"]]:
+        result = run(*command)
+        assert (result.exit_code, result.stderr) == (0, ""), command

@@ -76,3 +76,8 @@ def test_a_tampered_record_fails(record, farkle, tamper, finding):
     result = farkle("verify", "-", input=json.dumps(record))
     assert result.exit_code == 1
     assert re.search(finding, result.stderr)
+
+
+def test_an_endless_file_is_refused_in_one_line(farkle):
+    (line,) = farkle("verify", "/dev/zero").stderr.splitlines()
+    assert "more than 1,000,000 bytes" in line
