@@ -43,7 +43,7 @@ class Application(JetforceApplication):
         with ExitStack() as stack:
             store = _open(folder, stack.enter_context(folder.in_use()))
             stack.callback(store.close)
-            own_pages = partial(own_page, folder, log.warning_once())
+            own_pages = partial(own_page, folder, settings.base_path, log.warning_once())
             self.capsule = Capsule(store, own_pages, settings, clock, routes.stamped_paths(table))
             _solve()
             self._timekeeper = stack.enter_context(Timekeeper(self.capsule, folder))

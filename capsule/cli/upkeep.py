@@ -56,6 +56,10 @@ def _unusable_pages(folder: DataFolder) -> Iterator[str]:
             folder.own_page(name)
         except faults.UnusableData as problem:
             yield str(problem)
+    for file in sorted(folder.pages.glob("[!.]*[!~]")):  # but not an editor's own files
+        if file not in folder.own_pages.values():
+            names = ", ".join(page.name for page in folder.own_pages.values())
+            yield f"{file} is never shown. A page must have one of these names: {names}."
 
 
 @click.command()

@@ -60,6 +60,8 @@ def test_title_and_contact(open_local, farkle):
             "misfin://ada@a.org Write to Ada",
             "=> misfin://ada@a.org Contact: misfin://ada@a.org Wri",
         ),
+        ("https://a.org/Farkle_(game)", "=> https://a.org/Farkle_(game) Contact the operator"),
+        ("Ada (https://a.org/A_(b)).", "=> https://a.org/A_(b) Contact: Ada"),
         ("ada on IRC", "Contact: ada on IRC"),
     ],
 )
@@ -77,3 +79,31 @@ def test_a_page_that_is_not_utf_8_is_left_out_and_named_once(local, farkle, capf
     assert capfd.readouterr().err.count(cause) == 1
     checked = farkle("check", "--data-dir", local.path.parent)
     assert checked.exit_code == 1 and cause in checked.stderr
+
+
+@pytest.mark.parametrize("base", ["", "/games/farkle"])
+def test_a_relative_link_means_the_same_on_every_page(open_local, base):
+    local = open_local(base_path=base)
+    kept = "=> /mine A\n=> //a.org/ B\n=>  mailto:a@b.org C\n```\n=> rules D\n```\n"
+    write(local, "footer", f"=> rules Rules\n=>\t./odds?3%20900 Odds\n=> ../../up\n{kept}")
+    for page in (local.get(f"{base}/"), local.player("Ada").play()):
+        assert page.text.endswith(
+            f"=> {base}/rules Rules\n=>\t{base}/odds?3%20900 Odds\n=> /up\n{kept}"
+        )
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "finding"),
+    [
+        ("notice.gmi.txt", "Hello", "notice.gmi.txt is never shown"),
+        ("Notice.gmi", "Hello", "Notice.gmi is never shown"),
+        pytest.param("notice.gmi", "Hello" * 20_001, "more than 100,000 characters", id="long"),
+        ("notice.gmi~", "Hello", ""),
+        (".notice.gmi.swp", "Hello", ""),
+    ],
+)
+def test_check_names_a_file_that_is_not_shown(local, farkle, name, text, finding):
+    (local.path.parent / "pages" / name).write_text(text)
+    result = farkle("check", "--data-dir", local.path.parent)
+    assert "Hello" not in local.get("/")
+    assert finding in result.stderr and result.exit_code == bool(finding)

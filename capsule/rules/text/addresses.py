@@ -57,4 +57,10 @@ def clean_link(typed: str) -> str:
 def link_in(text: str) -> str | None:
     """The first URL in a sentence, without the punctuation that follows it."""
     found = re.search(rf"({_SCHEME}|mailto:)[^\s<>“”\"]+", text, re.IGNORECASE)
-    return found[0].rstrip(".,;:!?)'") if found else None
+    if not found:
+        return None
+    link = found[0].rstrip(".,;:!?)'")
+    # A bracket that the URL itself opened is part of it, as in /wiki/Farkle_(game).
+    while link.count("(") > link.count(")") and found[0].startswith(f"{link})"):
+        link += ")"
+    return link
