@@ -35,6 +35,8 @@ _LOCK_PATIENCE = 0.2
 
 
 class Application(JetforceApplication):
+    request_class = url.BoundedRequest
+
     def __init__(self, folder: DataFolder, settings: Settings, clock: Clock = system_clock) -> None:
         super().__init__()
         self._site = Site.around(settings, folder)

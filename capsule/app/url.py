@@ -5,11 +5,13 @@ import re
 from urllib.parse import urlsplit
 
 from jetforce import Request, Status
+from jetforce.app.base import EnvironDict
 
 from capsule.rules.text import addresses
 from capsule.settings import Settings
 
 DEFAULT_PORT = 1965
+_LONGEST_HOST = 260  # bytes, with its port
 
 # Surrogates are what bytes that were not UTF-8 decode to.
 _UNSPEAKABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
@@ -18,6 +20,15 @@ _UNSPEAKABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 class Refused(Exception):
     def __init__(self, status: int, message: str) -> None:
         self.status, self.message = status, message
+
+
+class BoundedRequest(Request):
+    """Jetforce encodes a hostname in quadratic time, before any limit of ours has applied."""
+
+    def __init__(self, environ: EnvironDict) -> None:
+        if len(urlsplit(environ["GEMINI_URL"]).netloc.encode(errors="replace")) > _LONGEST_HOST:
+            raise ValueError  # which Jetforce answers with 59
+        super().__init__(environ)
 
 
 def origin(hostname: str, port: int) -> str:

@@ -16,6 +16,7 @@ from capsule.pages.leagues import membership
 from capsule.pages.leagues import view as leagues
 from capsule.pages.xarkle import hall, live, moves, view
 from capsule.rules.days import Month
+from capsule.rules.text.addresses import SENTENCE_MARKS
 from capsule.settings import Settings
 
 
@@ -52,7 +53,8 @@ class Route(NamedTuple):
 
 
 _NUMBER = ("[1-9][0-9]{0,8}", int)
-_TEXT = ("[^/]+?", str)
+# It ends in none of the marks that may follow it, or a long run of those would be slow to match.
+_TEXT = (f"[^/]*[^{SENTENCE_MARKS}]", str)
 _PARTS: Mapping[str, tuple[str, Callable[[str], object]]] = {
     "day": ("[0-9]{4}-[0-9]{2}-[0-9]{2}", date.fromisoformat),
     "month": ("[0-9]{4}-[0-9]{2}", Month.parse),

@@ -65,7 +65,8 @@ class GeminiDoor(Door):
         if ended or len(line) > LONGEST_URL + 1:
             self.transport.getHandle().has_request = True
             # Whatever is wrong with the line stays in it, for the application to refuse.
-            self.url = (line + ended).removesuffix(b"\r\n").decode(errors="surrogateescape")
+            line = (line + ended).removesuffix(b"\r\n")[: LONGEST_URL + 1]
+            self.url = line.decode(errors="surrogateescape")
             self.answer(self.build_environ())
 
     def build_environ(self) -> EnvironDict:

@@ -46,6 +46,7 @@ from tests.support.live import read_all, wait_for
         ("gemini:///", 59),
         ("/rules", 59),
         ("", 59),
+        pytest.param(f"gemini://{'a.' * 200}org/", 59, id="a host past 255 bytes"),
         pytest.param("gemini://localhost/?".ljust(1024, "a"), 20, id="1024 bytes"),
         pytest.param("gemini://localhost/?".ljust(1025, "a"), 59, id="1025 bytes"),
         pytest.param("gemini://localhost/?".ljust(20_000, "a"), 59, id="past 16 KiB"),

@@ -11,7 +11,8 @@ from capsule.rules.text.lines import MOST_BYTES, clean_line
 
 LONGEST_URL = 1024
 # What may cling to an address that is copied out of a sentence. No path of ours ends in these.
-SENTENCE_END = r"""[\s/.,;:!?)\]>'"`*”’»…。、，）」]*"""
+SENTENCE_MARKS = r"""\s/.,;:!?)\]>'"`*”’»…。、，）」"""
+SENTENCE_END = f"[{SENTENCE_MARKS}]*"
 _SCHEME = "[a-z][a-z0-9+.-]*://"
 _LABEL = "[a-z0-9_-]{1,63}"
 _PLAIN_IN_A_URL = "/?#%=&~+,;:@!$'()*[]"

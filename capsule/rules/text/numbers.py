@@ -7,7 +7,7 @@ from capsule.rules.game import ROUNDS
 from capsule.rules.refusal import Refusal
 
 _NUMBER = re.compile(r"(?<![\d.,])\d{1,3}(?:[\s,.'’_٬]\d{3})(?!\d|[.,]\d)|\d+")
-_THOUSANDS = re.compile(r"(?i)(\d+)(?:\.(\d{1,3}))?\s*(?:k|thousand|grand)\b")
+_THOUSANDS = re.compile(r"(?i)(?<!\d)(\d+)(?:\.(\d{1,3}))?\s*(?:k|thousand|grand)\b")
 # When rounds and points were asked for, "3 500" means both, but "2 000" is only points.
 _ROUNDS_THEN_HUNDREDS = re.compile(r"\D*(\d{1,2})\s+([1-9]\d\d)\D*")
 _LEAST_POINTS = 50
