@@ -53,8 +53,9 @@ class Route(NamedTuple):
 
 
 _NUMBER = ("[1-9][0-9]{0,8}", int)
-# It ends in none of the marks that may follow it, or a long run of those would be slow to match.
-_TEXT = (f"[^/]*[^{SENTENCE_MARKS}]", str)
+# A path's last part ends in none of the marks that may cling to it, or a long run of those would
+# be slow to match.
+_TEXT = (f"[^/]*[^{SENTENCE_MARKS}]|[^/]+(?=/[^{SENTENCE_MARKS}])", str)
 _PARTS: Mapping[str, tuple[str, Callable[[str], object]]] = {
     "day": ("[0-9]{4}-[0-9]{2}-[0-9]{2}", date.fromisoformat),
     "month": ("[0-9]{4}-[0-9]{2}", Month.parse),
