@@ -27,10 +27,11 @@ class Reply(Protocol):
         self._body: Any = door.app(environ, self._status)
         self._waiting: Deferred[Any] | None = None
         self._ended = self._has_waited = self._client_ended = False
+        socket.protocol = self
 
     def start(self) -> None:
-        self._socket.protocol = self
-        self._socket.registerProducer(self, streaming=False)
+        if self._socket.connected:
+            self._socket.registerProducer(self, streaming=False)
 
     def _status(self, status: int, meta: str) -> None:
         self._unsent += f"{status} {meta}\r\n".encode()
@@ -74,7 +75,7 @@ class Reply(Protocol):
     def readConnectionLost(self) -> None:
         """A client that closes right after its request may still read. Any later, it has left."""
         self._client_ended = True
-        if self._has_waited or self._socket.producer is None:
+        if self._has_waited or (self._ended and not self._unsent):
             self.stopProducing()
             self._socket.unregisterProducer()
             self._socket.loseConnection()

@@ -19,12 +19,14 @@ from capsule.server.connections import Connections
 from capsule.server.door import Door
 from capsule.server.gemini import GeminiDoor, Handshakes
 from capsule.server.listeners import BACKLOG, CannotListen
+from capsule.server.turns import Turns
 
 
 class CapsuleServer(GeminiServer):
     def __init__(self, app: ApplicationCallable, **settings: Any) -> None:
         super().__init__(app, use_tls=False, **settings)
         self.connections = Connections()
+        self.turns = Turns(self.reactor)
         # Twisted's timers follow the wall clock, and would all stop when it steps back.
         self.reactor.seconds = time.monotonic
 

@@ -1,5 +1,6 @@
 import re
 import resource
+import signal
 import socket
 import ssl
 from contextlib import ExitStack, suppress
@@ -10,6 +11,7 @@ from OpenSSL import SSL
 from capsule.app.url import address_of, network_of
 from capsule.pages.kit.allowance import Allowance
 from capsule.server.connections import MOST_PER_NETWORK
+from capsule.server.door import TICK, TICKS_TO_ASK
 from capsule.server.reply import STALLED_SECONDS
 from tests.support.browser import Browser, bold
 from tests.support.live import Live, read_all, wait_for
@@ -84,16 +86,41 @@ def test_every_connection_has_a_deadline_whatever_the_clock_does(tmp_path, start
         never_reads.sendall(b"gemini://localhost/big\r\n")
         silent.sendall(b"\x16")
         live.wait(0)
-        live.wait(9)
-        dripping.sendall(b"g")
-        live.step(clock_step)
-        live.wait(2)
+        for tick in range(TICKS_TO_ASK + 1):
+            if tick == TICKS_TO_ASK - 4:
+                dripping.sendall(b"g")
+                live.step(clock_step)
+            live.wait(TICK)
         for connection in (silent, dripping):
             with pytest.raises((ConnectionError, ssl.SSLError)):
                 connection.recv(1)
         wait_for(lambda: live.wait(STALLED_SECONDS) or re.search(r"\(site\) \d{5}", live.log))
         with pytest.raises((ConnectionError, ssl.SSLError)):
             read_all(never_reads)
+
+
+def test_time_in_which_the_server_could_not_read_is_not_the_visitors(live):
+    with live.connect() as visitor:
+        for _ in range(5):
+            live.wait(60)  # all at once, as its timers see a minute of being busy
+        visitor.sendall(b"gemini://localhost/\r\n")
+        assert read_all(visitor).startswith(b"20 ")
+
+
+def test_a_burst_from_one_address_does_not_go_ahead_of_a_move(live):
+    ada = live.player("Ada")
+    move = ada.board().moves[0]
+    with ExitStack() as stack:
+        burst = [stack.enter_context(live.connect(None, "127.0.0.2")) for _ in range(100)]
+        player = stack.enter_context(live.connect(ada.identity))
+        live.get("/")
+        live.process.send_signal(signal.SIGSTOP)
+        for connection in burst:
+            connection.sendall(b"gemini://localhost/records\r\n")
+        player.sendall(f"gemini://localhost{move}\r\n".encode())
+        live.process.send_signal(signal.SIGCONT)
+        assert all(read_all(each).startswith(b"20 ") for each in [*burst, player])
+    assert live.log.partition("/play/m/")[0].count("/records") < 5
 
 
 def test_a_steady_reader_at_4_kb_a_second_gets_the_whole_file(tmp_path, start):

@@ -155,7 +155,7 @@ class Live(Reachable):
         """Move only the clock that the game is handed, as if the server had run so long."""
         self._ahead += seconds
         with self._offset.open("r+") as file:
-            file.write(f"{round(self._ahead):20}{self._stepped:20}{self._waited:20}")
+            file.write(f"{round(self._ahead):20}{round(self._stepped):20}{self._waited:20}")
 
     @property
     def log(self):
