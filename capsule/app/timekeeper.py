@@ -90,6 +90,7 @@ class Timekeeper:
             self._pulsed = second
         self._settle_calendar(now)
         self._store.attendances.summarise()
+        self._store.cabinet.summarise()
         self._catch_up_tables(second)
 
     def _begin(self, now: datetime) -> None:

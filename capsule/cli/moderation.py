@@ -50,8 +50,7 @@ def list_players(folder: DataFolder, newest: bool) -> None:
     """List every player."""
     with options.existing_store(folder) as store:
         members = census.members(store.db, newest)
-        last_final = store.days.calendar().final_through
-        medals = Counter(row.player_id for row in store.records.medals(last_final))
+        medals = Counter({id: sum(each.medals) for id, each in store.cabinet.everyone().items()})
     click.echo(f"{'ID':>6}  {column('Name')}  Joined      Games  Last played  Medals")
     for each in members:
         name = column(fenced(each.name or "(deleted)"))

@@ -475,3 +475,9 @@ def second_place(db: Database) -> None:
 @migrations()
 def erasing(db: Database) -> None:
     """Only marks a file that has been vacuumed, and so has no deleted text in its free pages."""
+
+
+@migrations()
+def trophies(db: Database) -> None:
+    columns = {"player_id": int, "gold": int, "silver": int, "bronze": int, "titles": str}
+    db.table("trophies").create(columns, pk="player_id")

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from capsule.store.daily.attendance import Attendances
+from capsule.store.daily.cabinet import Cabinet
 from capsule.store.daily.closing import Closing
 from capsule.store.daily.contests import Contests
 from capsule.store.daily.days import Days
@@ -44,7 +45,8 @@ class Store:
         self.leaderboards = Leaderboards(db)
         self.tournaments = Tournaments(db, self.days)
         self.attendances = Attendances(db, self.days)
-        self.records = Records(db, self.attendances, self.tournaments)
+        self.cabinet = Cabinet(db, self.days, self.tournaments)
+        self.records = Records(db, self.attendances, self.cabinet)
         self.closing = Closing(db, self.days, self.attendances, self.house)
         self.leagues = Leagues(db, self.numbers)
         self.remarks = Remarks(db)

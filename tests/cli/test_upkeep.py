@@ -91,6 +91,7 @@ def test_check_finds_tampering(local, farkle, tampering, finding):
     [
         "UPDATE attendance SET games = 999",
         "UPDATE attendance SET longest_streak = 9",
+        "UPDATE trophies SET gold = 9",
         "UPDATE accounts SET banned = 1 WHERE id = 1",
         "UPDATE accounts SET look = 'x', name_key = id",
         "UPDATE daily_games SET score = 50, round = 2, finished = 0, luck = 1, decisions = -1",

@@ -28,7 +28,7 @@ def player(visit: Visit, player_id: int, page: int = 1) -> Response:
         months_taken=[each.month for each in contests if each.taken_on],
         streak=visit.store.attendances.streak(player_id, moment),
         longest_streak=visit.store.attendances.of(player_id).longest_streak,
-        trophies=records.trophies(player_id, moment.last_final),
+        trophies=visit.store.cabinet.of(player_id),
         xarkle=visit.store.rooms.results(player_id),
         paging=paging,
         history=records.history(player_id, moment.today, paging.rows, paging.skip),
@@ -42,7 +42,7 @@ def all_time(visit: Visit) -> Response:
     return visit.page(
         "boards/records.gmi",
         scores=records.high_scores(_TOP),
-        wins=records.most_wins(visit.moment.last_final, _TOP),
+        wins=records.most_wins(_TOP),
         streaks=streaks,
         games=games,
     )

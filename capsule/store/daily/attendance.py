@@ -61,6 +61,7 @@ class Attendances:
     def forget(self, player_id: int | None = None) -> None:
         """Delete one player's row, or all. Call when days become final, or their games change."""
         with self._db.writing():
+            self._db.execute("DELETE FROM trophies")  # one player's games bear on everyone's
             self._db.execute(
                 "DELETE FROM attendance WHERE player_id = coalesce(?, player_id)", [player_id]
             )

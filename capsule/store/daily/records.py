@@ -1,14 +1,12 @@
 """One player's record, and the all-time records."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from datetime import date
 from typing import Any, NamedTuple
 
-from capsule.rules.days import Month
-from capsule.rules.standings.leaderboard import Leaderboard, Standing, points_for
+from capsule.rules.standings.leaderboard import points_for
 from capsule.store.daily.attendance import Attendances
-from capsule.store.daily.tournaments import Tournaments
+from capsule.store.daily.cabinet import Cabinet
 from capsule.store.database import Database, average
 
 
@@ -16,11 +14,6 @@ class Career(NamedTuple):
     games: int
     best: int | None
     average: int | None
-
-
-class Trophies(NamedTuple):
-    medals: list[int]  # how many of gold, silver and bronze
-    titles: list[Month]
 
 
 class Result(NamedTuple):
@@ -53,10 +46,10 @@ class Honours(NamedTuple):
 
 
 class Records:
-    def __init__(self, db: Database, attendances: Attendances, tournaments: Tournaments) -> None:
+    def __init__(self, db: Database, attendances: Attendances, cabinet: Cabinet) -> None:
         self._db = db
         self._attendances = attendances
-        self._tournaments = tournaments
+        self._cabinet = cabinet
 
     def career(self, player_id: int, before: date = date.max) -> Career:
         # A game still in play would drag the average down.
@@ -70,21 +63,6 @@ class Records:
         """A game that was left unfinished does not count as an earlier one."""
         query = "SELECT 1 FROM counted_games WHERE player_id = ? AND day < ? AND finished LIMIT 1"
         return not self._db.value(query, [player_id, str(day)])
-
-    def trophies(self, player_id: int, last_final: date) -> Trophies:
-        months = self._tournaments.between(date.min, last_final)
-        boards = (board for tournament in months.values() for board in tournament.days.values())
-        places = [row.place for row in _medals(boards) if row.player_id == player_id]
-        titles = [
-            month
-            for month, tournament in months.items()
-            if month.last <= last_final
-            and any(row.player_id == player_id for row in tournament.champions)
-        ]
-        return Trophies([places.count(place) for place in (1, 2, 3)], titles)
-
-    def medals(self, last_final: date) -> list[Standing]:
-        return _medals(self._tournaments.top_threes(date.min, last_final).values())
 
     def history(self, player_id: int, through: date, most: int, skip: int = 0) -> list[Result]:
         """A player's games and places, newest first."""
@@ -108,24 +86,22 @@ class Records:
             ) ORDER BY score DESC, day, player_id"""
         return _honours(self._db.rows(Holder, query, [most - 1]), most)
 
-    def most_wins(self, last_final: date, most: int) -> Honours:
-        wins = Counter(
-            (row.player_id, row.name) for row in self.medals(last_final) if row.place == 1
-        )
-        return _honours([Holder(*player, wins[player]) for player in sorted(wins)], most)
+    def most_wins(self, most: int) -> Honours:
+        names, everyone = self._names(), sorted(self._cabinet.everyone().items())
+        wins = [Holder(id, names[id], each.medals[0]) for id, each in everyone if each.medals[0]]
+        return _honours(wins, most)
 
     def streaks_and_games(self, most: int) -> tuple[Honours, Honours]:
         """The longest streaks, and the most games finished."""
-        names = dict(self._db.execute("SELECT id, name FROM accounts"))
+        names = self._names()
         everyone = self._attendances.everyone().items()
         return (
             _honours([Holder(id, names[id], each.longest_streak) for id, each in everyone], most),
             _honours([Holder(id, names[id], each.games) for id, each in everyone], most),
         )
 
-
-def _medals(boards: Iterable[Leaderboard]) -> list[Standing]:
-    return [row for board in boards for row in board.medallists]
+    def _names(self) -> dict[int, str | None]:
+        return dict(self._db.execute("SELECT id, name FROM accounts"))
 
 
 def _result(day: str, day_counts: bool, **columns: Any) -> Result:

@@ -49,7 +49,7 @@ def other_checks(store: Store) -> list[Check]:
 
 
 def repair(store: Store, failed: list[Check]) -> list[str]:
-    """Gives what is still wrong. It also clears `attendance`, which rests on the games."""
+    """Gives what is still wrong. It also clears the summaries, which rest on the games."""
     problems = []
     for check in failed:
         with store.writing():
@@ -92,8 +92,9 @@ def _house(store: Store, day: str, repair: bool) -> str | None:
 
 
 def _summary(store: Store, repair: bool) -> str | None:
-    stale = not repair and store.attendances.is_stale()
-    return "attendance disagrees with the games" if stale else None
+    if not repair and store.attendances.is_stale():
+        return "attendance disagrees with the games"
+    return "trophies disagrees with the games" if not repair and store.cabinet.is_stale() else None
 
 
 def _row(store: Store, table: str, key: Any, due: Mapping[str, object], repair: bool) -> str | None:
