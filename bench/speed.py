@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from itertools import cycle, islice
 from pathlib import Path
@@ -41,6 +42,10 @@ PAGES = [
     "/play/averages/2025-06", "/play/tournament", "/play/feed", "/play/drills", "/play/leagues",
     "/play/leagues/1", "/puzzle", "/odds/10/20000", f"/practice/beat-{YESTERDAY}-7/hint",
     f"/leaderboard/{YESTERDAY}.csv", "/averages/2025-06.csv", f"/games/{YESTERDAY}/house",
+]  # fmt: skip
+OLD_PAGES = [
+    "/players/7", "/records", "/play", "/tournament", "/play/tournament", "/feed", "/atom.xml",
+    "/play/feed",
 ]  # fmt: skip
 
 
@@ -160,14 +165,35 @@ def pages(bench):
 
 
 def years(bench):
-    """The pages that show a month or twelve, after ten years of play and after one."""
+    """The dearest pages, after ten years of play and after one."""
     servers = [bench.farkle(50), bench.serve(decade(bench.cache))]
     players = [server.veteran() for server in servers]
-    heading("CPU ms at 50 a day", "One year", "Ten years", "Ratio")
-    for path in ("/play", "/tournament", "/play/tournament", "/feed", "/atom.xml", "/play/feed"):
-        one, ten = trials = [Trial(player.capsule, visits(player, path)) for player in players]
-        interleave(trials, batch=2)
-        row(f"`{path}`", ms(mean(one.cpu)), ms(mean(ten.cpu)), f"{ten.against(one):.2f}")
+    hello = bench.greeting(rival_commands(bench.folder, servers[0].data)["Jetforce hello, our key"])
+    heading("Hello worlds at 50 a day", "One year", "Ten years")
+    for path in OLD_PAGES:
+        trials = [Trial(player.capsule, visits(player, path)) for player in players]
+        interleave([hello, *trials], batch=2)
+        row(f"`{path}`", *(f"{trial.against(hello):.1f}" for trial in trials))
+
+
+def burst(bench):
+    """One player's moves, each one checked, while another address sends 100 requests at once."""
+    heading("At ten years, 100 at once of", "Longest wait for a move, ms", "At the last release")
+    servers = [bench.serve(decade(bench.cache), code) for code in (None, release(bench.cache))]
+    for path in ("/players/7", "/records", "/tournament", f"/odds/10/{'1' * 950}"):
+        row(f"`{path[:20]}`", *(ms(max(waits_in_burst(server, path))) for server in servers))
+
+
+def waits_in_burst(server, path):
+    play, waits = moves(server, 600), []
+    crowd = Browser(server, server.recruit().identity, "127.0.0.2")
+    crowd.get(path)
+    with ThreadPoolExecutor(100) as pool:
+        requests = [pool.submit(crowd.get, path) for _ in range(100)]
+        while not all(request.done() for request in requests):
+            waits.append(timed(play))
+    assert {request.result().status for request in requests} == {20}
+    return waits
 
 
 def longest(bench):
@@ -254,7 +280,9 @@ class Bench(ExitStack):
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (cost, pages, years, longest, moderation, memory)}
+    parts = {
+        part.__name__: part for part in (cost, pages, years, burst, longest, moderation, memory)
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; default all")
     parser.add_argument("--cache", type=Path, default=Path("bench/.data"))

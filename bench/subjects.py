@@ -4,6 +4,7 @@ import os
 import random
 import shutil
 import socket
+import sqlite3
 import subprocess
 import sys
 import time
@@ -105,13 +106,13 @@ def decade(cache):
     path = release(cache) / "ten-years-of-50.db"
     if not path.exists():
         draft = shutil.copyfile(dataset(cache, 50), path.with_suffix(".draft"))
-        with closing(Store(draft)) as store, store.writing():
-            store.db.execute(
+        with closing(sqlite3.connect(draft)) as db, db:  # a Store would migrate it
+            db.execute(
                 """INSERT INTO daily_games (player_id, day, score, round, finished, luck, decisions)
                 SELECT player_id, date(day, (-365 * value) || ' days'), score, round, finished,
                     luck, decisions FROM daily_games, json_each('[1, 2, 3, 4, 5, 6, 7, 8, 9]')"""
             )
-            store.db.execute("UPDATE accounts SET joined = (SELECT min(day) FROM daily_games)")
+            db.execute("UPDATE accounts SET joined = (SELECT min(day) FROM daily_games)")
         draft.rename(path)
     return path
 
