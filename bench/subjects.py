@@ -165,7 +165,7 @@ class Farkle(Played, Live):
             for day in days_from(max(first, TODAY - 30 * DAY), TODAY - DAY):
                 daily = store.games.offered(player.id, day)
                 game = play_out(daily.game, daily.roller, 0.2, chance)
-                store.games.record(daily, game, Marks(11_000, 9_000))
+                store.games.record(daily, game, Marks(11_000, 10_000, 9_000))
             store.attendances.forget()
 
     def veteran(self):

@@ -481,3 +481,37 @@ def erasing(db: Database) -> None:
 def trophies(db: Database) -> None:
     columns = {"player_id": int, "gold": int, "silver": int, "bronze": int, "titles": str}
     db.table("trophies").create(columns, pk="player_id")
+
+
+@migrations()
+def mistakes(db: Database) -> None:
+    """The figure is stored under its own name. `gambled` and `sharpness` now follow from it."""
+    _run(
+        db,
+        """
+        ALTER TABLE daily_games RENAME COLUMN gambled TO mistakes
+
+        UPDATE daily_games SET mistakes = mistakes + decisions WHERE decisions IS NOT NULL
+
+        ALTER TABLE daily_games ADD COLUMN gambled INTEGER AS (coalesce(mistakes - decisions, 0))
+
+        DROP VIEW counted_games
+
+        CREATE VIEW counted_games AS
+        SELECT player_id, day, score, round, finished, luck, decisions,
+            decisions + gambled AS sharpness,
+            day NOT IN (SELECT day FROM days WHERE void) AS day_counts,
+            (SELECT name FROM accounts WHERE id = player_id) AS name,
+            CASE WHEN finished THEN mistakes END AS mistakes
+        FROM daily_games
+        WHERE NOT void AND player_id NOT IN (SELECT id FROM accounts WHERE banned)
+
+        DROP VIEW games
+
+        CREATE VIEW games AS
+        SELECT player_id, day, score, round, finished, banned OR void AS hidden, luck, decisions,
+            (SELECT streak FROM streaks WHERE player_id = id AND day = daily_games.day) AS streak,
+            draw, gambled, void
+        FROM daily_games JOIN accounts ON id = player_id
+        """,
+    )

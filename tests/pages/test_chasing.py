@@ -1,14 +1,15 @@
 """Odds, sound gambles, beating the winner, puzzles and drills."""
 
 import re
-from datetime import date, timedelta
+from datetime import timedelta
+from itertools import product
 
 import pytest
 
 from capsule.rules.coach.average import coach_for
+from capsule.rules.coach.chase import Chase, Need
 from capsule.rules.coach.goals import Marks
-from capsule.rules.coach.puzzles import daily_puzzle
-from capsule.rules.days import days_from
+from capsule.rules.game import Roll
 from capsule.rules.moves import BANK
 from capsule.rules.scoring import FARKLE
 
@@ -34,14 +35,14 @@ def test_odds(local):
     assert all(f"Disallow: {path}\n" in local.get("/robots.txt") for path in ("/odds", "/players/"))
 
 
-@pytest.mark.parametrize(("marks", "sound"), [(Marks(11_000, 0), True), (Marks(9500, 0), False)])
+@pytest.mark.parametrize(("marks", "sound"), [(Marks(10_200), True), (Marks(9000), False)])
 def test_a_gamble_is_sound_only_when_it_is_needed(local, marks, sound):
     ada, bob = local.player("Ada"), local.player("Bob")
     local.script(ada, TODAY, [*NINE_HAULS, "234"], ["bank"] * 9 + ["111"], marks)
     local.script(bob, TODAY, ["111234"] * 9 + ["123455"], ["bank"] * 10, marks)
     local.score(local.player("Cy"), TODAY, 9)
     page = local.get(f"/games/{TODAY}/1")
-    assert ("1 1 1 and rolled three dice (played to win)" in page) == sound
+    assert ("rolled three dice (much better for 1st place than the usual move)" in page) == sound
     assert ("Rolling on too long" in page) != sound
     assert ("Mistakes 0\n" in local.get(f"/games/{TODAY}/1.txt")) == sound
     assert ("* 2026-12: 0\n" in local.get("/players/1")) == sound
@@ -51,10 +52,12 @@ def test_a_gamble_is_sound_only_when_it_is_needed(local, marks, sound):
     assert ("No drills" in ada.get("/play/drills")) == sound
 
 
-@pytest.mark.parametrize("marks", [Marks(40_000, third=11_000), Marks(40_000, 0, second=11_000)])
-def test_a_gamble_for_second_or_third_place_is_sound_too(local, marks):
+@pytest.mark.parametrize(
+    ("marks", "place"), [(Marks(40_000, 30_000, 10_200), "3rd"), (Marks(40_000, 10_200), "2nd")]
+)
+def test_a_gamble_for_second_or_third_place_is_sound_too(local, marks, place):
     local.script(local.player("Ada"), TODAY, [*NINE_HAULS, "234"], ["bank"] * 9 + ["111"], marks)
-    assert "(played to win)" in local.get(f"/games/{TODAY}/1")
+    assert f"(much better for {place} place" in local.get(f"/games/{TODAY}/1")
 
 
 def test_each_move_keeps_the_rivals_scores_of_its_moment(local):
@@ -90,13 +93,14 @@ def test_beating_yesterdays_winner(local, clock):
         assert "That was the best move" in page
 
 
-def test_the_puzzle_is_the_same_for_everyone_and_for_ever(local, clock):
+def test_the_puzzle_is_the_same_for_everyone_and_stays_at_its_address(local, clock):
     page = local.get("/puzzle")
     assert local.newcomer().get("/puzzle").bare == page.text
     answers = [local.get(url).text for url, _ in page.links if f"/puzzle/{TODAY}/" in url]
     assert sum("Right!" in answer for answer in answers) == 1
     assert all(answer.count("\n* ") == len(answers) for answer in answers)
-    assert local.get("/puzzle/2026-12-26").status == local.get(f"/puzzle/{TODAY}/9").status == 51
+    assert local.get("/puzzle/2026-12-26").status == 51
+    assert local.get(f"/puzzle/{TODAY}/222333").text == page.text
     clock.tick(timedelta(days=400))
     assert local.get(f"/puzzle/{TODAY}").text == page.text != local.get("/puzzle").text
 
@@ -113,13 +117,22 @@ def test_drills_ask_my_costliest_positions_but_none_from_a_game_in_play(local):
     assert ada.get(answer.link("Next drill")).dice == "122334"
 
 
-def test_drills_are_different_problems(local):
+def test_drills_are_different_problems_and_at_most_two_share_an_answer(local):
     ada = local.player("Ada")
-    rolls = ["122334", "123346", "122334", "223345", "144566"]
-    local.script(ada, "2026-12-24", rolls, ["bank"] * 5)
+    rolls = ["122334", "123346", "223345", "144566", "113466", "111234", "22334"]
+    local.script(ada, "2026-12-24", rolls, ["bank"] * 5 + ["1"])
     pages = [ada.get(f"/play/drills/{number}") for number in (1, 2, 3)]
     assert "Drill 1 of 3" in pages[0]
-    assert sorted(page.dice for page in pages) == ["122334", "144566", "223345"]
+    assert [page.dice for page in pages] == ["111234", "223345", "122334"]
+
+
+def test_a_move_that_threw_a_match_is_drilled_with_its_target(local):
+    ada = local.player("Ada")
+    local.script(ada, TODAY, ["111234"] * 8 + ["223346", "234555"], ["bank"] * 9)
+    page = ada.get("/play/drills")
+    assert "You need 650 in this, the last round, to beat the house." in page
+    assert "Not quite" in ada.get(page.link("Bank"))
+    assert "Right!" in ada.get(page.link("Keep 5 5 5"))
 
 
 @pytest.mark.parametrize(
@@ -133,7 +146,7 @@ def test_drills_are_different_problems(local):
         (
             ["222333", "133455", "22334"],
             ["222333", "1"],
-            "Not quite\nBest is to bank 2,700. Count what you leave behind: the 100 passed up here",
+            "Not quite\nBest is to bank 2,700. Keeping 1 leaves 100 behind, and rolling five",
         ),
     ],
 )
@@ -144,18 +157,28 @@ def test_an_answer_gives_a_reason_before_its_figures(local, rolls, moves, answer
     assert answer in ada.get(ada.get("/play/drills").link("Keep 1,"))
 
 
-def test_an_answer_that_is_nearly_as_good_is_told_so(local, clock):
-    clock.move_to("2027-02-01 12:00")
-    local.get("/")
-    close = 0
-    for day in days_from(date(2027, 1, 1), date(2027, 1, 30)):
-        puzzle = daily_puzzle(day)
-        best, second = puzzle.options[:2]
-        is_close = best.worth - second.worth < (0.03 if puzzle.need else 30)
-        page = local.get(f"/puzzle/{day}/{second.move}")
-        assert ("## Nearly as good" in page, "## Not quite" in page) == (is_close, not is_close)
-        close += is_close
-    assert 0 < close < 30
+def test_an_answer_that_is_nearly_as_good_is_told_so(local):
+    ada = local.player("Ada")
+    local.script(ada, TODAY, ["111234"] * 7 + ["223346"] * 2 + ["245666"], ["bank"] * 8)
+    page = ada.get("/play/drills")
+    assert "Nearly as good" in ada.get(page.link("Keep 5 6 6 6,"))
+
+
+def test_the_strategy_pages_last_round_is_the_solvers(local):
+    text = local.get("/strategy").text.partition("## The last round")[2]
+    assert "If banking beats it, bank. If banking falls short, roll on" in text
+    needs = [Need(1, points) for points in (50, 300, 350, 700, 1000, 2500, 9000)]
+    chase = Chase(needs)
+    for need, dice, stake in product(needs, FARKLE.best_keeps, (0, 250, 2000)):
+        if FARKLE.best_keeps[dice]:
+            roll = Roll(10, 1, stake, dice)
+            assert (chase.options(need, roll)[0].move == BANK) == (roll.bankable >= need.points)
+    examples = re.findall(r"\* ([\d ]+), needing ([\d,]+): keep ([\d ]+) and .* of (\d+%)", text)
+    assert len(examples) == 3
+    for dice, points, kept, chance in examples:
+        roll, need = Roll(10, 1, 0, dice.replace(" ", "")), Need(1, int(points.replace(",", "")))
+        move, worth = chase.options(need, roll)[0]
+        assert (" ".join(move.kept), f"{worth:.0%}") == (kept, chance)
 
 
 def test_following_the_strategy_page_banks_exactly_when_the_solver_does(local):

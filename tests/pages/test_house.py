@@ -67,7 +67,9 @@ def test_a_lone_player_is_told_how_the_match_went(local, clock, hauls, last, far
 def test_a_gamble_to_beat_it_is_sound(local):
     rolls = ["223346"] + ["111234"] * 7 + ["223346", "111234", "234"]
     local.script(local.player("Ada"), TODAY, rolls, ["bank"] * 7 + ["111"])
-    assert "(played to win)" in local.get(f"/games/{TODAY}/1")
+    assert "(much better for beating the house than the usual move)" in local.get(
+        f"/games/{TODAY}/1"
+    )
 
 
 def test_a_new_secret_gives_it_a_new_game(local, clock, farkle):
@@ -114,7 +116,10 @@ def test_a_tie_is_listed_below_it_and_a_win_above(local):
 def test_rolling_on_is_sound_when_banking_would_only_tie_with_it(local):
     rolls = ["111234"] * 8 + ["223346", "234666", "234"]
     local.script(local.player("Ada"), TODAY, rolls, ["bank"] * 8 + ["666"])
-    assert "6 6 6 and rolled three dice (played to win)" in local.get(f"/games/{TODAY}/1")
+    assert (
+        "6 6 6 and rolled three dice (much better for beating the house than the usual move)"
+        in local.get(f"/games/{TODAY}/1")
+    )
 
 
 @pytest.mark.parametrize("name", ["House", "the house", "The_House", "THE H0USE", "TheHouse"])

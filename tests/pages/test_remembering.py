@@ -116,7 +116,7 @@ def test_averages_count_final_days_and_abandoned_games(local, clock):
     [
         (["111234"] * 10, ["bank"] * 10, "Sharp play, charmed dice.", "🔥" * 10),
         (["122334"], ["1"], "Sharp play, cruel dice.", "💥" * 10),
-        (["122334"] * 4, ["bank"] * 4, "Carefree play, cruel dice.", "🎲" * 4 + "💥" * 6),
+        (["122334"] * 4, ["bank"] * 4, "Shaky play, cruel dice.", "🎲" * 4 + "💥" * 6),
     ],
 )
 def test_the_verdict_the_streak_and_the_share_text(local, rolls, moves, verdict, signs):

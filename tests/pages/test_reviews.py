@@ -37,7 +37,7 @@ def test_a_costly_choice_in_plain_words_and_the_days_mentions(local):
     local.script(ada, TODAY, ["111234", "22334"], ["1"])
     local.script(bob, TODAY, ["111234"] * 10, ["bank"] * 10)
     page = local.get(f"/games/{TODAY}/1")
-    assert "* 1 1 1 2 3 4: kept 1 and rolled five dice (cost 596)" in page
+    assert "* 1 1 1 2 3 4: kept 1 and rolled five dice (banking 1,000 was better by 596)" in page
     assert not re.search("Sharpest|Cruellest|Kindest", local.get("/leaderboard").text)
     local.script(local.player("Cy"), TODAY, ["122334"] * 10, ["bank"] * 10)
     board = local.get("/leaderboard")
@@ -63,9 +63,17 @@ def test_practice_needs_nobody_and_stores_nothing(local):
         hint = re.search(r"Hint: (keep[ \d]+\d|bank)", visitor.get(page.link("Hint")).text)[1]
         page = visitor.get(page.link(hint.capitalize() + ("" if hint == "bank" else ",")))
         assert "That was the best move" in page
-    assert summary(page)["Decisions"] == 0
+    assert "played with no mistakes" in page
     assert local.store.db.conn.total_changes == before
     assert visitor.get("/practice").links != visitor.get("/practice").links
+
+
+def test_a_fresh_practice_game_has_a_house_of_its_own(local):
+    pages = [local.get(f"/practice/00000000000{seed}") for seed in "0012"]
+    houses = [re.search(r"The house has ([\d,]+)\. You need", page.text)[1] for page in pages]
+    assert houses[0] == houses[1] and len(set(houses)) == 3 and pages[0].dice == "113666"
+    over = local.get("/practice/000000000000" + ".bank" * 9 + "/bank")
+    assert re.search(rf"You (beat|lost to) the house \({houses[0]}\)", over.text)
 
 
 def test_a_typed_keep_in_practice(local):
@@ -190,7 +198,7 @@ def test_an_average_is_rounded_the_same_way_on_every_page(local):
     ada = local.player("Ada")
     for day, score in enumerate([3450, 3500, 3500, 3480], 1):
         local.score(ada, f"2026-12-0{day}", 1)
-        query = "UPDATE daily_games SET score = ?, decisions = ? WHERE day = ?"
+        query = "UPDATE daily_games SET score = ?, mistakes = ? WHERE day = ?"
         local.store.db.execute(query, [score, -day, f"2026-12-0{day}"])
     for page in map(local.get, ("/players/1", "/averages")):
         assert "3,483" in page and "−3" in page

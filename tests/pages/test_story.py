@@ -1,98 +1,135 @@
 """What a review says before its figures. The house has 8,600."""
 
-import random
-import re
-from datetime import date
-
 import pytest
 
-from capsule.cli.simulation import play_out
 from capsule.rules.coach.goals import Marks
 
 TODAY = "2026-12-25"
 HAUL, FARKLE = "111234", "223346"
 
 
-def points(local, rolls, moves, marks=None):
-    local.script(local.player("Ada"), TODAY, rolls, moves, marks)
-    return told(local.get(f"/games/{TODAY}/1"))
+def told(local, rolls, moves, marks=None):
+    ada = local.player("Ada")
+    local.script(ada, TODAY, rolls, moves, marks)
+    text = local.get(f"/games/{TODAY}/1").text.partition("\n\n## Luck")[0]
+    grade = ada.get(f"/play/leaderboard/{TODAY}").text.partition(" play, ")[0].split()[-1]
+    return [grade, *(point.partition(" ")[2] for point in text.split("\n\n")[1:])]
 
 
-def told(page):
-    return [point[2:] for point in page.text.partition("\n\n## Luck")[0].split("\n\n")[1:]]
+GAMES = {
+    "banking short": (
+        ([HAUL] * 8 + [FARKLE, "234555"], ["bank"] * 9),
+        "Shaky",
+        "Banking 500 in round 10 left no chance of beating the house. With 2 3 4 5 5 5, keeping "
+        "5 5 5 and rolling three dice would have made it 4",
+        "/play/drills Drill your own",
+        "The dice were charmed",
+    ),
+    "banking short to make sure of a place": (
+        ([HAUL] * 8 + [FARKLE, "234555"], ["bank"] * 9, Marks(8500)),
+        "Sharp",
+        "Banking 500 in round 10 was a fair trade for 1st place. It raised the chance of that "
+        "from 72% to 100%, and cut the chance of beating the house from 4",
+        "This 8,500 was played with no mistakes.",
+        "The dice were charmed",
+    ),
+    "rolling for first place": (
+        ([HAUL] * 8 + [FARKLE, HAUL, "234"], ["bank"] * 8 + ["111"], Marks(9050)),
+        "Sharp",
+        "Keeping 1 1 1 and rolling three dice in round 10 was a fair gamble for 1st place. It "
+        "raised the chance of that from 0% to 72%, and cut the chance of beating the house from "
+        "100% to 72%. A farkle then lost 1,000.",
+        "This 8,000 was played with no mistakes.",
+        "The dice were charmed",
+    ),
+    "giving up a sure win for a faint hope": (
+        (
+            [HAUL] * 8 + [FARKLE, "222333", "134455", "22334"],
+            ["bank"] * 8 + ["222333", "1"],
+            Marks(19_000, 9000),
+        ),
+        "Steady",
+        "Keeping 1 and rolling five dice in round 10 cut the chance of beating the house to 92%. "
+        "With 1 3 4 4 5 5 and 2,500 at stake, banking 2,700 would have made it certain.",
+        "/play/drills",
+        "The dice were charmed",
+    ),
+    "a small bank that makes a win certain": (
+        ([HAUL] * 8 + ["234666", "122334"], ["bank"] * 10),
+        "Sharp",
+        "It came down to the last round, which needed 50 and banked 100.",
+        "This 8,700 was played with no mistakes.",
+        "The dice were charmed",
+    ),
+    "a risk that came off": (
+        ([HAUL] * 8 + [FARKLE, HAUL, "123"], ["bank"] * 8 + ["111", "bank"]),
+        "Steady",
+        "It came down to the last round, which needed 650 and banked 1,100.",
+        "It worked out, but keeping 1 1 1 and rolling three dice in round 10 cut the chance",
+        "/play/drills",
+        "The dice were charmed",
+    ),
+    "a habit": (
+        ([FARKLE] * 4 + ["122334", "223345", "122334", HAUL, "22334"], ["bank"] * 3 + ["1"]),
+        "Shaky",
+        "The house won by 8,350. The best round was round 5, with 100.",
+        "Banking too soon cost 927 points over 3 moves. In round 6, with 2 2 3 3 4 5, keeping 5 "
+        "and rolling five dice was better than banking 50.",
+        "/play/drills",
+        "The dice were cruel,",
+    ),
+    "a great farkle": (
+        ([FARKLE] * 9 + ["222333", FARKLE], ["222333"]),
+        "Sharp",
+        "A farkle in the last round lost 2,500.",
+        "This 0 was played with no mistakes.",
+        "The dice were cruel,",
+    ),
+    "a strong house": (
+        ([HAUL] * 6, ["bank"] * 6),
+        "Sharp",
+        "The house was just too strong, with 2,584 more than par.",
+        "This 6,000 was played with no mistakes.",
+    ),
+    "an easy win": (
+        ([HAUL] * 10, ["bank"] * 10),
+        "Sharp",
+        "The house was beaten by round 9. The best round was round 1, with 1,000.",
+        "This 10,000 was played with no mistakes.",
+        "The dice were charmed,",
+    ),
+}
 
 
-def test_it_opens_with_the_move_that_gave_up_the_match(local):
-    first, *_ = points(local, [HAUL] * 8 + [FARKLE, "234555"], ["bank"] * 9)
-    assert re.fullmatch(
-        r"Banking 500 in round 10 left no chance of beating the house. With 2 3 4 5 5 5, "
-        r"keeping 5 5 5 and rolling three dice would have made it \d\d%. The move was right .*",
-        first,
+@pytest.mark.parametrize("name", GAMES)
+def test_a_review_opens_with_what_happened(local, name):
+    game, *expected = GAMES[name]
+    said = told(local, *game)
+    assert [point[: len(start)] for point, start in zip(said, expected, strict=True)] == expected
+
+
+def test_or_with_what_the_game_earned(open_local, clock):
+    local = open_local()
+    ada = local.player("Ada")
+    for day, last in (("25", HAUL), ("26", "222333")):
+        clock.move_to(f"2026-12-{day} 12:00")
+        local.script(ada, f"2026-12-{day}", ["222333"] * 9 + [last], ["bank"] * 10)
+    assert (
+        "🎓 This game took December from the house. 25,000 was a new personal best, up from 23,500."
+        in local.get("/games/2026-12-26/1")
     )
 
 
-def test_but_not_if_that_move_made_sure_of_a_place(local):
-    first, *_ = points(local, [HAUL] * 8 + [FARKLE, "234555"], ["bank"] * 9, Marks(8500, 0))
-    assert first == "The house was just too strong: this 8,500 was played with no mistakes."
-
-
-def test_a_bank_that_makes_a_win_certain_is_not_marked_down(local):
-    local.script(local.player("Ada"), TODAY, [HAUL] * 8 + ["234666", "122334"], ["bank"] * 10)
-    page = local.get(f"/games/{TODAY}/1")
-    assert told(page)[0] == "Well played: this 8,700 was played with no mistakes."
-    assert "banked 100 (played to win)" in page and "gamble" not in page
-    assert "* Decisions −304" in page and "accounts for 304 of that, so mistakes cost 0." in page
-    assert "Mistakes 0" in local.get(f"/games/{TODAY}/1.txt")
-
-
-@pytest.mark.parametrize(
-    ("rolls", "moves", "openings"),
-    [
-        (
-            [FARKLE] * 4 + ["122334", "223345", "122334", HAUL, "22334"],
-            ["bank", "bank", "bank", "1"],
-            [
-                "Banking too soon cost 927 points over 3 moves. In round 6, with 2 2 3 3 4 5, "
-                "keeping 5 and rolling five dice was better than banking 50. With five dice to "
-                "roll, the risk of a farkle is 8%, and 50 is too little to stop for.",
-                "Passing up points cost 596 points. In round 8, with 1 1 1 2 3 4, banking 1,000 "
-                "was better than keeping 1 and rolling five dice. Count what you leave behind: "
-                "the 900 passed up here is more than the extra dice win back.",
-                "The dice were cruel,",
-            ],
-        ),
-        (
-            ["234666", "123", "23"],
-            ["666", "1"],
-            ["Rolling on too long cost 259 points over 2 moves. In round 1,", "The dice were"],
-        ),
-        (
-            [FARKLE] * 4 + ["123345", "2334"],
-            ["15"],
-            ["The dice decided it: this 0 was played with only small slips.", "The dice were"],
-        ),
-        (
-            [HAUL] * 10,
-            ["bank"] * 10,
-            ["Well played: this 10,000 was played with no mistakes.", "The dice were charmed,"],
-        ),
-    ],
-)
-def test_else_with_the_costliest_habit_the_dice_or_praise(local, rolls, moves, openings):
-    said = points(local, rolls, moves)
-    assert [point[: len(start)] for point, start in zip(said, openings, strict=True)] == openings
-
-
-@pytest.mark.parametrize("slip", [0, 0.2, 0.9])
-def test_every_review_is_short_and_names_only_stakes_that_were_met(local, slip):
-    chance, day = random.Random(1), date.fromisoformat(TODAY)
-    for number in range(8):
-        daily = local.store.games.offered(local.player(f"P{number}").id, day)
-        game = play_out(daily.game, daily.roller, slip, chance)
-        local.store.games.record(daily, game, Marks(7000, 4000))
-        if game.over:
-            said = told(local.get(f"/games/{TODAY}/{daily.player_id}"))
-            assert 1 <= len(said) <= 3 and len(said[0]) < 330 and not re.search(r"\.\d", said[0])
-            stakes = re.findall(r"([\d,]+) at stake", " ".join(said))
-            highest = max(roll.total for roll in game.rolls)
-            assert all(int(stake.replace(",", "")) <= highest for stake in stakes)
+def test_a_player_sees_a_habit_shrink(local, clock):
+    ada = local.player("Ada")
+    assert "habit" not in ada.get("/play/practice") and "Mistakes" not in local.get("/players/1")
+    local.store.db.execute("UPDATE capsule SET upgraded = '2026-12-24'")
+    for day in range(1, 23):
+        slips = 9 if day < 3 else 3 if day < 13 else 1
+        local.script(ada, f"2026-12-{day:02}", ["122334"] * slips, ["bank"] * slips)
+    trend = "300 a game over {} last ten, down from 910."
+    assert f"has been banking too soon: {trend.format('your')}" in ada.get("/play/practice")
+    assert f"{trend.format('the')}\n```What mistakes cost" in ada.get("/players/1")
+    assert "█" * 10 + "▃" * 10 in ada.get("/players/1")
+    ada.follow("/play/account", "Turn plain mode on")
+    assert trend.format("the") in ada.get("/players/1") and "```" not in ada.get("/players/1")

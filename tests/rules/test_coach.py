@@ -54,7 +54,7 @@ def test_its_play_averages_what_it_predicts():
         scores.append(game.score)
     assert mean(scores) == pytest.approx(10 * COACH.round_par, abs=3 * stdev(scores) / 4000**0.5)
     assert stdev(scores) == pytest.approx(1950, rel=0.05)
-    assert review(game).summary.decisions == 0
+    assert review(game).decisions == 0
 
 
 @given(st.binary(max_size=8), st.lists(st.integers(0, 30), max_size=40), st.booleans())
@@ -66,17 +66,19 @@ def test_par_luck_and_decisions_add_up_to_the_score(secret, choices, finish):
             moves = [BANK, *(Move(keep.dice) for keep in FARKLE.keeps[game.roll.dice])]
             game = game.after(moves[choice % len(moves)], roller)
     reviewed = review(game)
-    assert reviewed.par + reviewed.luck + reviewed.decisions == pytest.approx(game.score, abs=1e-6)
+    luck, cost = (
+        sum(getattr(each, part) for each in reviewed.verdicts) for part in ("luck", "cost")
+    )
+    assert 10 * COACH.round_par + luck - cost == pytest.approx(game.score, abs=1e-6)
     assert all(verdict.cost >= 0 for verdict in reviewed.verdicts)
-    par, luck, decisions, score = reviewed.summary
-    assert (par, par + luck + decisions) == (6016, score)
+    assert (reviewed.par, reviewed.decisions) == (6016, -round(cost))
     assert abs(luck - reviewed.luck) <= 1
 
 
 def test_a_bad_choice_is_named_with_the_better_one():
     roller = scripted("111234", "22334")
     game = Game.opening(roller).after(Move("1"), roller)
-    (lapse,) = review(game).lapses()
-    (mistake,) = lapse.mistakes
-    assert mistake.best == BANK
+    (lapse,) = review(game).lapses
+    (mistake,) = lapse.verdicts
+    assert mistake.other == BANK
     assert mistake.cost == pytest.approx(1000 - COACH.rolling(5, 100))

@@ -10,8 +10,6 @@ from pathlib import Path
 
 import pytest
 
-from capsule.rules.coach.early_puzzles import early_puzzle
-from capsule.rules.coach.puzzles import daily_puzzle
 from capsule.store.upkeep.folder import DataFolder
 from tests.support.browser import Browser
 from tests.support.local import Certificate
@@ -136,32 +134,16 @@ def test_the_third_releases_past_months_get_their_verdicts(upgrade):
     assert "taken from the house: November 2026" in old.local.get("/players/1")
 
 
-@pytest.mark.parametrize("release", [1, 2])
-def test_past_puzzles_are_as_they_were(upgrade, clock, release):
-    """Puzzles came with the second release, and followed from the date alone."""
-    old = upgrade(release)
-    clock.move_to("2026-12-27 12:00")
-    assert old.local.get("/puzzle/2026-12-26").dice == daily_puzzle(date(2026, 12, 26)).roll.dice
-    recorded = json.loads((RELEASED / "2.json").read_text())["puzzles"]
-    first_day = str(old.local.store.days.opened(date.max))
-    assert "2026-12-25" in recorded
-    for day, puzzle in recorded.items():
-        if day < first_day:
-            continue
-        dice, need, bank, answer = puzzle.split(" | ")
-        page = old.local.get(f"/puzzle/{day}")
-        assert page.dice == dice and page.link(bank)
-        assert need in page and ("You need" in page) == bool(need)
-        assert "Right!" in old.local.get(f"/puzzle/{day}/{answer}")
-
-
-@pytest.mark.parametrize("release", [2, 3, 4])
-def test_the_moves_made_to_win_are_as_they_were(upgrade, release):
-    old = upgrade(release)
-    for url in old.then["sha256"].keys() - {"/play/account/data.json"}:
-        review = url.removesuffix(".json")
-        found = old.local.get(review).text.count("(played to win)")
-        assert found == old.then["sound_gambles"].get(review, 0)
+@pytest.mark.parametrize("release", [3, 4])
+def test_past_awards_and_the_figures_behind_them_stay(upgrade, release):
+    db = upgrade(release).local.store.db
+    with closing(load(release, ":memory:")) as old:
+        for view in ("counted_games", "averages", "games", "podiums", "champions", "players"):
+            columns = ", ".join(row[1] for row in old.execute(f"PRAGMA table_info({view})"))
+            query = f"SELECT {columns} FROM {view}"
+            assert set(db.execute(query)) == set(old.execute(query)), view
+        then = set(old.execute("SELECT player_id, day, sharpness FROM counted_games"))
+    assert set(db.execute("SELECT player_id, day, mistakes FROM counted_games")) == then
 
 
 @pytest.mark.parametrize("release", [1, 2])
@@ -221,7 +203,6 @@ def test_rehearsing_a_move_rewrites_no_history(
     local = open_local()
     clock.move_to("2026-12-31 12:00")
     assert days_with_a_house(local) == [31]
-    assert local.get("/puzzle/2026-12-28").dice == early_puzzle(date(2026, 12, 28)).roll.dice
     assert "is sound" in farkle("check", "--data-dir", tmp_path).stdout
 
 

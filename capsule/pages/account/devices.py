@@ -38,7 +38,9 @@ def should_offer_recovery(visit: Visit, player: Player) -> bool:
         not player.declined_recovery
         and not store.codes.has_recovery_code(player.id)
         and len(store.devices.of(player.id)) == 1
-        and bool(store.games.last_day(player.id, today) or store.games.outcome(player.id, today))
+        and bool(
+            store.games.last_day(player.id, today) or store.games.has_finished(player.id, today)
+        )
     )
 
 

@@ -4,11 +4,12 @@ from jetforce import Response
 
 from capsule.pages.kit.paging import Paging
 from capsule.pages.kit.visit import NotFound, Visit
+from capsule.rules.coach import progress
 from capsule.rules.days import DAY, Month
 from capsule.rules.standings.house import Record
 
 _GAMES_A_PAGE = 20
-_QUALITY_SPAN = 150 * DAY
+_MISTAKES_SPAN = 150 * DAY
 _TOP = 5
 
 
@@ -20,6 +21,7 @@ def player(visit: Visit, player_id: int, page: int = 1) -> Response:
     career = records.career(player_id)
     paging = Paging.of(page, career.games, _GAMES_A_PAGE)
     contests = visit.store.contests.since(shown, visit.first_day, moment)
+    costs = records.latest_mistakes(player_id, progress.GAMES)
     return visit.page(
         "boards/player.gmi",
         player=shown,
@@ -32,7 +34,11 @@ def player(visit: Visit, player_id: int, page: int = 1) -> Response:
         xarkle=visit.store.rooms.results(player_id),
         paging=paging,
         history=records.history(player_id, moment.today, paging.rows, paging.skip),
-        quality=records.sharpness_by_month(player_id, Month.of(moment.today - _QUALITY_SPAN).first),
+        costs=costs,
+        trend=costs and progress.Trend.of(costs),
+        by_month=records.mistakes_by_month(
+            player_id, Month.of(moment.today - _MISTAKES_SPAN).first
+        ),
     )
 
 

@@ -40,4 +40,5 @@ def _answer(visit: Visit, rounds: int, points: int) -> Response:
         (dice, number(chase.bank_from(need, dice)), number(coach.bank_from(dice)))
         for dice in range(1, ALL_DICE + 1)
     ]
-    return visit.page("coach/odds.gmi", need=need, asked=points, banking=banking)
+    chances = {"for_it": need.chance, "on_average": need.chance_on_average}
+    return visit.page("coach/odds.gmi", need=need, asked=points, banking=banking, **chances)

@@ -13,15 +13,17 @@ from capsule.pages.kit import templates
 from capsule.pages.kit.moves import attempt
 from capsule.pages.kit.visit import NotFound, Visit
 from capsule.rules import dice
-from capsule.rules.coach import gambles
-from capsule.rules.coach.average import coach_for
-from capsule.rules.coach.chase import STEP, Chase, Need
-from capsule.rules.coach.review import judge, review
-from capsule.rules.coach.story import Comparison, Story
-from capsule.rules.game import Game, Roll, Roller
+from capsule.rules.coach import progress
+from capsule.rules.coach.chase import STEP, Need
+from capsule.rules.coach.goals import Target, goal
+from capsule.rules.coach.puzzles import Puzzle
+from capsule.rules.coach.review import last_verdict, review
+from capsule.rules.coach.story import Story
+from capsule.rules.game import Game, Roller
 from capsule.rules.moves import Move
 from capsule.rules.refusal import Refusal
-from capsule.rules.scoring import FARKLE
+from capsule.rules.standings import house
+from capsule.rules.standings.house import Match
 from capsule.rules.standings.leaderboard import Standing
 
 _SEED_BYTES = 6
@@ -37,7 +39,10 @@ def menu(visit: Visit) -> Response:
     board = visit.store.leaderboards.of(yesterday)
     others = (row for row in board.leaders if row.player_id != player.id)
     best = visit.moment.is_final(yesterday) and next(others, None)
-    return visit.page("coach/menu.gmi", best=best, opposed=board.opposed)
+    games = visit.store.games
+    finished = [each for each in games.latest(player.id, progress.GAMES) if each.game.over]
+    habit = progress.costliest_habit(list(map(games.review, finished)))
+    return visit.page("coach/menu.gmi", best=best, opposed=board.opposed, habit=habit)
 
 
 def start(visit: Visit) -> Response:
@@ -58,36 +63,38 @@ def carry_on(visit: Visit, state: str, move: str = "") -> Response:
         if isinstance(outcome, Response):
             return outcome
         game = outcome or game
-    target = original.score + STEP if original and seed.startswith(_TO_BEAT) else 0
-    need, last_need = (_need(game, roll, target) for roll in (game.roll, game.last_decided))
-    chase = Chase(filter(None, (need, last_need)))
-    last: object = game.last_decided and judge(game.last_decided)
-    if game.last_decided and last_need:
-        last = Comparison.of(game.last_decided, last_need, chase)
-    shown = {"game": game, "last": last, "original": original, "seed": seed}
+    to_beat = _to_beat(seed, original)
+    shown = {"game": game, "original": original, "seed": seed, "to_beat": to_beat}
     if game.over:
-        reviewed = review(game)
-        cases = list(gambles.cases(reviewed, {}, target - STEP if target else None))
+        reviewed = review(game, to_beat)
         return visit.page(
             "coach/practice_over.gmi",
+            last=last_verdict(game, to_beat),
+            match=None if to_beat is None else Match(game.score, to_beat),
             review=reviewed,
-            story=Story.of(reviewed, cases, is_a_match=bool(target)),
+            story=Story.of(reviewed),
             to_play=game_awaits(visit),
             **shown,
         )
-    hint = None
-    if move == _HINT:
-        average = coach_for(FARKLE).options(game.roll.dice, game.roll.stake)
-        hint = chase.options(need, game.roll) if need else average
+    need = None if to_beat is None else Need.at(game.roll, game.score, to_beat + STEP)
+    need = need if need and need.is_open else None
     played = [str(roll.move) for roll in game.rolls if roll.move is not None]
-    link = "/practice/" + ".".join([seed, *played])
-    return visit.bare_page("coach/practice.gmi", link=link, hint=hint, need=need, **shown)
+    return visit.bare_page(
+        "coach/practice.gmi",
+        link="/practice/" + ".".join([seed, *played]),
+        hint=move == _HINT and Puzzle.of(game.roll, need).options,
+        last=move != _HINT and last_verdict(game, to_beat),
+        need=need,
+        goal=not original and to_beat is not None and goal(game, Target("house", to_beat)),
+        **shown,
+    )
 
 
-def _need(game: Game, roll: Roll | None, target: int) -> Need | None:
-    """What was still needed at a roll. It is None if the target was met, or is too far off."""
-    need = roll and Need.at(roll, sum(game.scorecard[: roll.round - 1]), target)
-    return need if need and need.points > 0 and need.solvable else None
+def _to_beat(seed: str, original: Standing | None) -> int | None:
+    if original:
+        return original.score if seed.startswith(_TO_BEAT) else None
+    # The player has the dice of player 0 here, so the house needs a secret of its own.
+    return house.game(f"house:{seed}".encode()).score
 
 
 def _dice(visit: Visit, seed: str) -> tuple[Roller, Standing | None]:

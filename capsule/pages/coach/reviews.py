@@ -8,10 +8,10 @@ from jetforce import Response, Status
 from capsule.pages.kit.formats import game_record, json_file
 from capsule.pages.kit.templates import say
 from capsule.pages.kit.visit import PLAIN_TEXT, NotFound, Visit
-from capsule.rules.coach import gambles
 from capsule.rules.coach.review import review
 from capsule.rules.coach.story import Story
 from capsule.rules.standings import house
+from capsule.rules.standings.contest import Contest
 from capsule.store.daily.games import DailyGame
 
 
@@ -37,9 +37,21 @@ def game_review(visit: Visit, day: date, player_id: int) -> Response:
     daily = counted_game(visit, day, player_id)
     if not daily.is_closed(visit.moment):
         return visit.page("coach/in_play.gmi", **_result(visit, daily))
-    reviewed, result = review(daily.game), _result(visit, daily)
-    story = Story.of(reviewed, visit.store.games.cases(daily, reviewed), bool(result["match"]))
-    return visit.page("coach/review.gmi", review=reviewed, story=story, **result)
+    store, reviewed = visit.store, visit.store.games.review(daily)
+    return visit.page(
+        "coach/review.gmi",
+        review=reviewed,
+        story=Story.of(reviewed),
+        took_month=_contest(visit, daily).taken_on == day,
+        old_best=store.records.beaten_best(player_id, day, daily.game.score),
+        **_result(visit, daily),
+    )
+
+
+def _contest(visit: Visit, daily: DailyGame) -> Contest:
+    player = visit.store.players.numbered(daily.player_id)
+    assert player is not None
+    return visit.store.contests.after(player, daily.day, visit.moment)
 
 
 def as_json(visit: Visit, day: date, player_id: int) -> Response:
@@ -51,12 +63,10 @@ def to_share(visit: Visit, day: date, player_id: int) -> Response:
     daily = counted_game(visit, day, player_id)
     if not daily.is_closed(visit.moment):
         raise NotFound
-    player, reviewed = visit.store.players.numbered(player_id), review(daily.game)
-    to_win = gambles.played_to_win(visit.store.games.cases(daily, reviewed))
     text = visit.render(
         "coach/share.txt",
-        contest=player and visit.store.contests.after(player, day, visit.moment),
-        outcome=gambles.outcome(reviewed, to_win),
+        contest=_contest(visit, daily),
+        review=visit.store.games.review(daily),
         streak=daily.game.over and visit.store.attendances.of(player_id, day).streak,
         **_result(visit, daily),
     )

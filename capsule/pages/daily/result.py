@@ -21,7 +21,6 @@ def result(visit: Visit, day: date) -> Response:
         return leaderboard(visit, day)
     board = store.leaderboards.of(day)
     closed, first_game = daily.is_closed(moment), store.records.is_first_game(player.id, day)
-    best = None if first_game else store.records.career(player.id, before=day).best
     may_say = daily.game.over and day in moment.open_days and not visit.settings.no_remarks
     return visit.page(
         "daily/result.gmi",
@@ -31,10 +30,10 @@ def result(visit: Visit, day: date) -> Response:
         contest=closed and store.house.plays_on(day) and store.contests.after(player, day, moment),
         has_medal=board.standing(player.id) in board.medallists,
         to_play=game_awaits(visit),
-        outcome=store.games.outcome(player.id, day),
+        review=daily.game.over and store.games.review(daily),
         streak=store.attendances.of(player.id, day).streak,
         first_game=daily.game.over and first_game,
-        old_best=best if closed and best is not None and daily.game.score > best else None,
+        old_best=store.records.beaten_best(player.id, day, daily.game.score) if closed else None,
         offer_recovery=should_offer_recovery(visit, player),
         leagues=places(visit, player.id, day),
         say=may_say and token_to(visit, player, "say", day),

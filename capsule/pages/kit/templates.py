@@ -8,8 +8,6 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
 
 from capsule.pages.kit import art
-from capsule.rules.coach.average import coach_for
-from capsule.rules.coach.habits import habit
 from capsule.rules.game import ROUNDS
 from capsule.rules.refusal import Refusal
 from capsule.rules.scoring import FARKLE, XARKLE
@@ -46,8 +44,6 @@ def environment() -> Environment:
         FARKLE=FARKLE,
         XARKLE=XARKLE,
         PODIUM_POINTS=PODIUM_POINTS,
-        habit=habit,
-        bank_from=lambda dice: coach_for(FARKLE).bank_from(dice),
         xarkle_cards=cards,
         xarkle_rules=table,
     )

@@ -43,6 +43,11 @@ class Need(NamedTuple):
         return self.points <= FURTHEST
 
     @property
+    def is_open(self) -> bool:
+        """Whether there is still something to get, and not too much to solve."""
+        return self.points > 0 and self.solvable
+
+    @property
     def chance(self) -> float:
         """The chance from the start of the round, for someone who plays for it."""
         return self._looked_up(way=0)
@@ -81,10 +86,6 @@ class Chase:
             return banking(need, roll.bankable)
         keep = self._table.keep(roll.dice, move.kept)
         return self.rolling(need, roll.stake + keep.points, keep.to_roll)
-
-    def gain(self, need: Need, roll: Roll, other: Move) -> float:
-        """How much better the chance was after the move that was made than after `other`."""
-        return self.worth(need, roll, roll.move) - self.worth(need, roll, other)
 
     def options(self, need: Need, roll: Roll) -> list[Option]:
         """The moves worth considering, likeliest first. The average coach breaks ties."""

@@ -10,9 +10,9 @@ from capsule.rules.game import Game
 class Marks(NamedTuple):
     """Rivals' scores on the podium. 0 where there is no such rival yet, or none was recorded."""
 
-    first: int
-    third: int
+    first: int = 0
     second: int = 0
+    third: int = 0
 
 
 class Rival(NamedTuple):
@@ -21,8 +21,7 @@ class Rival(NamedTuple):
 
 
 def marks(rivals: Sequence[Rival]) -> Marks:
-    first, second, third = [*(rival.score for rival in rivals), 0, 0, 0][:3]
-    return Marks(first, third, second)
+    return Marks(*(rival.score for rival in rivals[:3]))
 
 
 class Target(NamedTuple):

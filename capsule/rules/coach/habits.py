@@ -7,13 +7,16 @@ from capsule.rules.game import Roll
 from capsule.rules.moves import BANK, Move
 from capsule.rules.scoring import FARKLE
 
-Habit = Literal["banked_early", "pressed_on", "kept_too_much", "kept_too_little", "left"]
+Habit = Literal["banked_early", "pressed_on", "kept_too_much", "kept_too_little", "threw", "left"]
 
 
-def habit(roll: Roll, made: Move | None, best: Move) -> Habit:
-    """What is wrong with the move that was `made`, which is None if the player left the game."""
+def habit(roll: Roll, best: Move, threw: bool = False) -> Habit:
+    """What is wrong with the move that was made. If it `threw` the match, that comes first."""
+    made = roll.move
     if made is None:
         return "left"
+    if threw:
+        return "threw"
     if made == BANK:
         return "banked_early"
     if best != BANK:

@@ -1,5 +1,7 @@
-"""One position to decide, with its answer and the reasons for it."""
+"""One position to decide, with its answer and the reason for it."""
 
+from collections import Counter
+from collections.abc import Iterable
 from datetime import date
 from functools import cache
 from importlib.resources import files
@@ -7,12 +9,24 @@ from typing import Literal, NamedTuple
 
 from capsule.rules.coach.average import Option, coach_for
 from capsule.rules.coach.chase import Chase, Need
-from capsule.rules.game import ROUNDS, Roll
+from capsule.rules.coach.reasons import Reason, reason
+from capsule.rules.coach.verdicts import Verdict
+from capsule.rules.game import Roll
 from capsule.rules.moves import Move
 from capsule.rules.scoring import FARKLE
 
-_CLOSE_POINTS = 30
-_CLOSE_CHANCE = 0.03
+# Nobody could be expected to judge a smaller difference.
+CLEAR_POINTS = 30
+CLEAR_CHANCE = 0.03
+_DRILLS = 5
+_MOST_WITH_ONE_ANSWER = 2
+
+
+class Answer(NamedTuple):
+    move: Move
+    grade: Literal["best", "close", "wrong"]
+    worse: Move  # this answer, or the tempting one if this one is best
+    reason: Reason  # why the best move is better than that
 
 
 class Puzzle(NamedTuple):
@@ -21,48 +35,32 @@ class Puzzle(NamedTuple):
     options: list[Option]  # best first
     tempting: Move
 
+    @classmethod
+    def of(cls, roll: Roll, need: Need | None = None, chase: Chase | None = None) -> "Puzzle":
+        """What tempts is the move that was made there, or else the best other one on average."""
+        options = by_average = coach_for(FARKLE).options(roll.dice, roll.stake)
+        if need:
+            options = (chase or Chase([need])).options(need, roll)
+        others = [move for move, _ in by_average if move != options[0].move]
+        return cls(roll, need, options, next((m for m in others if m == roll.move), others[0]))
+
     @property
     def best(self) -> Move:
         return self.options[0].move
 
-    @property
-    def cost(self) -> float:
-        """What the tempting move gives up."""
-        return self.options[0].worth - dict(self.options)[self.tempting]
+    def is_clear_of(self, move: Move) -> bool:
+        lead = self.options[0].worth - dict(self.options)[move]
+        return lead >= (CLEAR_CHANCE if self.need else CLEAR_POINTS)
 
-    def grade(self, move: Move) -> Literal["best", "close", "wrong"]:
-        """An answer is close if nobody could be expected to judge the difference."""
-        cost = self.options[0].worth - dict(self.options)[move]
-        close = _CLOSE_CHANCE if self.need else _CLOSE_POINTS
-        return "best" if cost < 1e-9 else "close" if cost < close else "wrong"
-
-    def contrast(self, answer: Move) -> tuple[Move, Move]:
-        """The best move and a worse one, which is the tempting move if the answer was right."""
-        return (answer, self.tempting) if self.grade(answer) == "best" else (self.best, answer)
-
-
-def by_average(roll: Roll) -> list[Option]:
-    return coach_for(FARKLE).options(roll.dice, roll.stake)
-
-
-def for_the_average(roll: Roll) -> Puzzle:
-    options = by_average(roll)
-    return Puzzle(roll, None, options, tempting=options[1].move)
-
-
-def for_a_target(roll: Roll, need: Need, chase: Chase) -> Puzzle:
-    """The tempting move is the one with the best average."""
-    roll = roll._replace(round=ROUNDS - need.rounds + 1)
-    return Puzzle(roll, need, chase.options(need, roll), tempting=by_average(roll)[0].move)
-
-
-def drill(played: Roll) -> Puzzle:
-    """A position that someone got wrong, to be asked again."""
-    assert played.move is not None
-    puzzle = for_the_average(played)
-    # A keep that was typed may be none of those that a puzzle offers.
-    offered = played.move in dict(puzzle.options)
-    return puzzle._replace(tempting=played.move) if offered else puzzle
+    def answer(self, text: str) -> Answer | None:
+        move = next((move for move, _ in self.options if str(move) == text), None)
+        if move is None:
+            return None
+        worse = self.tempting if move == self.best else move
+        why = reason(self.roll, self.need, self.best, worse)
+        if move == self.best:
+            return Answer(move, "best", worse, why)
+        return Answer(move, "wrong" if self.is_clear_of(move) else "close", worse, why)
 
 
 def problem(roll: Roll) -> tuple[object, ...]:
@@ -70,14 +68,31 @@ def problem(roll: Roll) -> tuple[object, ...]:
     return roll.stake, FARKLE.best_keeps[roll.dice]
 
 
+def drills(verdicts: Iterable[tuple[date, Verdict]]) -> list[tuple[date, Verdict]]:
+    """The costliest mistakes that make fair questions, each a different one."""
+    chosen: dict[object, tuple[date, Verdict]] = {}
+    answers = Counter[int]()
+    for day, verdict in sorted(verdicts, key=lambda each: -each[1].mistake):
+        roll, better = verdict.roll, verdict.other
+        # A slip is asked for the average, so its better move must be the best one for that.
+        is_clear = verdict.kind == "threw" or verdict.mistake == verdict.cost >= CLEAR_POINTS
+        if better is None or roll.move is None or not is_clear or problem(roll) in chosen:
+            continue
+        answer = min(len(better.kept), 2)  # to bank, to keep one die, or to keep several
+        answers[answer] += 1
+        if answers[answer] <= _MOST_WITH_ONE_ANSWER:
+            chosen[problem(roll)] = day, verdict
+    return list(chosen.values())[:_DRILLS]
+
+
+def drill(verdict: Verdict) -> Puzzle:
+    """A move that threw a match is asked again with its target."""
+    return Puzzle.of(verdict.roll, verdict.need if verdict.kind == "threw" else None)
+
+
 def daily_puzzle(day: date) -> Puzzle:
-    """Links to puzzles are shared, so the book must never change. A test pins it."""
     dice, stake, *target = _book()[day.toordinal() % len(_book())].split()
-    roll = Roll(1, 1, int(stake), dice)
-    if not target:
-        return for_the_average(roll)
-    need = Need(*map(int, target))
-    return for_a_target(roll, need, Chase([need]))
+    return Puzzle.of(Roll(1, 1, int(stake), dice), Need(*map(int, target)) if target else None)
 
 
 @cache

@@ -1,120 +1,105 @@
-"""A game's score, split exactly into par, luck and decisions."""
+"""A game's verdicts, and its score split exactly into par, luck and decisions."""
 
 from bisect import bisect
 from collections import defaultdict
-from collections.abc import Container
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import lru_cache
+from itertools import chain, repeat
+from typing import Literal, NamedTuple
 
 from capsule.rules.coach.average import coach_for
-from capsule.rules.coach.habits import Habit, habit
+from capsule.rules.coach.chase import STEP, Need
+from capsule.rules.coach.goals import Marks
+from capsule.rules.coach.habits import Habit
+from capsule.rules.coach.verdicts import HOUSE, TRIFLE, Goals, Verdict, judge
 from capsule.rules.game import ROUNDS, Game, Roll
-from capsule.rules.moves import Move
 from capsule.rules.scoring import FARKLE
 
-# Mistakes that cost fewer points than this in a game are not worth a word.
-TRIFLE = 150
-_A_SWING = 600
-
-
-class Verdict(NamedTuple):
-    """What one roll was worth against the average roll, and what the choice on it gave up."""
-
-    roll: Roll
-    luck: float
-    best: Move | None
-    cost: float
-
-    @property
-    def is_mistake(self) -> bool:
-        return round(self.cost) > 0
+_SHAKY = 600
+# Each grade of the dice holds about a fifth of games.
+_DICE_GRADES = ("cruel", "cold", "fair", "kind", "charmed")
+_LUCK_BETWEEN_GRADES = (-1600, -600, 400, 1600)
 
 
 class Lapse(NamedTuple):
     """The mistakes of a game that share a habit."""
 
     habit: Habit
-    mistakes: list[Verdict]  # worst first
+    verdicts: list[Verdict]  # worst first
 
     @property
     def cost(self) -> int:
-        return round(sum(each.cost for each in self.mistakes))
-
-
-class Summary(NamedTuple):
-    par: int
-    luck: int
-    decisions: int
-    score: int
+        return round(sum(each.mistake for each in self.verdicts))
 
 
 @dataclass(frozen=True)
 class Review:
-    par: float
+    """Its figures are whole numbers that add up: luck absorbs the rounding."""
+
+    game: Game
     verdicts: tuple[Verdict, ...]
-    score: int
+    house: int | None  # the score to beat, if the game was a match
 
     @property
-    def luck(self) -> float:
-        return sum(verdict.luck for verdict in self.verdicts)
+    def par(self) -> int:
+        return round(ROUNDS * coach_for(FARKLE).round_par)
 
     @property
-    def decisions(self) -> float:
-        return -sum(verdict.cost for verdict in self.verdicts)
+    def decisions(self) -> int:
+        return -round(sum(verdict.cost for verdict in self.verdicts))
 
     @property
-    def summary(self) -> Summary:
-        """Whole numbers that still add up: luck absorbs the rounding, so best play shows 0."""
-        par, decisions = round(self.par), round(self.decisions)
-        return Summary(par, self.score - par - decisions, decisions, self.score)
+    def luck(self) -> int:
+        return self.game.score - self.par - self.decisions
 
-    def lapses(self, excused: Container[Roll] = ()) -> list[Lapse]:
-        """The game's bad habits, costliest first. Moves on `excused` rolls are left out."""
+    @property
+    def mistakes(self) -> int:
+        """The figure that players are rated by. Like `decisions`, it is zero or negative."""
+        return -round(sum(verdict.mistake for verdict in self.verdicts))
+
+    @property
+    def play_grade(self) -> Literal["sharp", "steady", "shaky"]:
+        if -self.mistakes < TRIFLE:
+            return "sharp"
+        return "steady" if -self.mistakes <= _SHAKY else "shaky"
+
+    @property
+    def dice_grade(self) -> str:
+        return _DICE_GRADES[bisect(_LUCK_BETWEEN_GRADES, self.luck)]
+
+    @property
+    def lapses(self) -> list[Lapse]:
+        """The game's bad habits, costliest first."""
         found: dict[Habit, list[Verdict]] = defaultdict(list)
-        for each in sorted(self.verdicts, key=lambda verdict: -verdict.cost):
-            if each.best is not None and each.is_mistake and each.roll not in excused:
-                found[habit(each.roll, each.roll.move, each.best)].append(each)
+        for each in sorted(self.verdicts, key=lambda verdict: -verdict.mistake):
+            if each.habit:
+                found[each.habit].append(each)
         return sorted((Lapse(*each) for each in found.items()), key=lambda lapse: -lapse.cost)
 
-    @property
-    def telling_roll(self) -> Roll | None:
-        """The best roll of a lucky game, or the worst of an unlucky one, if it stood out."""
-        verdict = max(self.verdicts, key=lambda each: each.luck * self.luck)
-        return verdict.roll if abs(verdict.luck) >= _A_SWING else None
+
+# A game's last move, result, review and shared text come in a row, and so do a player's drills.
+@lru_cache(maxsize=256)
+def review(
+    game: Game, house: int | None = None, marks: tuple[Marks, ...] = (), is_a_match: bool = True
+) -> Review:
+    """Review a game that will get no more moves. `marks` go with its rolls, in order."""
+    verdicts = judge(list(_with_goals(game, house, marks)), is_a_match)
+    return Review(game, tuple(verdicts), house if is_a_match else None)
 
 
-class Outcome(NamedTuple):
-    """A game, graded. `sharpness` is its decisions, leaving out the moves made to win."""
-
-    luck: int
-    sharpness: int
-
-    @property
-    def play_grade(self) -> int:
-        """The grade of the play, from 0 for the worst to 2 for the best."""
-        return bisect((-600, -TRIFLE), self.sharpness)
-
-    @property
-    def dice_grade(self) -> int:
-        """The grade of the dice, from 0 for the worst to 4. Each holds about a fifth of games."""
-        return bisect((-1600, -600, 400, 1600), self.luck)
+def last_verdict(game: Game, house: int | None) -> Verdict | None:
+    """The verdict on the latest move of a game, which is the one that its review will give."""
+    last = [each for each in _with_goals(game, house, ()) if each[0] == game.last_decided]
+    return next(iter(judge(last)), None)
 
 
-def judge(roll: Roll) -> Verdict:
-    coach = coach_for(FARKLE)
-    expected = coach.rolling(len(roll.dice), roll.stake)
-    if roll.outcome == "farkle":
-        return Verdict(roll, -expected, None, 0.0)
-    best = coach.options(roll.dice, roll.stake)[0]
-    if roll.move is None:
-        # Walking away is a choice too: it gives up this round and all those to come.
-        cost = best.worth + (ROUNDS - roll.round) * coach.round_par
-    else:
-        cost = best.worth - coach.worth(roll.dice, roll.stake, roll.move)
-    return Verdict(roll, best.worth - expected, best.move, cost)
-
-
-def review(game: Game) -> Review:
-    """Review a game that will get no more moves."""
-    verdicts = tuple(map(judge, game.rolls))
-    return Review(ROUNDS * coach_for(FARKLE).round_par, verdicts, game.score)
+def _with_goals(
+    game: Game, house: int | None, marks: tuple[Marks, ...]
+) -> Iterator[tuple[Roll, Goals]]:
+    banked = 0
+    for roll, rivals in zip(game.rolls, chain(marks, repeat(Marks())), strict=False):
+        totals = dict(enumerate(rivals, 1)) | ({} if house is None else {HOUSE: house + STEP})
+        needs = {goal: Need.at(roll, banked, total) for goal, total in totals.items()}
+        yield roll, {goal: need for goal, need in needs.items() if need.is_open}
+        banked += roll.banked

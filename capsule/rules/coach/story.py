@@ -1,77 +1,89 @@
 """What is worth saying about a game, in the order in which a friend would say it."""
 
-from typing import NamedTuple
+from itertools import accumulate
+from typing import Literal, NamedTuple
 
-from capsule.rules.coach import gambles
-from capsule.rules.coach.chase import Chase, Need
-from capsule.rules.coach.gambles import Case
-from capsule.rules.coach.review import TRIFLE, Lapse, Outcome, Review, Verdict
+from capsule.rules.coach.chase import STEP
+from capsule.rules.coach.review import Lapse, Review
+from capsule.rules.coach.verdicts import TRIFLE, Verdict
 from capsule.rules.game import Roll
-from capsule.rules.moves import Move
 
-_MUCH_FOR_A_PLACE = 0.05
-_POINTS_ABOUT_MOVES = 2
+# This is about a round's worth. A roll or a score that is so far from average stands out.
+_A_SWING = 600
 
-
-class Comparison(NamedTuple):
-    """The chance of a total after the move that was made, and after the best one."""
-
-    roll: Roll
-    chance: float
-    best: Move
-    best_chance: float
-
-    @classmethod
-    def of(cls, roll: Roll, need: Need, chase: Chase) -> "Comparison":
-        return cls(roll, chase.worth(need, roll, roll.move), *chase.options(need, roll)[0])
-
-    @property
-    def cost(self) -> float:
-        return self.best_chance - self.chance
-
-    @property
-    def is_mistake(self) -> bool:
-        """Chances are told in whole percents, so a smaller cost might not show."""
-        return self.cost >= 0.01
-
-    @property
-    def gave_up_much(self) -> bool:
-        """Ten points of chance are much. So are five, if they were a third of all there was."""
-        return self.cost >= min(0.1, max(0.05, self.best_chance / 3))
+Opening = Literal[
+    "turning_move", "left", "last_round", "fatal_farkle", "farkle", "mistakes", "dice",
+    "too_strong", "outscored", "passed", "rounds", "blank",
+]  # fmt: skip
 
 
 class Story(NamedTuple):
-    turning_move: Comparison | None
-    lapses: list[tuple[Lapse, Verdict]]  # each with the mistake that shows it best
-    to_win: list[Roll]  # those on which the move was made to win
-    outcome: Outcome
+    opening: Opening
+    roll: Roll  # the one that the opening tells of, or else the bank of the best round
+    figure: int  # what else the opening tells: a cost, a need, a margin or a round
+    turning_move: Verdict | None
+    play: Literal["habit", "small_slips", "faultless"] | None
+    lapse: Lapse | None
+    tells_dice: bool
+    telling_roll: Roll | None
+
+    @property
+    def has_lessons(self) -> bool:
+        turn = self.turning_move
+        return bool(self.lapse or (turn and turn.habit == "threw"))
 
     @classmethod
-    def of(cls, review: Review, cases: list[Case], is_a_match: bool) -> "Story":
-        sound = gambles.played_to_win(cases)
-        to_win = [case.verdict.roll for case in sound]
-        turn = _turning_move([case for case in cases if case not in sound]) if is_a_match else None
-        lapses = []
-        for lapse in review.lapses(excused=to_win):
-            untold = [each for each in lapse.mistakes if not turn or each.roll != turn.roll]
-            if untold and lapse.cost >= TRIFLE:
-                lapses.append((lapse, untold[0]))
-        most = _POINTS_ABOUT_MOVES - bool(turn)
-        return cls(turn, lapses[:most], to_win, gambles.outcome(review, sound))
+    def of(cls, review: Review) -> "Story":
+        swings = [each for each in review.verdicts if each.kind in ("threw", "gamble")]
+        turn = min(swings, key=lambda each: each.house.gain if each.house else 0, default=None)
+        opening, roll, figure = _opening(review, turn)
+        told = {turn and turn.habit, "left"}
+        lapses = [lapse for lapse in review.lapses if lapse.habit not in told]
+        lapse = lapses[0] if sum(each.cost for each in lapses) >= TRIFLE else None
+        play: Literal["habit", "small_slips", "faultless"] | None = "habit" if lapse else None
+        if review.play_grade == "sharp" and not lapse:
+            play = "small_slips" if review.mistakes else "faultless"
+        crowded = bool(turn and opening != "turning_move" and play)
+        tells_dice = review.dice_grade != "fair" and opening != "dice" and not crowded
+        luckiest = max(review.verdicts, key=lambda each: each.luck * review.luck)
+        stands_out = abs(luckiest.luck) >= _A_SWING and luckiest.roll != roll
+        telling_roll = luckiest.roll if stands_out else None
+        return cls(opening, roll, figure, turn, play, lapse, tells_dice, telling_roll)
 
 
-def _turning_move(cases: list[Case]) -> Comparison | None:
-    """The move that gave up the most chance of beating the house.
+def _opening(review: Review, turn: Verdict | None) -> tuple[Opening, Roll, int]:
+    game, house = review.game, review.house
+    won = house is not None and game.score > house
+    if turn and not won:
+        round_ended = [roll for roll in game.rolls if roll.round == turn.roll.round][-1]
+        return "turning_move", round_ended, 0
+    if not game.over:
+        return "left", game.roll, round(review.verdicts[-1].cost)
+    if house is not None and won and (before := game.score - game.roll.banked) <= house:
+        return "last_round", game.roll, house + STEP - before
+    farkles = [roll for roll in game.rolls if roll.outcome == "farkle"]
+    worst = max(
+        farkles, key=lambda roll: (roll.is_haul and roll == game.roll, roll.stake), default=None
+    )
+    if worst and house is not None and not won and game.score + worst.stake > house:
+        return "fatal_farkle", worst, 0
+    if worst and worst.is_haul and (worst == game.roll or not won):
+        return "farkle", worst, 0
+    best = max(game.rolls, key=lambda roll: roll.banked)
+    if not game.score:
+        return "blank", best, 0
+    if house is None or house == game.score:
+        return "rounds", best, 0
+    if won:
+        return "passed", best, 1 + sum(total <= house for total in accumulate(game.scorecard))
+    return _why_lost(review, house), best, house - game.score
 
-    A move is passed over if it gained much chance of a podium place in return.
-    """
-    cases = [case for case in cases if case.verdict.best is not None]
-    chase = Chase(need for case in cases for need in case.for_the_house + case.for_places)
-    costly = []
-    for case in cases:
-        for need in case.for_the_house:
-            move = Comparison.of(case.verdict.roll, need, chase)
-            gains = [chase.gain(place, move.roll, move.best) for place in case.for_places]
-            if move.gave_up_much and max(gains, default=0) < _MUCH_FOR_A_PLACE:
-                costly.append(move)
-    return max(costly, key=lambda move: move.cost, default=None)
+
+def _why_lost(review: Review, house: int) -> Opening:
+    """Only sharp play may blame the dice or the house, and only if its slips made no difference."""
+    margin, is_sharp = house - review.game.score, review.play_grade == "sharp"
+    if -review.mistakes > margin:
+        return "outscored" if is_sharp else "mistakes"
+    if is_sharp and -review.luck > margin:
+        return "dice"
+    return "too_strong" if is_sharp and house >= review.par + _A_SWING else "outscored"

@@ -16,8 +16,8 @@ class Average(NamedTuple):
     games: int
     finished: int
     average: int
-    decisions: int | None  # None with no finished game, as is `sharpness`
-    sharpness: int | None
+    decisions: int | None  # None with no finished game, as is `mistakes`
+    mistakes: int | None
     place: int | None = None  # None while still qualifying
 
 
@@ -34,4 +34,4 @@ def sharpest(rows: Iterable[Average]) -> Average | None:
     regulars = [row for row in rows if row.finished >= GAMES_TO_QUALIFY]
     if len(regulars) < FIELD_FOR_AWARDS:
         return None
-    return max(regulars, key=lambda row: (row.sharpness, row.average))
+    return max(regulars, key=lambda row: (row.mistakes, row.average))

@@ -4,9 +4,8 @@ from datetime import date
 from typing import NamedTuple
 
 from capsule.rules import dice
-from capsule.rules.coach import gambles
 from capsule.rules.coach.goals import Marks
-from capsule.rules.coach.review import Outcome, Review, review
+from capsule.rules.coach.review import Review, review
 from capsule.rules.days import Moment
 from capsule.rules.game import Game, Roll, Roller
 from capsule.store.daily.days import Days
@@ -74,18 +73,27 @@ class Games:
         day = self._db.value(query, [player_id, str(before)])
         return date.fromisoformat(day) if day else None
 
-    def cases(self, daily: DailyGame, reviewed: Review) -> list[gambles.Case]:
-        """Each roll of a game, with the scores that it was played against."""
-        query = """SELECT round, number, first_score, third_score, coalesce(second_score, 0)
-            FROM rolls WHERE player_id = ? AND day = ? AND first_score IS NOT NULL"""
-        rows = self._db.execute(query, [daily.player_id, str(daily.day)])
-        marks = {(round, number): Marks(*scores) for round, number, *scores in rows}
-        return list(gambles.cases(reviewed, marks, self._house.score(daily.day, daily.draw)))
+    def review(self, daily: DailyGame) -> Review:
+        """Each move is judged by the rivals' scores at the moment when it was made."""
+        query = """SELECT first_score, coalesce(second_score, 0), third_score
+            FROM rolls WHERE player_id = ? AND day = ? ORDER BY round, number"""
+        marks = [Marks()]
+        for scores in self._db.execute(query, [daily.player_id, str(daily.day)]):
+            marks.append(marks[-1] if scores[0] is None else Marks(*scores))
+        house, is_void = self._house.score(daily.day, daily.draw), self._days.is_void(daily.day)
+        return review(daily.game, house, tuple(marks[1:]), not is_void)
 
-    def outcome(self, player_id: int, day: date) -> Outcome | None:
-        query = """SELECT luck, sharpness FROM counted_games
-            WHERE player_id = ? AND day = ? AND finished"""
-        return self._db.row(Outcome, query, [player_id, str(day)])
+    def latest(self, player_id: int, most: int) -> list[DailyGame]:
+        """The player's latest games whose scores are settled and in their average, oldest first."""
+        query = """SELECT day FROM counted_games WHERE player_id = ? AND day_counts
+            AND (finished OR day <= (SELECT final_through FROM capsule))
+            ORDER BY day DESC LIMIT ?"""
+        days = reversed(self._db.column(query, [player_id, most]))
+        return [self.offered(player_id, date.fromisoformat(day)) for day in days]
+
+    def has_finished(self, player_id: int, day: date) -> bool:
+        query = "SELECT finished FROM counted_games WHERE player_id = ? AND day = ?"
+        return bool(self._db.value(query, [player_id, str(day)]))
 
     def record(self, daily: DailyGame, game: Game, marks: Marks | None = None) -> DailyGame:
         """Store `game`, which carries on from `daily` while rivals stand at `marks`."""
@@ -112,21 +120,20 @@ class Games:
             if is_new or game.over or game.roll.round != before.roll.round:
                 self._db.execute(
                     """UPDATE daily_games SET score = :score, round = :round, finished = :finished,
-                        luck = :luck, decisions = :decisions, gambled = :gambled
+                        luck = :luck, decisions = :decisions, mistakes = :mistakes
                     WHERE player_id = :player_id AND day = :day""",
-                    key | self.figures(daily),
+                    key | figures(game, self.review(daily) if game.over else None),
                 )
         return daily
 
-    def figures(self, daily: DailyGame) -> dict[str, int | None]:
-        """What a game's row should say, given its rolls."""
-        game = daily.game
-        progress = {"score": game.score, "round": game.roll.round, "finished": int(game.over)}
-        if not game.over:
-            return {**progress, "luck": None, "decisions": None, "gambled": 0}
-        reviewed = review(game)
-        luck, sharpness = gambles.outcome(
-            reviewed, gambles.played_to_win(self.cases(daily, reviewed))
-        )
-        decisions = reviewed.summary.decisions
-        return {**progress, "luck": luck, "decisions": decisions, "gambled": sharpness - decisions}
+
+def figures(game: Game, reviewed: Review | None) -> dict[str, int | None]:
+    """What a game's row says. Only a finished game has been reviewed."""
+    return {
+        "score": game.score,
+        "round": game.roll.round,
+        "finished": int(game.over),
+        "luck": reviewed.luck if reviewed else None,
+        "decisions": reviewed.decisions if reviewed else None,
+        "mistakes": reviewed.mistakes if reviewed else 0,
+    }

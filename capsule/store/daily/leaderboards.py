@@ -29,7 +29,7 @@ class Leaderboards:
         return self._db.select(Rival, source, [str(day), player_id])
 
     def sharpest(self, day: date) -> Mention | None:
-        return self._best(day, "sharpness", "sharpness DESC, score DESC")
+        return self._best(day, "mistakes", "mistakes DESC, score DESC")
 
     def wildest_luck(self, day: date) -> Mention | None:
         return self._best(day, "luck", "abs(luck) DESC")

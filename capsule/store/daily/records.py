@@ -26,9 +26,9 @@ class Result(NamedTuple):
     points: int
 
 
-class Quality(NamedTuple):
+class MonthsMistakes(NamedTuple):
     month: str
-    sharpness: int
+    mistakes: int
 
 
 class Holder(NamedTuple):
@@ -59,6 +59,11 @@ class Records:
         (career,) = self._db.rows(Career, query, [player_id, str(before)])
         return career
 
+    def beaten_best(self, player_id: int, day: date, score: int) -> int | None:
+        """The personal best that a day's score beat, if it did."""
+        best = None if self.is_first_game(player_id, day) else self.career(player_id, day).best
+        return best if best is not None and score > best else None
+
     def is_first_game(self, player_id: int, day: date) -> bool:
         """A game that was left unfinished does not count as an earlier one."""
         query = "SELECT 1 FROM counted_games WHERE player_id = ? AND day < ? AND finished LIMIT 1"
@@ -73,11 +78,17 @@ class Records:
             ORDER BY day DESC LIMIT ? OFFSET ?"""
         return self._db.rows(_result, query, [player_id, str(through), most, skip])
 
-    def sharpness_by_month(self, player_id: int, since: date) -> list[Quality]:
-        query = f"""SELECT substr(day, 1, 7) AS month, {average("sharpness")} AS sharpness
+    def mistakes_by_month(self, player_id: int, since: date) -> list[MonthsMistakes]:
+        query = f"""SELECT substr(day, 1, 7) AS month, {average("mistakes")} AS mistakes
             FROM counted_games WHERE player_id = ? AND day >= ? AND finished AND day_counts
             GROUP BY month"""
-        return self._db.rows(Quality, query, [player_id, str(since)])
+        return self._db.rows(MonthsMistakes, query, [player_id, str(since)])
+
+    def latest_mistakes(self, player_id: int, most: int) -> list[int]:
+        """The points that mistakes cost in each of a player's latest games, oldest first."""
+        query = """SELECT -mistakes FROM counted_games
+            WHERE player_id = ? AND finished AND day_counts ORDER BY day DESC LIMIT ?"""
+        return self._db.column(query, [player_id, most])[::-1]
 
     def high_scores(self, most: int) -> Honours:
         finished = "FROM counted_games WHERE finished"

@@ -64,7 +64,7 @@ class Tournaments:
         query = f"""SELECT player_id, name, count(*) AS games, sum(finished) AS finished,
                 {average("score")} AS average,
                 {average("decisions")} AS decisions,
-                {average("sharpness")} AS sharpness
+                {average("mistakes")} AS mistakes
             FROM counted_games WHERE player_id IN (SELECT id FROM accounts) AND day_counts
                 AND day BETWEEN ? AND min(?, (SELECT final_through FROM capsule))
             GROUP BY player_id"""

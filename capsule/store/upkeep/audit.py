@@ -5,8 +5,10 @@ from datetime import date
 from functools import partial
 from typing import Any
 
+from capsule.rules.coach.review import review
 from capsule.rules.replay import first_difference
 from capsule.rules.text.names import look, name_key
+from capsule.store.daily.games import figures
 from capsule.store.database import Database
 from capsule.store.store import Store
 from capsule.store.xarkle.rooms import seat_rows, table_row
@@ -64,7 +66,9 @@ def _game(store: Store, player_id: int, day: str, repair: bool) -> str | None:
         return f"game {day} of player {player_id}: it has no rolls"
     if difference := first_difference(daily.game.rolls, daily.roller):
         return f"game {day} of player {player_id}: {difference}"
-    return _row(store, "daily_games", (player_id, day), store.games.figures(daily), repair)
+    due = figures(daily.game, review(daily.game) if daily.game.over else None)
+    del due["mistakes"]  # it stays as it was judged at the time, since awards rest on it
+    return _row(store, "daily_games", (player_id, day), due, repair)
 
 
 def _name(store: Store, player_id: int, repair: bool) -> str | None:

@@ -106,7 +106,8 @@ class CarryOver:
         )
 
     def _copy(self, table: str, where: str, *values: object) -> None:
-        rows = self._replaced.db.table(table).rows_where(where, values)
+        stored = ", ".join(self._replaced.db.table(table).columns_dict)  # none that is generated
+        rows = self._replaced.db.table(table).rows_where(where, values, select=stored)
         self._restored.db.table(table).delete_where(where, values).insert_all(rows, replace=True)
 
 

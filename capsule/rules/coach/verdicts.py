@@ -1,0 +1,125 @@
+"""The one verdict on a move, which every page only words. docs/coach.md has the rule."""
+
+from collections.abc import Mapping, Sequence
+from typing import Literal, NamedTuple
+
+from capsule.rules.coach.average import coach_for
+from capsule.rules.coach.chase import Chase, Need, best_chance
+from capsule.rules.coach.habits import Habit, habit
+from capsule.rules.game import ROUNDS, Roll
+from capsule.rules.moves import Move
+from capsule.rules.scoring import FARKLE
+
+# Mistakes that cost fewer points than this in a game are not worth a word.
+TRIFLE = 150
+# A whole match is priced at about the amount by which two games' scores differ.
+_A_MATCH = 2000
+# Chances are told in whole percents, so a smaller difference might not show.
+_NOTICEABLE = 0.01
+_ROUNDING = 1e-12
+
+HOUSE = 0
+# What each goal still takes: beating the `HOUSE`, and reaching places 1 to 3.
+Goals = Mapping[int, Need]
+Kind = Literal["farkle", "best", "sound", "gamble", "slip", "threw"]
+
+
+class Odds(NamedTuple):
+    """The chance of a goal after the move that was made, and after another."""
+
+    goal: int
+    made: float
+    other: float
+
+    @property
+    def gain(self) -> float:
+        return self.made - self.other
+
+    @property
+    def differ_much(self) -> bool:
+        """Ten points of chance are much. So are five, if one of the moves settles the matter."""
+        return abs(self.gain) >= (0.05 if {self.made, self.other} & {0, 1} else 0.1)
+
+
+class Verdict(NamedTuple):
+    roll: Roll
+    kind: Kind
+    luck: float  # what the roll was worth, against the average roll
+    cost: float = 0  # what the move gave up on average, for whatever reason
+    mistake: float = 0  # the points that a slip or a thrown match is blamed for
+    other: Move | None = None  # the move that this one is measured against
+    need: Need | None = None  # what beating the house still took
+    house: Odds | None = None
+    earned: Odds | None = None  # a goal that the move did much for
+
+    @property
+    def habit(self) -> Habit | None:
+        if self.other is None or not self.mistake:
+            return None
+        return habit(self.roll, self.other, threw=self.kind == "threw")
+
+
+def judge(rolls: Sequence[tuple[Roll, Goals]], is_a_match: bool = True) -> list[Verdict]:
+    """Where the house gave no match, as on a void day, it can excuse a move but not condemn one."""
+    # Solving takes time, and places can only excuse. So they are tried only for a move at fault.
+    alone = [(roll, {HOUSE: goals[HOUSE]} if HOUSE in goals else {}) for roll, goals in rolls]
+    verdicts = _judge_all(alone, is_a_match)
+    doubtful = {
+        roll: {goal: need for goal, need in goals.items() if goal == HOUSE or _in_reach(need, roll)}
+        for (roll, goals), verdict in zip(rolls, verdicts, strict=True)
+        if verdict.mistake
+    }
+    again = [(roll, goals) for roll, goals in doubtful.items() if goals.keys() - {HOUSE}]
+    revised = {verdict.roll: verdict for verdict in _judge_all(again, is_a_match)}
+    return [revised.get(verdict.roll, verdict) for verdict in verdicts]
+
+
+def _in_reach(need: Need, roll: Roll) -> bool:
+    return best_chance(need, roll) >= _NOTICEABLE
+
+
+def _judge_all(rolls: Sequence[tuple[Roll, Goals]], is_a_match: bool) -> list[Verdict]:
+    chase = Chase(need for _, goals in rolls for need in goals.values())
+    return [_judge(roll, goals, chase, is_a_match) for roll, goals in rolls]
+
+
+def _judge(roll: Roll, goals: Goals, chase: Chase, is_a_match: bool) -> Verdict:
+    coach = coach_for(FARKLE)
+    expected = coach.rolling(len(roll.dice), roll.stake)
+    if roll.outcome == "farkle":
+        return Verdict(roll, "farkle", -expected)
+
+    def odds(goal: int, other: Move) -> Odds:
+        return Odds(goal, *(chase.worth(goals[goal], roll, move) for move in (roll.move, other)))
+
+    def best_served(other: Move) -> Odds:
+        """The goal for which the move that was made is furthest ahead of `other`."""
+        each = (odds(goal, other) for goal in goals)
+        return max(each, key=lambda odds: odds.gain, default=Odds(HOUSE, 0, 0))
+
+    options = coach.options(roll.dice, roll.stake)
+    # Walking away is a choice too: it gives up this round and all those to come.
+    worth = (
+        (roll.round - ROUNDS) * coach.round_par
+        if roll.move is None
+        else coach.worth(roll.dice, roll.stake, roll.move)
+    )
+    best, need = options[0], goals.get(HOUSE)
+    likeliest = chase.options(need, roll)[0].move if need else best.move
+    house = odds(HOUSE, likeliest) if need else None
+    cost = best.worth - worth
+    verdict = Verdict(roll, "sound", best.worth - expected, cost, 0, likeliest, need, house)
+
+    if house and is_a_match and house.differ_much:
+        # A place counts double, or a bank that makes sure of first place would be blamed.
+        if 2 * (place := best_served(likeliest)).gain >= -house.gain:
+            return verdict._replace(kind="gamble", earned=place)
+        return verdict._replace(kind="threw", mistake=max(cost, -house.gain * _A_MATCH, TRIFLE))
+    if house.gain > -_ROUNDING if house else not round(cost):
+        verdict = verdict._replace(kind="best")
+    else:
+        for move, its_worth in options:
+            if round(its_worth - worth) > 0 and best_served(move).gain < _NOTICEABLE:
+                return Verdict(roll, "slip", verdict.luck, cost, its_worth - worth, move)
+    served = best_served(best.move)
+    return verdict._replace(earned=served) if served.differ_much and served.gain > 0 else verdict
