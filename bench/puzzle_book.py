@@ -4,20 +4,18 @@ import random
 from collections import Counter, defaultdict
 
 from capsule.rules import dice
-from capsule.rules.coach import puzzles
 from capsule.rules.coach.chase import Chase, Need
-from capsule.rules.coach.habits import habit
+from capsule.rules.coach.puzzles import Puzzle, problem
 from capsule.rules.game import Game, Roll
 
-DAYS = 1000
-DAYS_BETWEEN_DICE = 45
-GAMES = 4000
+DAYS = 366
+DAYS_BETWEEN_DICE = 31
+GAMES = 6000
 HIGHEST_STAKE = 2500
 # The best move leads the next by enough to matter, but not by so much that it is obvious.
-LEAD_IN_POINTS = (15, 150)
-LEAD_IN_CHANCE = 0.01
-# The answer keeps no dice (it is to bank), one, or several. Dealing these out avoids long runs.
-ANSWERS = (0, 0, 0, 1, 1, 1, 2, 2)
+WIDEST_LEAD = 150
+# Dealing the kinds of answer out, twelve at a time, avoids long runs of one.
+ANSWERS = ["bank"] * 4 + ["one"] * 4 + ["several"] * 3 + ["fill"]
 NEEDS = [Need(rounds, points) for rounds in (1, 2, 3) for points in range(400, 4001, 100)]
 
 
@@ -30,38 +28,46 @@ def positions(chance):
         while not game.over:
             roll = game.roll
             found.add(Roll(1, 1, roll.stake, roll.dice))
-            game = game.after(puzzles.by_average(roll)[chance.random() < 0.3].move, roller)
+            game = game.after(Puzzle.of(roll).options[chance.random() < 0.3].move, roller)
     return sorted(roll for roll in found if roll.stake <= HIGHEST_STAKE)
 
 
+def kind(puzzle):
+    kept = puzzle.best.kept
+    return "fill" if kept == puzzle.roll.dice else ("bank", "one", "several")[min(len(kept), 2)]
+
+
+def is_clear(puzzle):
+    return puzzle.is_clear_of(puzzle.options[1].move)
+
+
 def for_the_average(rolls):
-    least, most = LEAD_IN_POINTS
-    for puzzle in map(puzzles.for_the_average, rolls):
+    for puzzle in filter(is_clear, map(Puzzle.of, rolls)):
+        best, second, *_ = puzzle.options
         # Banking a large fill tempts most people, though it is far from best.
-        large_fill = puzzle.best.kept == puzzle.roll.dice and puzzle.roll.bankable >= 1000
-        if least <= puzzle.cost <= most or large_fill:
+        large_fill = kind(puzzle) == "fill" and puzzle.roll.bankable >= 1000
+        if large_fill or best.worth - second.worth <= WIDEST_LEAD:
             yield puzzle
 
 
-def for_a_target(rolls, chance):
+def for_a_target(rolls):
+    """The target must change the answer, and the matter must not be all but settled."""
     chase = Chase(NEEDS)
     for roll in rolls:
-        for need in chance.sample(NEEDS, 12):
-            puzzle = puzzles.for_a_target(roll, need, chase)
-            best, second, *_ = puzzle.options
-            # It is no puzzle if the matter is all but settled, either way.
-            is_open = roll.bankable < need.points and 0.05 + puzzle.cost <= best.worth <= 0.9
-            if is_open and puzzle.cost and best.worth - second.worth >= LEAD_IN_CHANCE:
+        usual = Puzzle.of(roll).best
+        for puzzle in (Puzzle.of(roll, need, chase) for need in NEEDS):
+            is_open = roll.bankable < puzzle.need.points and 0.1 <= puzzle.options[0].worth <= 0.9
+            if is_open and puzzle.best != usual and is_clear(puzzle):
                 yield puzzle
 
 
 def shelves(found):
-    """By the kind of answer, and then by the mistake that tempts, the rounds and the dice."""
+    """By the kind of answer, and then by the rounds left and the number of dice."""
     shelved = defaultdict(lambda: defaultdict(list))
     for puzzle in found:
-        roll = puzzle.roll
-        topic = habit(roll, puzzle.tempting, puzzle.best), roll.round, len(roll.dice)
-        shelved[min(len(puzzle.best.kept), 2)][topic].append(puzzle)
+        shelved[kind(puzzle)][puzzle.need and puzzle.need.rounds, len(puzzle.roll.dice)].append(
+            puzzle
+        )
     return shelved
 
 
@@ -73,23 +79,21 @@ def dealt(chance):
 def book():
     chance, chosen, asked = random.Random(0), [], Counter()
     rolls = positions(chance)
-    both = shelves(for_the_average(rolls)), shelves(for_a_target(rolls, chance))
+    both = shelves(for_the_average(rolls)), shelves(for_a_target(rolls))
     answers = dealt(chance), dealt(chance)
     for day in range(DAYS):
         # The book goes round, so its last days are also near its first.
         near = chosen[-DAYS_BETWEEN_DICE:] + chosen[: max(0, day + DAYS_BETWEEN_DICE + 1 - DAYS)]
-        recent = {each.roll.dice for each in near}
-        used = {(each.roll.dice, each.roll.stake) for each in chosen}
+        recent, used = {each.roll.dice for each in near}, {each.roll for each in chosen}
         picks = []
         while not picks:
             for shelf in both[day % 2][next(answers[day % 2])].values():
-                fresh = [each for each in shelf if each.roll.dice not in recent]
-                fresh = [each for each in fresh if (each.roll.dice, each.roll.stake) not in used]
-                picks += chance.sample(fresh, min(1, len(fresh)))
+                fresh = [p for p in shelf if p.roll.dice not in recent and p.roll not in used]
+                picks += chance.sample(fresh, min(3, len(fresh)))
         chance.shuffle(picks)
-        # Any topic will do, until its problem has been asked a few times with other idle dice.
-        chosen.append(min(picks, key=lambda puzzle: asked[puzzles.problem(puzzle.roll)] // 3))
-        asked[puzzles.problem(chosen[-1].roll)] += 1
+        # Any will do, but a problem that has not been asked with other idle dice is better.
+        chosen.append(min(picks, key=lambda puzzle: asked[problem(puzzle.roll)]))
+        asked[problem(chosen[-1].roll)] += 1
     return chosen
 
 
