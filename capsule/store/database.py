@@ -4,7 +4,7 @@ import secrets
 import sqlite3
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -136,7 +136,8 @@ class Database(sqlite_utils.Database):
         self._wait(self._patience)
         # SQLite before 3.51.3 can lose a commit that coincides with another connection's
         # checkpoint. Its own lock ends before the checkpoint that follows a commit; this one after.
-        with held(self._log, alone=True), self.conn:
+        with ExitStack() as after_commit, self.conn:
+            after_commit.enter_context(held(self._log, alone=True))
             yield
 
     @contextmanager
@@ -176,7 +177,7 @@ class Database(sqlite_utils.Database):
     def _empty_log(self) -> None:
         """If a reader or a full disk is in the way, the next write tries again."""
         self._wait(0)
-        with suppress(StorageFault), held(self._log, alone=True):
+        with suppress(StorageFault, OSError), held(self._log, alone=True):
             blocked, *_ = self.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
             self._must_empty_log = blocked
         self._wait(self._patience)

@@ -115,3 +115,12 @@ def test_no_write_begins_until_another_servers_checkpoint_is_over(local):
         write = pool.submit(local.store.players.sign_up, "Ada", date(2026, 12, 25))
         assert not wait([write], timeout=0.2).done
     assert write.result() == 1
+
+
+def test_a_write_that_cannot_take_its_turn_leaves_no_transaction_open(local, monkeypatch):
+    with monkeypatch.context() as patch, pytest.raises(OSError):
+        patch.setattr(local.store.db, "_log", local.path.with_name("missing"))
+        local.store.players.sign_up("Ada", date(2026, 12, 25))
+    local.player("Bob")
+    with Database(local.path) as other:
+        assert other.column("SELECT name FROM accounts") == ["Bob"]
