@@ -21,8 +21,8 @@ def load(path: Path | None, command: click.Command) -> None:
     for name in [*from_file, *(name for name in os.environ if name.upper().startswith("FARKLE_"))]:
         if name not in known:
             meant = f"FARKLE_{name.upper().removeprefix('FARKLE_')}"
-            (nearest,) = get_close_matches(meant, known, n=1, cutoff=0)
-            raise click.ClickException(f"{name} is not a setting. Did you mean {nearest}?")
+            guess = [f" Did you mean {each}?" for each in get_close_matches(meant, known, 1, 0.85)]
+            raise click.ClickException(f"{name} is not a setting.{''.join(guess)}")
     os.environ.update(from_file)
 
 
@@ -31,10 +31,10 @@ def _setting(path: Path | None, line: str) -> tuple[str, str]:
     if not name or value is None:
         raise click.ClickException(f"{path}: {line!r} is not NAME=value, with any quotes closed.")
     # A title may hold any words, so there even a # that stands alone may be part of the value.
-    doubtful = r"\s#" if name in ("FARKLE_TITLE", "FARKLE_CONTACT") else r"\s#\S"
+    doubtful = r"\s#" if name in ("FARKLE_TITLE", "FARKLE_CONTACT") else r"\s(#\S|;)"
     written = line.partition("=")[2]
     if not written.lstrip().startswith(("'", '"')) and re.search(doubtful, written):
-        raise click.ClickException(f"{path}: the # would cut {line!r} short. Quote the value.")
+        raise click.ClickException(f"{path}: it is unclear where {line!r} ends. Quote the value.")
     return name, value
 
 

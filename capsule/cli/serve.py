@@ -116,7 +116,7 @@ def serve(
 @click.command()
 def check_settings() -> None:
     """Check your settings as `serve` and `prune` would, and change nothing."""
-    prune.make_context("prune", ["."])
+    prune.make_context("prune", ["/"])
     given = serve.make_context("serve", []).params
     folder, certfile, keyfile = given["folder"], given["certfile"], given["keyfile"]
     _check_doors(given["scgi"], given["fastcgi"])

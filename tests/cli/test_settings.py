@@ -85,6 +85,8 @@ def test_a_value_is_read_as_meant(serve_with, text, title):
         ("FARKLE_DATA_DIR=/srv/capsule #2", "Quote the value"),
         ("FARKLE_KEEP_BACKUP_DAY=365", "Did you mean FARKLE_KEEP_BACKUP_DAYS?"),
         ("KEEP_BACKUP_DAY=365", "Did you mean FARKLE_KEEP_BACKUP_DAYS?"),
+        ("FARKLE_DATA_DIR=/srv/capsule ; main", "Quote the value"),
+        ("TZ=Europe/Paris", "TZ is not a setting.\n"),
         ("title=Dice", "Did you mean FARKLE_TITLE?"),
         ('FARKLE_TIMEZONE="UTC', "is not NAME=value"),
         ("FARKLE_TIMEZONE: UTC", "is not NAME=value"),
