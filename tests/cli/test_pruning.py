@@ -63,8 +63,8 @@ def test_only_our_own_names_and_our_own_capsule_go(pruned, back_up, tmp_path):
 
 
 def test_ruined_backups_go_and_do_not_push_out_good_ones(pruned, tmp_path, clock):
-    for name in DAILIES[-14:]:
-        (tmp_path / name).write_bytes(b"")
+    for size, name in enumerate(DAILIES[-14:]):
+        (tmp_path / name).write_bytes((tmp_path / name).read_bytes()[:-size])
     clock.move_to("2027-06-01")
     assert pruned() == [*DAILIES[:-14], UPGRADES[1]]
 

@@ -80,15 +80,19 @@ def extract(backup: Path, folder: DataFolder) -> None:
 
 @_unpacking()
 def start_of_database(backup: Path, size: int) -> tuple[bytes, int]:
-    """The first bytes of the database in a tar, and its whole size. Nothing is written."""
+    """The first bytes of the database in a sound tar, and its size. Nothing is written."""
+    found = None
     if _is_tar(backup):
         with tarfile.open(backup) as tar:
             for member in _members(tar):
                 if PurePosixPath(member.name).name == DATABASE and (
                     file := member.isfile() and tar.extractfile(member)
                 ):
-                    return file.read(size), member.size
-    raise UnusableData("it holds no database")
+                    found = found or (file.read(size), member.size)
+            _require_whole(tar)
+    if found is None:
+        raise UnusableData("it holds no database")
+    return found
 
 
 def _require_whole(tar: tarfile.TarFile) -> None:
