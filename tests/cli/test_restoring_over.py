@@ -106,6 +106,21 @@ def test_deletions_and_bans_stay_but_an_empty_folder_gets_the_backup(capsule, tm
     assert "suspended" in cy.get("/play") and is_a_stranger(di)
 
 
+def test_nor_does_the_right_backup_after_the_wrong_one(capsule):
+    wrong = capsule.back_up("wrong")
+    ada, bob, cy = map(capsule.player, ["Ada", "Bob", "Cy"])
+    stolen = second_device(capsule, cy)
+    right = capsule.back_up("right")
+    ada.follow("/play/account", "Delete your", "Ada")
+    capsule.run("player", "ban", "Bob")
+    remove(cy, stolen), cy.play()
+    capsule.restore(wrong), capsule.restore(right)
+    assert is_a_stranger(ada) and is_a_stranger(stolen) and "You scored" in cy.board()
+    assert "suspended" in bob.get("/play")
+    capsule.run("player", "unban", "Bob")
+    assert "Hello, Bob" in bob.get("/play")
+
+
 def test_nobody_replays_dice_that_they_have_seen(capsule):
     players = ada, bob, cy, _ = [capsule.player(name) for name in ("Ada", "Bob", "Cy", "Di")]
     cy.get(bold(cy.board()))

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from capsule.store.database import Database
-from capsule.store.faults import StorageFault, UnusableData, kind_of_fault
+from capsule.store.faults import StorageFault, UnusableData, advice, kind_of_fault
 from capsule.store.upkeep import archives, census
 from capsule.store.upkeep.audit import damage
 from capsule.store.upkeep.certificate import KeyPair
@@ -42,7 +42,7 @@ def _master_secret(connection: sqlite3.Connection) -> bytes | None:
 
 
 def label(backup: Path) -> Label:
-    """This reads only the start of the database, in memory, and so works on a full disk."""
+    """This opens only the start of the database, in memory, and so works on a full disk."""
     with suppress(StorageFault, UnusableData), closing(sqlite3.connect(":memory:")) as connection:
         start, size = archives.start_of_database(backup, _START)
         # Bytes 18 and 19 ask for a write-ahead log, which a database in memory cannot have.
@@ -62,19 +62,26 @@ def _require_same_capsule(backup: Path, database: Path) -> None:
 
 @contextmanager
 def scratch_folder(parent: Path) -> Iterator[DataFolder]:
-    """A private data folder. A fault there that is not damage can only be the disk's."""
+    """A private data folder. A fault there that is not damage must not be blamed on a backup."""
     try:
         with scratch(parent) as path:
             yield DataFolder(path)
     except StorageFault as error:
         if kind_of_fault(error) != "busy":
             raise
-        raise OSError(f"A disk is full or failing: {error}") from error
+        raise OSError(advice(error).rstrip(".")) from error
 
 
 def snapshot(database: Path, copy: Path) -> None:
     with closing(sqlite3.connect(database)) as source, closing(sqlite3.connect(copy)) as target:
         source.backup(target)
+
+
+def copy_at_rest(database: Path, folder: DataFolder) -> None:
+    """Copy a database that is not in use. SQLite would write beside it, even to read it."""
+    shutil.copyfile(database, folder.database)
+    with suppress(FileNotFoundError):
+        shutil.copyfile(f"{database.resolve()}-wal", folder.log)
 
 
 def back_up(
@@ -115,11 +122,8 @@ def unpacked(backup: Path, parent: Path, name: Path | None = None) -> Iterator[D
     with scratch_folder(parent) as folder:
         try:
             if _is_database(backup):
-                # SQLite would have to write beside it, even to read it.
                 archives.refuse_huge(backup.stat().st_size)
-                shutil.copyfile(backup, folder.database)
-                with suppress(FileNotFoundError):
-                    shutil.copyfile(f"{backup.resolve()}-wal", folder.log)
+                copy_at_rest(backup, folder)
             else:
                 archives.extract(backup, folder)
             with Database(folder.database, may_be_new=False) as db:

@@ -4,6 +4,7 @@ That database is usually later than the backup. After a rehearsed move it is ear
 given a number to someone else. So nothing is kept unless it carries on from the backup's own.
 """
 
+from collections.abc import Callable
 from datetime import date
 
 from capsule.rules.replay import first_difference
@@ -20,10 +21,16 @@ class CarryOver:
     def __init__(self, replaced: Store, restored: Store, seconds: int) -> None:
         self._replaced, self._restored, self._seconds = replaced, restored, seconds
 
-    def run(self) -> bool:
+    def calendar(self) -> bool:
+        return self._run(self._calendar)
+
+    def players(self) -> bool:
+        return self._run(self._games, self._tables, self._accounts)
+
+    def _run(self, *steps: Callable[[], None]) -> bool:
         """Keep each part that can be read. Gives whether all could."""
         whole = True
-        for step in (self._calendar, self._games, self._tables, self._accounts):
+        for step in steps:
             try:
                 with reading_values(), self._restored.writing():
                     self._restored.db.execute("PRAGMA defer_foreign_keys = ON")
@@ -74,7 +81,9 @@ class CarryOver:
             then = self._restored.players.numbered(now.id)
             if then is None and now.banned:
                 # The account goes, like any that is newer than the backup, but its ban stays.
+                # With this revision, no later restore takes that for the player's own deletion.
                 accounts.delete(self._replaced, now.id, self._seconds)
+                self._replaced.db.table("accounts").update(now.id, {"revision": -1})
                 self._copy("accounts", "id = ?", now.id)
             elif then and now.revision >= then.revision and self._same_player(now.id):
                 self._access(then, now)
@@ -87,10 +96,12 @@ class CarryOver:
         """Who can open an account, and whether it is banned or deleted, stay as they are."""
         if now.banned != then.banned:
             moderation.set_banned(self._restored, now.id, now.banned, self._seconds)
-        if then.name and now.name:
+        if then.name is None:
+            return
+        if now.name:
             for table in ("certificates", "codes"):
                 self._copy(table, "player_id = ?", now.id)
-        elif then.name:
+        else:
             accounts.delete(self._restored, now.id, self._seconds)
         # With the revision, links to the account that were spent stay spent.
         kept = {"revision": now.revision, "sits_out": now.sits_out}

@@ -14,11 +14,13 @@ from capsule.store.database import Database
 from capsule.store.faults import StorageFault, UnusableData, in_words
 from capsule.store.store import Store
 from capsule.store.upkeep import census
-from capsule.store.upkeep.backups import scratch_folder, snapshot, unpacked
+from capsule.store.upkeep.backups import copy_at_rest, scratch_folder, snapshot, unpacked
 from capsule.store.upkeep.carrying import CarryOver
 from capsule.store.upkeep.certificate import KeyPair
 from capsule.store.upkeep.drafts import replacing, scratch, sync
 from capsule.store.upkeep.folder import DataFolder
+
+_KEPT = "replaced-"
 
 
 class Restored(NamedTuple):
@@ -87,16 +89,27 @@ def _is_link_to_same(link: Path, file: Path) -> bool:
     return link.is_symlink() and link.exists() and filecmp.cmp(link, file, shallow=False)
 
 
-def _carry_over(replaced: DataFolder, backup: DataFolder, now: datetime) -> bool:
+def _carry_over(folder: DataFolder, backup: DataFolder, now: datetime) -> bool:
     """Gives False if there is a database to replace, but it cannot all be read."""
-    if not replaced.database.exists():
-        return True
-    with suppress(StorageFault, UnusableData), scratch_folder(replaced.path) as copy:
-        snapshot(replaced.database, copy.database)
-        with closing(Store(copy.database, False)) as old, closing(Store(backup.database)) as new:
-            is_another = old.db.master_secret != new.db.master_secret
-            return is_another or CarryOver(old, new, int(now.timestamp())).run()
-    return False
+
+    def carry(replaced: DataFolder, part: Callable[[CarryOver], bool]) -> bool:
+        if not replaced.database.exists():
+            return True
+        with suppress(StorageFault, UnusableData), scratch_folder(backup.path) as copy:
+            copy_at_rest(replaced.database, copy)
+            with (
+                closing(Store(copy.database, False)) as old,
+                closing(Store(backup.database)) as new,
+            ):
+                is_another = old.db.master_secret != new.db.master_secret
+                return is_another or part(CarryOver(old, new, int(now.timestamp())))
+        return False
+
+    has_calendar = carry(folder, CarryOver.calendar)
+    # The last restore may have been of the wrong backup, which lacked some of this one's players.
+    for earlier in sorted(folder.path.glob(f"{_KEPT}*")):
+        carry(DataFolder(earlier), CarryOver.players)
+    return carry(folder, CarryOver.players) and has_calendar
 
 
 def keep_a_copy(folder: DataFolder, now: datetime) -> Path:
@@ -112,6 +125,6 @@ def _keep(
         for path in files:
             with replacing(kept / path.name) as draft:
                 copy(path, draft)
-        kept = kept.rename(folder.path / f"replaced-{now:%Y%m%d-%H%M%S}-{secrets.token_hex(4)}")
+        kept = kept.rename(folder.path / f"{_KEPT}{now:%Y%m%d-%H%M%S}-{secrets.token_hex(4)}")
     sync(folder.path)
     return kept
