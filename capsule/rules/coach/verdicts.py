@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from capsule.rules.coach.average import coach_for
-from capsule.rules.coach.chase import Chase, Need, best_chance
+from capsule.rules.coach.chase import Chase, Need, may_be_better
 from capsule.rules.coach.habits import Habit, habit
 from capsule.rules.game import ROUNDS, Roll
 from capsule.rules.moves import Move
@@ -64,18 +64,16 @@ def judge(rolls: Sequence[tuple[Roll, Goals]], is_a_match: bool = True) -> list[
     # Solving takes time, and places can only excuse. So they are tried only for a move at fault.
     alone = [(roll, {HOUSE: goals[HOUSE]} if HOUSE in goals else {}) for roll, goals in rolls]
     verdicts = _judge_all(alone, is_a_match)
-    doubtful = {
-        roll: {goal: need for goal, need in goals.items() if goal == HOUSE or _in_reach(need, roll)}
-        for (roll, goals), verdict in zip(rolls, verdicts, strict=True)
-        if verdict.mistake
-    }
-    again = [(roll, goals) for roll, goals in doubtful.items() if goals.keys() - {HOUSE}]
+    again = [each for each, it in zip(rolls, verdicts, strict=True) if _may_excuse(each[1], it)]
     revised = {verdict.roll: verdict for verdict in _judge_all(again, is_a_match)}
     return [revised.get(verdict.roll, verdict) for verdict in verdicts]
 
 
-def _in_reach(need: Need, roll: Roll) -> bool:
-    return best_chance(need, roll) >= _NOTICEABLE
+def _may_excuse(goals: Goals, verdict: Verdict) -> bool:
+    roll, move, other = verdict.roll, verdict.roll.move, verdict.other
+    if not verdict.mistake or move is None or other is None:
+        return False
+    return any(may_be_better(goals[goal], roll, move, other) for goal in goals.keys() - {HOUSE})
 
 
 def _judge_all(rolls: Sequence[tuple[Roll, Goals]], is_a_match: bool) -> list[Verdict]:
