@@ -144,10 +144,27 @@ def cost(bench):
             f"{trial.server.megabytes('VmHWM'):.0f}",
         )
     print(f"\nA move costs {move.against(before):.2f} of the last release's.")
+    ours, theirs = (ms(mean(each)) for each in last_moves([capsule, released]))
+    print(f"A game's last move costs {ours} ms, and {theirs} ms at the last release.")
     capsule.nagle = True
     nagle = moves(capsule)
     latencies = [timed(nagle) for _ in range(200)]
     print(f"A move with Nagle on: median {ms(median(latencies))}, p99 {ms(p99(latencies))} ms.")
+
+
+def last_moves(servers):
+    """For each server, what it spent on the last move of each game."""
+    costs = [[] for _ in servers]
+    for _ in range(ROUNDS):
+        for server, found in zip(servers, costs, strict=True):
+            player = server.recruit()
+            page = player.board()
+            while page.moves:
+                time.sleep(0.001)
+                started, page = server.cpu_seconds(), player.get(bold(page))
+            time.sleep(0.001)
+            found.append(server.cpu_seconds() - started)
+    return costs
 
 
 def pages(bench):

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from capsule.rules.coach.average import coach_for
-from capsule.rules.coach.chase import Chase, Need, may_be_better
+from capsule.rules.coach.chase import Chase, Need, best_chance, may_be_better
 from capsule.rules.coach.habits import Habit, habit
 from capsule.rules.game import ROUNDS, Roll
 from capsule.rules.moves import Move
@@ -64,9 +64,17 @@ def judge(rolls: Sequence[tuple[Roll, Goals]], is_a_match: bool = True) -> list[
     # Solving takes time, and places can only excuse. So they are tried only for a move at fault.
     alone = [(roll, {HOUSE: goals[HOUSE]} if HOUSE in goals else {}) for roll, goals in rolls]
     verdicts = _judge_all(alone, is_a_match)
-    again = [each for each, it in zip(rolls, verdicts, strict=True) if _may_excuse(each[1], it)]
+    again = [
+        (roll, {goal: need for goal, need in goals.items() if _is_in_play(goal, need, roll)})
+        for (roll, goals), verdict in zip(rolls, verdicts, strict=True)
+        if _may_excuse(goals, verdict)
+    ]
     revised = {verdict.roll: verdict for verdict in _judge_all(again, is_a_match)}
     return [revised.get(verdict.roll, verdict) for verdict in verdicts]
+
+
+def _is_in_play(goal: int, need: Need, roll: Roll) -> bool:
+    return goal == HOUSE or best_chance(need, roll) >= _NOTICEABLE
 
 
 def _may_excuse(goals: Goals, verdict: Verdict) -> bool:
@@ -87,8 +95,12 @@ def _judge(roll: Roll, goals: Goals, chase: Chase, is_a_match: bool) -> Verdict:
     if roll.outcome == "farkle":
         return Verdict(roll, "farkle", -expected)
 
+    # By goal, the chance after each move, likeliest first. A typed keep may be none of them.
+    chances = {goal: dict(chase.options(need, roll)) for goal, need in goals.items()}
+    made = {goal: chase.worth(need, roll, roll.move) for goal, need in goals.items()}
+
     def odds(goal: int, other: Move) -> Odds:
-        return Odds(goal, *(chase.worth(goals[goal], roll, move) for move in (roll.move, other)))
+        return Odds(goal, made[goal], chances[goal][other])
 
     def best_served(other: Move) -> Odds:
         """The goal for which the move that was made is furthest ahead of `other`."""
@@ -103,7 +115,7 @@ def _judge(roll: Roll, goals: Goals, chase: Chase, is_a_match: bool) -> Verdict:
         else coach.worth(roll.dice, roll.stake, roll.move)
     )
     best, need = options[0], goals.get(HOUSE)
-    likeliest = chase.options(need, roll)[0].move if need else best.move
+    likeliest = next(iter(chances[HOUSE])) if need else best.move
     house = odds(HOUSE, likeliest) if need else None
     cost = best.worth - worth
     verdict = Verdict(roll, "sound", best.worth - expected, cost, 0, likeliest, need, house)
