@@ -45,7 +45,7 @@ def test_a_gamble_is_sound_only_when_it_is_needed(local, marks, sound):
     assert ("rolled three dice (much better for 1st place than the usual move)" in page) == sound
     assert ("Rolling on too long" in page) != sound
     assert ("Mistakes 0\n" in local.get(f"/games/{TODAY}/1.txt")) == sound
-    assert ("* 2026-12: 0\n" in local.get("/players/1")) == sound
+    assert ("* 2026-12: 0 a game\n" in local.get("/players/1")) == sound
     assert re.search(r"\* Decisions −1\d\d", page.text)
     assert ("Sharp play" in ada.get(f"/play/leaderboard/{TODAY}")) == sound
     assert local.get("/leaderboard").link("Sharpest play: Ada")

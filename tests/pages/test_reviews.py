@@ -143,7 +143,7 @@ def test_a_players_record(local, clock):
     assert "1 gold, 0 silver, 0 bronze" in page
     assert "Champion of 2026-11" in page
     assert "█▂██" in page
-    assert re.search(r"\* 2026-11: −[\d,]+\n\* 2026-12: −", page.text)
+    assert re.search(r"\* 2026-11: [\d,]+ a game\n\* 2026-12: [1-9]", page.text)
     assert local.get(page.link("Older games")).link("1,000") == "/games/2026-11-30/1"
     records = local.get("/records")
     for line in ("Ada, 1,000 on 2026-11-30", "Ada, 1 day", "Ada, 21 days", "Ada, 23 games"):
@@ -200,6 +200,6 @@ def test_an_average_is_rounded_the_same_way_on_every_page(local):
         local.score(ada, f"2026-12-0{day}", 1)
         query = "UPDATE daily_games SET score = ?, mistakes = ? WHERE day = ?"
         local.store.db.execute(query, [score, -day, f"2026-12-0{day}"])
-    for page in map(local.get, ("/players/1", "/averages")):
-        assert "3,483" in page and "−3" in page
+    for path, mistakes in {"/players/1": ": 3 a game", "/averages": "−3"}.items():
+        assert "3,483" in local.get(path) and mistakes in local.get(path)
     assert "Your average is 3,483" in ada.board()

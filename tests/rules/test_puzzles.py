@@ -74,7 +74,7 @@ def true_reasons(puzzle, worse):
         short, later = need.points - bank, ["", "the last round", "the 2 rounds to come"]
         to_get = f"leaves {short:,} to get in {later[need.rounds - 1]}"
         if need.rounds == 1 and worse == BANK and short > 0:
-            yield f"Banking falls {short:,} short, which in the last round is a sure loss."
+            yield f"Banking falls {short:,} short, with no round left to make that up."
         elif worse == BANK:
             yield f"Banking {to_get}, and that is a longer shot than rolling on."
         else:

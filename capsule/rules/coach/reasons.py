@@ -12,7 +12,7 @@ from capsule.rules.scoring import FARKLE
 class Reason(NamedTuple):
     kind: Literal[
         "too_little", "enough", "left_behind",
-        "sure_loss", "too_much_to_do", "sure_win", "good_step",
+        "falls_short", "too_much_to_do", "sure_win", "good_step",
         "more_dice", "more_points", "more_of_both",
     ]  # fmt: skip
     points: int = 0
@@ -29,7 +29,7 @@ def reason(roll: Roll, need: Need | None, best: Move, worse: Move) -> Reason:
         short = need.points - roll.bankable
         if best == BANK:
             return Reason("good_step" if short > 0 else "sure_win", short)
-        return Reason("sure_loss" if need.rounds == 1 else "too_much_to_do", short)
+        return Reason("falls_short" if need.rounds == 1 else "too_much_to_do", short)
     if worse == BANK:
         return Reason("too_little")
     bank_from = coach_for(FARKLE).bank_from(roll.to_roll(worse))
