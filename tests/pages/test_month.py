@@ -1,5 +1,6 @@
 """The month against the house, told alike on every page."""
 
+import re
 from datetime import date
 
 import pytest
@@ -57,15 +58,56 @@ def test_the_twelfth_win_takes_the_month(local, clock, ada, play):
 
 def test_a_month_goes_out_of_reach_and_the_house_keeps_it(local, clock, ada, play):
     assert all("1 of 12 wins" in page for page in play("03-20", wins=True))
-    for page in play("03-21", wins=False):
+    *pages, shared = play("03-21", wins=False)
+    for page in pages:
         assert "March is out of reach at 1 of 12 wins" in page and "begins on 1 April" in page
-    for page in play("03-31", wins=True):
-        assert "The house kept March" in page and "begins tomorrow" in page
+    clock.move_to("2027-03-22 09:00")
+    for page in (ada.get("/play"), *play("03-22", wins=False)[:2]):
+        assert "You have 1 win against the house in March. A new month begins on 1 April." in page
+        assert "out of reach" not in page
+    *pages, last_shared = play("03-31", wins=True)
+    assert all("The house kept March" in page and "begins tomorrow" in page for page in pages)
+    assert "March" not in shared.text + last_shared.text
     assert "kept March" not in ada.get("/play/feed")
     clock.move_to("2027-04-01 00:30")
     assert "The house kept March: you had 2 of 12 wins.\n" in ada.get("/play")
     assert ada.get("/play/feed").link("2027-03-31 The house kept March")
     assert "taken from" not in local.get("/players/1")
+
+
+def test_a_missed_day_that_ends_the_hope_is_told_the_next_morning_only(clock, ada, play):
+    play("03-20", wins=True)
+    for day, is_told in {"03-21": False, "03-22": True, "03-23": False}.items():
+        clock.move_to(f"2027-{day} 09:00")
+        assert ("out of reach" in ada.get("/play")) == is_told
+
+
+def test_someone_back_after_two_months_is_met_with_no_defeat(local, clock, ada, play):
+    play("03-20", wins=True)
+    clock.move_to("2027-05-22 09:00")
+    lobby = ada.get("/play")
+    assert "Good to have you back." in lobby and "begins on 1 June" in lobby
+    pages = [lobby, *play("05-22", wins=True), ada.get("/play/tournament/2027-04")]
+    assert not any(re.search("kept|out of reach|missed|0 of", page.text) for page in pages)
+    assert "You have 1 win against the house in May." in pages[2]
+    verdicts = [label for url, label in ada.get("/play/feed").links if "?verdict" in url]
+    assert verdicts == ["2027-03-31 The house kept March: you had 1 of 12 wins"]
+    assert local.get("/feed").link("2027-03-31 The house kept March: Ada had 1 of 12 wins")
+
+
+def test_voiding_a_day_that_was_no_win_takes_no_month_away(local, clock, farkle):
+    clock.move_to("2027-03-27 12:00")
+    bob = local.player("Bob")
+    for day in (27, 28):
+        local.script(bob, f"2027-03-{day}", ["111111"] * 10, ["bank"] * 10)
+    clock.move_to("2027-04-01 12:00")
+    for day in (29, 30, 31):
+        assert farkle("void", f"2027-03-{day}", "--data-dir", local.path.parent).exit_code == 0
+        assert "You took March from the house" in bob.get("/play")
+    assert local.get("/feed").link("2027-03-31 Bob took March from the house")
+    assert "1,Bob,10," in local.get("/tournament/2027-03.csv")
+    farkle("void", "2027-03-28", "--data-dir", local.path.parent)
+    assert "you had 1 of 2 wins" in bob.get("/play")
 
 
 def test_a_game_finished_after_midnight_can_take_the_month_before(local, clock, ada):
@@ -84,7 +126,7 @@ def test_a_game_finished_after_midnight_can_take_the_month_before(local, clock, 
         ("2027-02-01", "0 of 11 wins"),
         ("2027-04-01", "0 of 12 wins"),
         ("2027-04-26", "0 of 2 wins"),
-        ("2027-04-27", "Your month against the house begins on 1 May."),
+        ("2027-04-27", "Your next month against the house begins on 1 May."),
     ],
 )
 def test_it_takes_two_in_five_of_the_days_since_joining(local, clock, joined, line):

@@ -20,10 +20,10 @@ class Model:
         self.games = {}  # (name, day): (score, finished)
         self.void = set()  # days, and (name, day)
 
-    def days(self, name, month):
+    def days(self, name, month, void=False):
         every = (month.replace(day=n + 1) for n in range(monthrange(month.year, month.month)[1]))
         theirs = (day for day in every if day >= JOINS[name] and day > UPGRADE)
-        return [day for day in theirs if not {day, (name, day)} & self.void]
+        return [day for day in theirs if void or not {day, (name, day)} & self.void]
 
     def results(self, name, month):
         """For each settled match, 1 for a win, 0 for a draw and -1 for a loss."""
@@ -36,16 +36,20 @@ class Model:
 
     def told(self, name, month):
         days, results = self.days(name, month), self.results(name, month)
-        wins, needed = list(results.values()).count(1), int(len(days) * 0.4 + 1e-9)
+        wins, needed = list(results.values()).count(1), max(2, int(len(days) * 0.4 + 1e-9))
         left = sum(day >= self.today and day not in results for day in days)
-        if len(days) < 5:
+        if len(self.days(name, month, void=True)) < 5:
             return "too short", "month against the house begins"
         if wins >= needed:
             return "taken", f"took {month:%B} from the house, with {wins} wins"
         if wins + left >= needed:
             return "open", f"{wins} of {needed} wins toward taking {month:%B}.* with {left} day"
+        if not results:
+            return "away", "month against the house begins"
         if left:
-            return "out of reach", f"{month:%B} is out of reach at {wins} of {needed} wins"
+            so_far = f"You have {wins} wins? against the house in {month:%B}. " * bool(wins)
+            told = f"{month:%B} is out of reach at {wins} of {needed} wins, .*day. "
+            return "out of reach", f"\n({told}|{so_far})A new month begins"
         return "kept", f"house kept {month:%B}: you had {wins} of {needed} wins"
 
 

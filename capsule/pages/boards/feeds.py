@@ -35,7 +35,13 @@ def _entries(visit: Visit) -> list[Headline]:
             entries.append(entry(day, f"/leaderboard/{day}", title))
     for month, tournament in store.tournaments.year_through(moment.last_final_month).items():
         if tournament.leaders:
-            title = templates.say("month_ended", month=month, tournament=tournament)
+            alone = not tournament.champions and store.players.numbered(
+                tournament.leaders[0].player_id
+            )
+            contest = alone and store.contests.of(alone, month, moment)
+            title = templates.say(
+                "month_ended", month=month, tournament=tournament, contest=contest
+            )
             entries.append(entry(month.last, f"/tournament/{month}", title))
     return sorted(entries, reverse=True)
 

@@ -12,6 +12,8 @@ from capsule.rules.standings.tournament import Contender
 from capsule.store.people.players import Player
 
 _DAYS_OF_ACCLAIM = 2
+# Someone who comes back later than this is not met with last month's defeat.
+_DAYS_TO_TELL_A_DEFEAT = 7
 
 
 class Outlook(NamedTuple):
@@ -58,7 +60,8 @@ def last_month(visit: Visit, player: Player) -> Contest | None:
     if last_played is None or last_played >= moment.month.first:
         return None
     contest = visit.store.contests.of(player, moment.month.previous, moment)
-    return contest if contest.is_decided else None
+    is_news = contest.state == "taken" or moment.today.day <= _DAYS_TO_TELL_A_DEFEAT
+    return contest if contest.is_decided and is_news else None
 
 
 def _outlook(visit: Visit, player: Player) -> Outlook | None:

@@ -4,52 +4,66 @@ from collections.abc import Mapping, Sequence
 from datetime import date
 from typing import Literal, NamedTuple
 
-from capsule.rules.days import Month
+from capsule.rules.days import DAY, Month
+from capsule.rules.standings.counting import Exceptions, counts
 from capsule.rules.standings.house import Match
 
 FEWEST_DAYS = 5
+_FEWEST_WINS = 2
 
 
 def wins_needed(days: int) -> int:
-    return days * 2 // 5
+    return max(days * 2 // 5, _FEWEST_WINS)
 
 
 class Contest(NamedTuple):
     """Only wins count. The house's score is known beforehand, so losses could be skipped."""
 
     month: Month
-    days: int
+    is_long_enough: bool
+    needed: int
+    played_on: list[date]
     won_on: list[date]
     days_to_play: int
+    lost_on: date | None  # the day that left too few to win
 
     @classmethod
     def over(
-        cls, month: Month, days: Sequence[date], matches: Mapping[date, Match], open_from: date
+        cls,
+        month: Month,
+        days: Sequence[date],
+        exceptions: Exceptions,
+        matches: Mapping[date, Match],
+        open_from: date,
     ) -> "Contest":
-        """The contest over the `days` that count for a player.
+        """The contest over a player's `days`, of which those that are void do not count.
 
         A day from `open_from` on can still be won, unless its match is already settled.
         """
-        won_on = [day for day in days if day in matches and matches[day].result == "won"]
-        to_play = [day for day in days if day >= open_from and day not in matches]
-        return cls(month, len(days), won_on, len(to_play))
+        counted = [day for day in days if counts(day, "month", exceptions)]
+        played = [day for day in counted if day in matches]
+        won = [day for day in played if matches[day].result == "won"]
+        to_play = [day for day in counted if day >= open_from and day not in matches]
+        needed = wins_needed(len(counted))
+        gone = sorted({*counted} - {*won, *to_play})
+        lost_on = next(iter(gone[max(0, len(counted) - needed) :]), None)
+        return cls(month, len(days) >= FEWEST_DAYS, needed, played, won, len(to_play), lost_on)
 
     @property
     def wins(self) -> int:
         return len(self.won_on)
 
     @property
-    def needed(self) -> int:
-        return wins_needed(self.days)
-
-    @property
-    def state(self) -> Literal["too_short", "open", "taken", "out_of_reach", "kept"]:
-        if self.days < FEWEST_DAYS:
-            return "too_short"
+    def state(self) -> Literal["none", "open", "taken", "out_of_reach", "kept"]:
+        """There is none if the player joined too late, or was away until it was too late."""
+        if not self.is_long_enough:
+            return "none"
         if self.wins >= self.needed:
             return "taken"
         if self.wins + self.days_to_play >= self.needed:
             return "open"
+        if not self.played_on:
+            return "none"
         return "out_of_reach" if self.days_to_play else "kept"
 
     @property
@@ -59,3 +73,9 @@ class Contest(NamedTuple):
     @property
     def taken_on(self) -> date | None:
         return self.won_on[self.needed - 1] if self.state == "taken" else None
+
+    def slipped_away(self, today: date) -> bool:
+        """Whether today's game put it out of reach, or missing yesterday's has just done so."""
+        if today in self.played_on:
+            return self.lost_on == today
+        return self.lost_on == today - DAY and self.lost_on not in self.played_on

@@ -4,7 +4,6 @@ from datetime import date
 
 from capsule.rules.days import DAY, Moment, Month, days_from
 from capsule.rules.standings.contest import Contest
-from capsule.rules.standings.counting import counts
 from capsule.store.daily.days import Days
 from capsule.store.daily.games import Games
 from capsule.store.daily.house import House
@@ -42,8 +41,7 @@ class Contests:
         matches, found = self._house.matches(player.id, months[0].first, through), []
         for month in months:
             days = days_from(max(first, month.first), month.last)
-            theirs = [day for day in days if counts(day, "month", exceptions)]
-            found.append(Contest.over(month, theirs, matches, open_from))
+            found.append(Contest.over(month, days, exceptions, matches, open_from))
         return found
 
     def _first_day(self, player: Player) -> date:
