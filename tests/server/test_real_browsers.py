@@ -95,3 +95,25 @@ def test_syncing_a_table_does_not_resign_it(live):
     offpunk(live, waiting.identity, "--sync", "--depth", "1", "--assume-yes")
     assert " 10 /play/xarkle/{table_id}/m/{token}/{move} " in live.log
     assert query(live, "SELECT result FROM xarkle_seats WHERE table_id = 1") == [(None,), (None,)]
+
+
+@needs("offpunk", "less")
+def test_syncing_a_subscription_to_the_feed_makes_no_move(live):
+    ada = live.player("Ada")
+    ada.play()
+    live.skip(24 * 60 * 60)
+    ada.follow("/play/xarkle", "Play the computer")
+    facts = [f"SELECT * FROM {table}" for table in ("rolls", "xarkle_tables", "accounts")]
+    before = [query(live, each) for each in facts]
+    feed = f"go gemini://ada@localhost:{live.port}/play/feed"
+    offpunk(
+        live,
+        ada.identity,
+        lines=[feed, "list create feeds", "list subscribe feeds", "add feeds", "quit"],
+    )
+    shutil.rmtree(live.folder / "offpunk/.cache")
+    logged = len(live.log)
+    for _ in range(2):
+        offpunk(live, ada.identity, "--sync", "--cache-validity", "1", "--assume-yes")
+    assert " 20 /play/xarkle/{table_id} " in live.log[logged:]
+    assert [query(live, each) for each in facts] == before
