@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from datetime import date
+from functools import partial
 from typing import NamedTuple
 
 from jetforce import Response
@@ -32,6 +33,9 @@ class Route(NamedTuple):
     for_player: bool = False
     # What is typed here is shown to others, so it must not hold a code that opens an account.
     publishes: bool = False
+    # These are the steps of taking up an invitation. Elpher ties a certificate to the whole URL
+    # that asked for it, and so comes here with none. Sent back, it would only come round again.
+    invited: bool = False
 
     def answer(self, visit: Visit, parts: dict[str, str]) -> Response:
         """No handler is given a day or month that the capsule has not seen."""
@@ -42,6 +46,8 @@ class Route(NamedTuple):
         for value in values.values():
             if isinstance(value, date | Month):
                 visit.require_seen(value, self.once_final)
+        if self.invited and visit.certificate is None:
+            return visit.ask_for_certificate()
         if self.for_player:
             visit.require_player()
         if self.publishes and (kind := visit.store.codes.kind_within(visit.typed)):
@@ -113,9 +119,9 @@ def _daily_game() -> dict[str, Route]:
         "/play/drills/{number}": Route(puzzles.drills, stamped=True),
         "/play/drills/{day}/{round}/{number}/{move}": Route(puzzles.drill),
         "/play/name/{token}": Route(signup.choose_name, publishes=True),
-        "/play/name/{token}/{invitation}": Route(signup.choose_name, publishes=True),
+        "/play/name/{token}/{invitation}": Route(signup.choose_name, publishes=True, invited=True),
         "/play/code/{token}": Route(signup.enter_code),
-        "/play/code/{token}/{invitation}": Route(signup.enter_code),
+        "/play/code/{token}/{invitation}": Route(signup.enter_code, invited=True),
         "/play/account": Route(settings.account, stamped=True),
         "/play/account/data.json": Route(data.download),
         "/play/account/name/{token}": Route(settings.rename, publishes=True),
@@ -178,7 +184,7 @@ def _leagues() -> dict[str, Route]:
         "/play/leagues/{league_id}/members": Route(membership.members, stamped=True),
         "/play/leagues/{league_id}/invitation": Route(membership.invitation),
         "/play/leagues/{league_id}/invitation/{key}": Route(membership.invitation),
-        "/play/leagues/{league_id}/invitation/{key}/{token}": Route(membership.join),
+        "/play/leagues/{league_id}/invitation/{key}/{token}": Route(membership.join, invited=True),
         "/play/leagues/{league_id}/leave/{token}": Route(membership.leave),
         "/play/leagues/{league_id}/remove/{player_id}/{token}": Route(membership.remove),
         "/play/leagues/{league_id}/rename/{token}": Route(membership.rename, publishes=True),
@@ -207,6 +213,9 @@ def _xarkle() -> dict[str, Route]:
         "/play/xarkle/{table_id}": Route(view.show, stamped=True),
         "/play/xarkle/{table_id}/invitation": Route(view.invited),
         "/play/xarkle/{table_id}/invitation/{key}": Route(view.invited),
+        "/play/xarkle/{table_id}/m/{token}/join": Route(
+            partial(moves.make_move, move="join"), invited=True
+        ),
         "/play/xarkle/{table_id}/m/{token}/{move}": Route(moves.make_move),
         "/play/xarkle/{table_id}/rematch/{token}": Route(hall.rematch),
         "/play/xarkle/{table_id}/resign": Route(moves.about_resigning, stamped=True),

@@ -42,6 +42,16 @@ def test_so_does_a_player_on_a_new_device(local, kind):
     assert page.link("Join") and "now linked to your account" in page
 
 
+@pytest.mark.parametrize("kind", ["league", "table"])
+@pytest.mark.parametrize("way", ["Choose a name", "Enter a code"])
+def test_each_step_asks_on_the_spot_for_a_certificate_that_was_not_sent(local, kind, way):
+    onward, bob = local.get(invite(local.player("Ada"), kind)).links[0][0], local.newcomer()
+    step = bob.get(onward).link(way)
+    join = bob.follow(onward, "Choose a name", "Bob").link("Join")
+    assert local.get(step).status == local.get(join).status == 60
+    assert re.search("^# Us|Scoresheet", bob.get(join).text)
+
+
 def test_a_dead_one_says_so_and_reveals_nothing(local, clock):
     ada, bob = local.player("Ada"), local.player("Bob")
     league, table = invite(ada, "league"), invite(ada, "table")

@@ -1,6 +1,6 @@
 """Arriving at /play, perhaps on the way to an invitation.
 
-A browser ties a new identity to the path that asked for one, so only /play asks. An invitation
+A browser ties a new identity to the path that asked for one, so /play asks first. An invitation
 therefore rides in its query, such as `?league-1-KEY`, and then at the end of the sign-up links.
 """
 

@@ -1,4 +1,4 @@
-"""The lobby: the one page that asks for a certificate."""
+"""The lobby, which is where a visitor is first asked for a certificate."""
 
 from datetime import timedelta
 from typing import Literal
@@ -25,10 +25,7 @@ _SOON = timedelta(days=7)
 def lobby(visit: Visit, invitation: str = "") -> Response:
     certificate, player, store = visit.certificate, visit.player, visit.store
     if certificate is None:
-        return Response(
-            Status.CLIENT_CERTIFICATE_REQUIRED,
-            templates.say("certificate_required", site=visit.site),
-        )
+        return visit.ask_for_certificate()
     if player is None:
         if store.devices.past(certificate.fingerprint).banned:
             return visit.page("daily/banned.gmi", has_account=False)

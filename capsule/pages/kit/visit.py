@@ -124,5 +124,10 @@ class Visit:
             return None
         return self.prompt(message, Refusal("not_confirmed"), **details)
 
+    def ask_for_certificate(self) -> Response:
+        return Response(
+            Status.CLIENT_CERTIFICATE_REQUIRED, say("certificate_required", site=self.site)
+        )
+
     def redirect(self, path: str) -> Response:
         return Response(Status.REDIRECT_TEMPORARY, self.settings.base_path + path)
