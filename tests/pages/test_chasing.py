@@ -88,7 +88,7 @@ def test_beating_yesterdays_winner(local, clock):
     while "Practice over" not in page:
         hint = bob.get(page.link("Hint")).text
         move = re.search(r"Hint: (keep[ \d]+\d|bank)", hint)[1].capitalize()
-        assert ("% chance. Next best" in hint) == ("more beats" in page)
+        assert ("% chance.\n" in hint) == ("more beats" in page)
         page = bob.get(page.link(move if move == "Bank" else f"{move},"))
         assert "That was the best move" in page
 
@@ -166,7 +166,7 @@ def test_an_answer_that_is_nearly_as_good_is_told_so(local):
 
 def test_the_strategy_pages_last_round_is_the_solvers(local):
     text = local.get("/strategy").text.partition("## The last round")[2]
-    assert "If banking beats it, bank. If banking falls short, roll on" in text
+    assert "If banking beats it, bank. If banking falls short, only rolling on" in text
     needs = [Need(1, points) for points in (50, 300, 350, 700, 1000, 2500, 9000)]
     chase = Chase(needs)
     for need, dice, stake in product(needs, FARKLE.best_keeps, (0, 250, 2000)):

@@ -90,10 +90,12 @@ def check(local, player, daily, house):
     assert (luck, decisions, mistakes) == (stored["luck"], stored["decisions"], stored["mistakes"])
     assert decisions == -round(costs) and luck == figure("Luck", shared)
 
-    assert all(roll in blamed or "a fair try for" in lines[roll] for roll in thrown)
+    assert all(roll in blamed or "(a fair " in lines[roll] for roll in thrown)
     if thrown and margin >= 0:
-        worst = max(odds, key=lambda roll: odds[roll][1] - odds[roll][0])
-        assert f" in round {worst.round} " in opening.partition(". ")[0]
+        told = int(
+            re.search(r" in round (\d+) (was a fair|cut|left no)", opening.split(". ")[0])[1]
+        )
+        assert any(made < best for roll, (made, best) in odds.items() if roll.round == told)
         assert len(re.findall(r"\d%|no chance|certain", opening)) >= 2
     assert not any(made >= best for roll, (made, best) in odds.items() if roll in blamed)
 
@@ -104,7 +106,9 @@ def check(local, player, daily, house):
     if "dice decided" in story or "too strong" in story:
         assert margin > 0 and not thrown and not is_scolded and -mistakes <= margin
         assert (
-            score - luck > house if "dice decided" in story else house > max(par, score - luck - 1)
+            score - luck > house
+            if "dice decided" in story
+            else house > max(par - 1, par - luck - 1, score - luck - 1)
         )
     assert "to win)" not in review and len(re.findall("(?m)^[🎓🎲]", story)) <= 3
 

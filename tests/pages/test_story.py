@@ -28,18 +28,19 @@ GAMES = {
     "banking short to make sure of a place": (
         ([HAUL] * 8 + [FARKLE, "234555"], ["bank"] * 9, Marks(8500)),
         "Sharp",
-        "Banking 500 in round 10 was a fair trade for 1st place. It raised the chance of that "
+        "Banking 500 in round 10 was a fair trade for 1st place, as the scores then stood. "
+        "It raised the chance of that "
         "from 72% to 100%, and cut the chance of beating the house from 4",
-        "This 8,500 was played with no mistakes.",
+        "This game was played with no mistakes.",
         "The dice were charmed",
     ),
     "rolling for first place": (
         ([HAUL] * 8 + [FARKLE, HAUL, "234"], ["bank"] * 8 + ["111"], Marks(9050)),
         "Sharp",
-        "Keeping 1 1 1 and rolling three dice in round 10 was a fair gamble for 1st place. It "
-        "raised the chance of that from 0% to 72%, and cut the chance of beating the house from "
-        "100% to 72%. A farkle then lost 1,000.",
-        "This 8,000 was played with no mistakes.",
+        "Keeping 1 1 1 and rolling three dice in round 10 was a fair gamble for 1st place, as "
+        "the scores then stood. It raised the chance of that from 0% to 72%, and cut the chance "
+        "of beating the house from 100% to 72%. A farkle then lost 1,000.",
+        "This game was played with no mistakes.",
         "The dice were charmed",
     ),
     "giving up a sure win for a faint hope": (
@@ -54,11 +55,19 @@ GAMES = {
         "/play/drills",
         "The dice were charmed",
     ),
+    "rolling all six instead of winning": (
+        ([HAUL] * 8 + [FARKLE, "112233"], ["bank"] * 8 + ["112233"]),
+        "Steady",
+        "Keeping 1 1 2 2 3 3 and rolling all six in round 10 cut the chance of beating the house "
+        "to 98%.",
+        "/play/drills",
+        "The dice were",
+    ),
     "a small bank that makes a win certain": (
         ([HAUL] * 8 + ["234666", "122334"], ["bank"] * 10),
         "Sharp",
         "It came down to the last round, which needed 50 and banked 100.",
-        "This 8,700 was played with no mistakes.",
+        "This game was played with no mistakes.",
         "The dice were charmed",
     ),
     "a risk that came off": (
@@ -72,7 +81,7 @@ GAMES = {
     "a habit": (
         ([FARKLE] * 4 + ["122334", "223345", "122334", HAUL, "22334"], ["bank"] * 3 + ["1"]),
         "Shaky",
-        "The house won by 8,350. The best round was round 5, with 100.",
+        "The house won by 8,350. Round 5 was the best, with 100.",
         "Banking too soon cost 927 points over 3 moves. In round 6, with 2 2 3 3 4 5, keeping 5 "
         "and rolling five dice was better than banking 50.",
         "/play/drills",
@@ -82,20 +91,20 @@ GAMES = {
         ([FARKLE] * 9 + ["222333", FARKLE], ["222333"]),
         "Sharp",
         "A farkle in the last round lost 2,500.",
-        "This 0 was played with no mistakes.",
+        "This game was played with no mistakes.",
         "The dice were cruel,",
     ),
     "a strong house": (
         ([HAUL] * 6, ["bank"] * 6),
         "Sharp",
         "The house was just too strong, with 2,584 more than par.",
-        "This 6,000 was played with no mistakes.",
+        "This game was played with no mistakes.",
     ),
     "an easy win": (
         ([HAUL] * 10, ["bank"] * 10),
         "Sharp",
-        "The house was beaten by round 9. The best round was round 1, with 1,000.",
-        "This 10,000 was played with no mistakes.",
+        "The score passed the house in round 9. Round 1 was the best, with 1,000.",
+        "This game was played with no mistakes.",
         "The dice were charmed,",
     ),
 }
@@ -127,7 +136,7 @@ def test_a_player_sees_a_habit_shrink(local, clock):
     for day in range(1, 23):
         slips = 9 if day < 3 else 3 if day < 13 else 1
         local.script(ada, f"2026-12-{day:02}", ["122334"] * slips, ["bank"] * slips)
-    trend = "300 a game over {} last ten, down from 910."
+    trend = "304 a game over {} last ten, down from 913."
     assert f"has been banking too soon: {trend.format('your')}" in ada.get("/play/practice")
     assert f"{trend.format('the')}\n```What mistakes cost" in ada.get("/players/1")
     assert "█" * 10 + "▃" * 10 in ada.get("/players/1")

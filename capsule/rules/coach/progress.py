@@ -11,10 +11,12 @@ from capsule.rules.coach.review import Review
 # The last ten games are set beside the ten before.
 GAMES = 20
 _FEWEST_TO_COMPARE = 4
+# The dice decide which choices come up, so a change of up to this share says little.
+_NOISE = 0.2
 
 
 class Trend(NamedTuple):
-    """What mistakes cost a game, to the nearest ten points, in the last `games` and before them."""
+    """What mistakes cost a game, in the last `games` and before them."""
 
     games: int
     cost: int
@@ -24,19 +26,21 @@ class Trend(NamedTuple):
     def of(cls, costs: Sequence[int]) -> "Trend":
         """`costs` are those of the latest games, oldest first."""
         if len(costs) < _FEWEST_TO_COMPARE:
-            return cls(len(costs), _roughly(costs), None)
+            return cls(len(costs), _mean(costs), None)
         half = len(costs) // 2
-        return cls(half, _roughly(costs[-half:]), _roughly(costs[-2 * half : -half]))
+        return cls(half, _mean(costs[-half:]), _mean(costs[-2 * half : -half]))
 
     @property
     def direction(self) -> Literal["down", "up", "level"] | None:
         if self.before is None:
             return None
-        return "level" if self.cost == self.before else "down" if self.cost < self.before else "up"
+        if abs(self.cost - self.before) <= _NOISE * max(self.cost, self.before):
+            return "level"
+        return "down" if self.cost < self.before else "up"
 
 
-def _roughly(costs: Sequence[int]) -> int:
-    return int(round(fmean(costs), -1))
+def _mean(costs: Sequence[int]) -> int:
+    return int(fmean(costs) + 0.5)  # a half is rounded up, as in every other average
 
 
 def costliest_habit(reviews: Sequence[Review]) -> tuple[Habit, Trend] | None:

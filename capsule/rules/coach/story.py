@@ -35,10 +35,10 @@ class Story(NamedTuple):
     @classmethod
     def of(cls, review: Review) -> "Story":
         swings = [each for each in review.verdicts if each.kind in ("threw", "gamble")]
-        turn = min(swings, key=lambda each: each.house.gain if each.house else 0, default=None)
+        swings.sort(key=lambda each: (each.kind != "threw", each.house and each.house.gain))
+        turn = next(iter(swings), None)
         opening, roll, figure = _opening(review, turn)
-        told = {turn and turn.habit, "left"}
-        lapses = [lapse for lapse in review.lapses if lapse.habit not in told]
+        lapses = [lapse for lapse in review.lapses if lapse.habit not in ("threw", "left")]
         lapse = lapses[0] if sum(each.cost for each in lapses) >= TRIFLE else None
         play: Literal["habit", "small_slips", "faultless"] | None = "habit" if lapse else None
         if review.play_grade == "sharp" and not lapse:
@@ -46,7 +46,11 @@ class Story(NamedTuple):
         crowded = bool(turn and opening != "turning_move" and play)
         tells_dice = review.dice_grade != "fair" and opening != "dice" and not crowded
         luckiest = max(review.verdicts, key=lambda each: each.luck * review.luck)
-        stands_out = abs(luckiest.luck) >= _A_SWING and luckiest.roll != roll
+        banked = {each.round for each in review.game.rolls if each.banked}
+        came_to_nothing = review.luck > 0 and luckiest.roll.round not in banked
+        stands_out = (
+            abs(luckiest.luck) >= _A_SWING and luckiest.roll != roll and not came_to_nothing
+        )
         telling_roll = luckiest.roll if stands_out else None
         return cls(opening, roll, figure, turn, play, lapse, tells_dice, telling_roll)
 
@@ -86,4 +90,5 @@ def _why_lost(review: Review, house: int) -> Opening:
         return "outscored" if is_sharp else "mistakes"
     if is_sharp and -review.luck > margin:
         return "dice"
-    return "too_strong" if is_sharp and house >= review.par + _A_SWING else "outscored"
+    is_strong = house - review.par >= max(_A_SWING, -review.luck)
+    return "too_strong" if is_sharp and is_strong else "outscored"

@@ -120,7 +120,8 @@ def _judge(roll: Roll, goals: Goals, chase: Chase, is_a_match: bool) -> Verdict:
     cost = best.worth - worth
     verdict = Verdict(roll, "sound", best.worth - expected, cost, 0, likeliest, need, house)
 
-    if house and is_a_match and house.differ_much:
+    passes_up_a_win = house and roll.round == ROUNDS and house.made < house.other == 1
+    if house and is_a_match and (house.differ_much or passes_up_a_win):
         # A place counts double, or a bank that makes sure of first place would be blamed.
         if 2 * (place := best_served(likeliest)).gain >= -house.gain:
             return verdict._replace(kind="gamble", earned=place)
