@@ -83,7 +83,11 @@ def end_turn(table: Table) -> Table:
 
 
 def close_if_done(table: Table) -> Table:
-    if table.phase != "closing" or table.awaited:
+    if table.phase != "closing":
+        return table
+    # Everyone can see that a hand is empty, so passing for it gives nothing away.
+    table = table._replace(owed=tuple(seat for seat in table.owed if table.seats[seat].hand))
+    if table.awaited:
         return table
     highest = max(table.seats[seat].total for seat in table.present)
     if highest < TARGET:

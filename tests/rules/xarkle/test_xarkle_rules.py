@@ -141,16 +141,16 @@ def test_house_cards():
 
 
 def test_last_turns_a_closing_round_and_a_shared_win():
-    game = Script("", "", "", totals=[9000, 9000, 0]).turn(0, THOUSAND)
+    game = Script("warp", "", "beam", totals=[9000, 9000, 0]).turn(0, THOUSAND)
     game.turn(1, THOUSAND).turn(2, HUNDRED)
-    assert (game.table.phase, game.table.awaited) == ("closing", [0, 1, 2])
-    game.do(2, "pass").do(0, "pass").do(1, "pass")
+    assert (game.table.phase, game.table.awaited) == ("closing", [0, 2])
+    game.do(2, "pass").do(0, "pass")
     assert (game.table.phase, game.table.winners) == ("over", (0, 1))
 
 
 def test_the_game_goes_on_if_a_theft_leaves_nobody_at_the_target():
     game = Script("", "beam", totals=[9000, 0]).turn(0, THOUSAND).turn(1, HUNDRED)
-    game.do(0, "pass").do(1, "play-beam-0-1")
+    game.do(1, "play-beam-0-1")
     assert game.table.awaited == [0]
     game.do(0, "accept-1")
     assert (game.table.phase, game.table.turn.seat, game.totals) == ("turns", 0, [9000, 1100])
@@ -159,7 +159,12 @@ def test_the_game_goes_on_if_a_theft_leaves_nobody_at_the_target():
 def test_a_theft_can_start_the_last_turns():
     game = Script("", "", "beam", totals=[0, 0, 9000]).turn(0, THOUSAND)
     game.do(2, "play-beam-0-1").do(0, "accept-2").turn(1, BUST).turn(0, BUST)
-    assert game.table.phase == "closing"
+    assert game.table.winners == (2,)
+
+
+def test_a_player_whose_last_card_stops_a_beam_is_not_waited_for():
+    game = Script("shield", "beam", totals=[9000, 0]).turn(0, THOUSAND).turn(1, HUNDRED)
+    assert game.do(1, "play-beam-0-1").do(0, "play-shield-1").table.winners == (0,)
 
 
 def last_turns(game):
@@ -183,7 +188,7 @@ def test_a_theft_that_deposes_the_leader_starts_the_last_turns_afresh(seats, ans
     game.do(0, "accept-1")
     assert game.totals[:2] == [9000, 10_200]
     assert sorted(last_turns(game)) == [0, *range(2, seats)]
-    assert game.table.phase == "closing"
+    assert game.table.winners == (1,)
 
 
 def test_a_turn_under_way_at_such_a_theft_is_its_players_last():
