@@ -1,6 +1,7 @@
 """A table as one player, or a spectator, may see it."""
 
 from datetime import timedelta
+from typing import Literal, NamedTuple
 
 from jetforce import Response
 
@@ -9,6 +10,7 @@ from capsule.pages.kit.changes import token_to
 from capsule.pages.kit.visit import NotFound, Visit
 from capsule.rules.xarkle import actions, news
 from capsule.rules.xarkle.room import Room
+from capsule.rules.xarkle.scene import Scene
 
 # This covers a round of long turns at a full table.
 _EVENTS_TO_READ = 240
@@ -92,15 +94,31 @@ def _page(
     table = room.table.seen_by(seat)
     events = visit.store.rooms.events(room.id, room.events - _EVENTS_TO_READ, seat)
     unseen = 0 if seat is None else min(len(events), room.events - room.sitters[seat].seen)
-    replayable = seat is not None and room.status == "ended"
+    is_replayable = seat is not None and room.status == "ended"
     return visit.page(
         "xarkle/table.gmi",
+        scene=Scene.of(table, seat),
         news=news.OwnNews.of(
             events if seat is None else events[len(events) - unseen :], table, seat
         ),
         recap=news.recap(events, table, seat, unseen),
         menu=actions.menu(table, seat),
-        rematch=replayable and visit.store.rooms.rematch_of(room.id),
-        rematch_token=replayable and token_to(visit, visit.require_player(), "rematch", room.id),
+        rematch=is_replayable and _rematch(visit, room),
         **shown,
     )
+
+
+class Rematch(NamedTuple):
+    state: Literal["to_ask", "to_join", "joined", "missed"]
+    table_id: int | None
+    token: str
+
+
+def _rematch(visit: Visit, room: Room) -> Rematch:
+    player, other = visit.require_player(), visit.store.rooms.rematch_of(room.id)
+    token = token_to(visit, player, "rematch", room.id)
+    if other is None:
+        return Rematch("to_ask", None, token)
+    if player.id in other.people:
+        return Rematch("joined", other.id, token)
+    return Rematch("to_join" if other.status == "waiting" else "missed", other.id, token)

@@ -121,12 +121,26 @@ def named(table: Table, seat: int, text: str) -> Action:
     raise IllegalMove("table_moved_on")
 
 
+class Offered(NamedTuple):
+    keep: Action
+    left: Outlook
+    risk: float  # of losing the stake, with every card in effect
+
+
+def _offered(turn: Turn, keep: Action) -> Offered:
+    left = outlook(turn, keep)
+    # Under a Time Warp, the fresh roll of all six must flame out too.
+    return Offered(
+        keep, left, left.risk * (XARKLE.risk[ALL_DICE] if Card.WARP in turn.boosts else 1)
+    )
+
+
 class Menu(NamedTuple):
     """A seat's choices, in the order to offer them."""
 
     cash: int | None
-    keeps: list[tuple[Action, Outlook]]
-    costly_keeps: list[tuple[Action, Outlook]]  # those that set the Xarkle Die aside
+    keeps: list[Offered]
+    costly_keeps: list[Offered]  # those that set the Xarkle Die aside
     others: list[Action]
     aside: list[Action]  # Gravity Well has one for each rival, which would crowd the keeps
     has_other_keeps: bool = False
@@ -138,15 +152,13 @@ def menu(table: Table, seat: int | None) -> Menu:
     others.sort(key=lambda action: action.verb == "discard")
     if CASH not in actions:
         return Menu(None, [], [], others, [])
-    outlooks = [(keep, outlook(table.turn, keep)) for keep in best_keeps(table.turn)]
-    costly = [
-        (keep, left) for keep, left in outlooks if keep.takes_xarkle_die and not left.xarkle_die
-    ]
-    free = [each for each in outlooks if each not in costly]
+    offers = [_offered(table.turn, keep) for keep in best_keeps(table.turn)]
+    costly = [each for each in offers if each.keep.takes_xarkle_die and not each.left.xarkle_die]
+    free = [each for each in offers if each not in costly]
     # With a full hand, the card that the Xarkle Die draws may push out a better one.
     if seat is not None and len(table.seats[seat].hand) < HAND_LIMIT:
-        stakes = {left.to_roll: left.stake for _, left in free if not left.on_fire}
-        costly = [(keep, left) for keep, left in costly if left.stake > stakes.get(left.to_roll, 0)]
+        stakes = {left.to_roll: left.stake for _, left, _ in free if not left.on_fire}
+        costly = [each for each in costly if each.left.stake > stakes.get(each.left.to_roll, 0)]
     return Menu(
         cash_value(table.turn),
         free,
@@ -189,12 +201,6 @@ def _card_plays(table: Table, seat: int) -> list[Action]:
             rival = table.seats[number]
             if card == Card.BEAM and rival.exposed and rival.beamed_by is None:
                 plays.append(Action("play", card, number, rival.cash_outs))
-            if card == Card.GRAVITY and not rival.weighed_down and _has_turn_coming(table, number):
+            if card == Card.GRAVITY and not rival.weighed_down and table.has_turn_coming(number):
                 plays.append(Action("play", card, number))
     return plays
-
-
-def _has_turn_coming(table: Table, seat: int) -> bool:
-    if table.phase == "last_turns":
-        return seat in table.owed and not table.rolling(seat)
-    return table.phase == "turns"

@@ -50,14 +50,24 @@ class OwnNews(NamedTuple):
 
     last_turn: list[Event]
     since: list[Event]
-    ending: Event | None
+    ending: Event | None  # what set off the last turns, or called them off, while that holds
+    is_of_two_turns: bool = False  # True if `since` opens with a card drawn in the turn under way
+
+    @property
+    def flamed_out(self) -> bool:
+        return bool(self.last_turn) and self.last_turn[-1].kind != "cashed"
 
     @classmethod
     def of(cls, events: Sequence[Event], table: Table, me: int | None) -> "OwnNews":
+        if table.phase == "over":  # then the recap tells it all
+            return cls([], [], None)
         mine = [each for each in events if _is_own_news(each, table, me)]
         ended = max((at for at, each in enumerate(mine, 1) if each.kind in _TURN_ENDS), default=0)
         ending = next((each for each in reversed(events) if each.kind in _FOR_ALL), None)
-        return cls(mine[:ended], mine[ended:], ending)
+        still_holds = table.phase == "turns" or (table.phase == "last_turns" and table.goal_reached)
+        last_turn, since = mine[:ended], mine[ended:]
+        is_of_two_turns = bool(last_turn and since) and since[0].kind == "drew"
+        return cls(last_turn, since, ending if still_holds else None, is_of_two_turns)
 
 
 def _is_own_news(event: Event, table: Table, me: int | None) -> bool:
@@ -71,7 +81,12 @@ def _involves(event: Event, seat: int | None) -> bool:
     return seat is not None and seat in (event.seat, event.rival)
 
 
-def recap(events: Sequence[Event], table: Table, me: int | None, unseen: int) -> list[list[Event]]:
+class Recap(NamedTuple):
+    events: list[Event]
+    is_earlier: bool = False  # True for a past turn of the player whose turn it is again
+
+
+def recap(events: Sequence[Event], table: Table, me: int | None, unseen: int) -> list[Recap]:
     """Each rival's latest turn, and what else was done since, or in the last `unseen` events.
 
     Only the last two turns have every roll. Once the game is over, so does the winner's, and the
@@ -88,12 +103,11 @@ def recap(events: Sequence[Event], table: Table, me: int | None, unseen: int) ->
     told = []
     for at, (seat, its_events) in enumerate(every[first:], first):
         if seat is None:
-            told.append([each for each in its_events if _is_table_news(each, me)])
+            told.append(Recap([each for each in its_events if _is_table_news(each, me)]))
         elif latest.get(seat) == at:
-            told.append(
-                [each for each in its_events if at in in_full or each.kind not in _EACH_ROLL]
-            )
-    return list(filter(None, told))
+            shown = [each for each in its_events if at in in_full or each.kind not in _EACH_ROLL]
+            told.append(Recap(shown, table.rolling(seat) and its_events[-1].kind in _TURN_ENDS))
+    return [each for each in told if each.events]
 
 
 def _is_table_news(event: Event, me: int | None) -> bool:
@@ -105,9 +119,18 @@ def runs(events: Sequence[Event]) -> list[list[Event]]:
     """The events of each sentence. A sentence is about one player, and has one roll at most."""
     found: list[list[Event]] = []
     for event in events:
-        if not found or event.seat != found[-1][0].seat or event.kind in ("rolled", "starts"):
+        if not found or not _goes_on(found[-1][-1], event):
             found.append([])
         # A flame-out names its dice, which need no repeating after the roll itself.
         repeats = event.kind in ("flamed", "warped") and found[-1] and found[-1][0].kind == "rolled"
         found[-1].append(event._replace(dice="") if repeats else event)
     return found
+
+
+def _goes_on(last: Event, event: Event) -> bool:
+    """A theft happens when its victim answers, so it shares a sentence only with its own beam."""
+    if last.kind == "stole":
+        return False
+    if event.kind == "stole":
+        return (last.card, last.seat, last.rival) == (Card.BEAM, event.seat, event.rival)
+    return event.seat == last.seat and event.kind not in ("rolled", "starts")

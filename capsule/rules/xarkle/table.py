@@ -135,6 +135,12 @@ class Table(NamedTuple):
     def rolling(self, seat: int) -> bool:
         return self.phase in ("turns", "last_turns") and self.turn.seat == seat
 
+    def has_turn_coming(self, seat: int) -> bool:
+        """Whether a seat has a turn still to begin."""
+        if self.phase == "last_turns":
+            return seat in self.owed and not self.rolling(seat)
+        return self.phase == "turns" and not self.seats[seat].gone
+
     @property
     def awaited(self) -> list[int]:
         """The seats that the game cannot go on without."""

@@ -5,10 +5,18 @@ import re
 
 import pytest
 
+from capsule.rules.xarkle import news
 from capsule.rules.xarkle.cards import Card
-from capsule.rules.xarkle.table import Turn
+from capsule.rules.xarkle.table import Event, Turn
 from capsule.store.xarkle import snapshots
-from tests.pages.xarkle.test_tables import TABLE, deal_hand, follow, in_turn_order, seat_players
+from tests.pages.xarkle.test_tables import (
+    TABLE,
+    deal_hand,
+    follow,
+    in_turn_order,
+    seat_players,
+    take_turn,
+)
 
 CARDS = "Tractor Beam|Energy Shield|Salvage Drone|Time Warp|Overdrive|Stardust|Gravity Well"
 
@@ -102,3 +110,50 @@ def test_giving_up_the_xarkle_die_is_offered_only_where_it_can_pay(
     assert [url.rpartition("/")[2] for url, label in page.links if "Keep" in label] == offered
     assert ("Or give up the XD" in page) == has_heading
     assert "Nothing changed" not in first.get(page.moves[0].replace("cash", f"{xarkle_die}x"))
+
+
+def arrange(local, **changes):
+    table = local.store.rooms.numbered(1).table._replace(**changes)
+    local.store.db.execute("UPDATE xarkle_tables SET state = ?", [snapshots.dump(table)])
+
+
+def test_a_links_risk_allows_for_the_cards_that_are_named_above_it(local):
+    first, _ = in_turn_order(local, seat_players(local, 2))
+    deal_hand(local, first, Card.WARP, Card.SALVAGE)
+    arrange(local, turn=Turn(first.id - 1, plain_dice="13", xarkle_die="4"))
+    assert first.get(TABLE).link("Keep 1, roll 2: 100 at 44% risk")
+    assert first.follow(TABLE, "Time Warp").link("Keep 1, roll 2: 100 at 1% risk")
+    page = first.follow(TABLE, "Salvage Drone")
+    assert page.link("Keep 1, roll 3: 100 at under 1% risk")
+    assert "In effect: Time Warp (survive a flame-out), Salvage" in page.text.partition("=> ")[0]
+
+
+def test_a_gravity_well_is_said_to_bite_on_the_turn_after(local):
+    first, second = in_turn_order(local, seat_players(local, 2))
+    deal_hand(local, second, Card.GRAVITY)
+    second.follow(TABLE, "Gravity Well")
+    page = first.get(TABLE)
+    assert page.link("Roll 6 dice") and "start your turn after this one on five dice" in page
+    take_turn(first)
+    assert "start your next turn on five dice" in first.get(TABLE)
+    take_turn(second)
+    page = first.get(TABLE)
+    assert page.link("Roll 5 dice") and "In effect: Gravity Well" in page
+    assert "will start" not in page
+
+
+def test_the_awaited_players_previous_turn_is_called_that(local):
+    first, second = in_turn_order(local, seat_players(local, 2))
+    take_turn(first)
+    assert not any("turn before" in line for line in recap(second.get(TABLE)))
+    take_turn(second)
+    assert recap(second.get(TABLE))[-1].startswith("The turn before, ")
+    first.follow(TABLE, "Roll 6")
+    assert "The turn before" not in second.get(TABLE)
+
+
+def test_a_theft_shares_a_sentence_only_with_its_own_beam():
+    beam, theft = Event("played", 0, 1, 500, card=Card.BEAM), Event("stole", 0, 1, 500)
+    well = Event("played", 0, 1, card=Card.GRAVITY)
+    assert news.runs([beam, theft, well]) == [[beam, theft], [well]]
+    assert news.runs([well, theft, beam]) == [[well], [theft], [beam]]
