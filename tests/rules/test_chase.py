@@ -13,7 +13,7 @@ from capsule.rules.coach.chase import Chase, Need, solve_odds
 from capsule.rules.game import ROUNDS, Game, Roll
 from capsule.rules.refusal import Refusal
 from capsule.rules.scoring import FARKLE, in_order
-from capsule.rules.text import numbers
+from capsule.rules.text import totals
 
 
 def say_percent(chance):
@@ -111,7 +111,7 @@ def test_the_solver_wins_as_often_as_it_says():
     ],
 )
 def test_two_numbers_typed_any_ordinary_way(typed):
-    assert numbers.rounds_and_points(typed) == (3, 2000)
+    assert totals.rounds_and_points(typed) == (3, 2000)
 
 
 @pytest.mark.parametrize(
@@ -129,7 +129,7 @@ def test_two_numbers_typed_any_ordinary_way(typed):
     ],
 )
 def test_numbers_that_could_be_misread(typed, read):
-    assert numbers.rounds_and_points(typed) == read
+    assert totals.rounds_and_points(typed) == read
 
 
 @pytest.mark.parametrize(
@@ -137,7 +137,7 @@ def test_numbers_that_could_be_misread(typed, read):
 )
 def test_what_is_not_rounds_and_points(typed):
     with pytest.raises(Refusal):
-        numbers.rounds_and_points(typed)
+        totals.rounds_and_points(typed)
 
 
 @pytest.mark.parametrize(

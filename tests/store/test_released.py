@@ -15,6 +15,9 @@ from tests.support.browser import Browser
 from tests.support.local import Certificate
 
 RELEASED = Path(__file__).parents[1] / "released"
+# Two formats went out as 1.0.0.
+EARLY = "1.0.0-early"
+RELEASES = [EARLY, "1.0.0", "1.1.0", "1.2.0"]
 # A cache's stamp, a link now kept elsewhere, and what serving the capsule moves on.
 NOT_KEPT = {"podium_stamp", "last_link", "final_through", "deadline", "changes"}
 
@@ -47,11 +50,13 @@ def upgrade(tmp_path, open_local):
     return upgraded
 
 
-@pytest.mark.parametrize(("release", "how_many"), [(1, 15), (2, 22), (3, 21), (4, 21)])
+@pytest.mark.parametrize(
+    ("release", "how_many"), list(zip(RELEASES, [15, 22, 21, 21], strict=True))
+)
 def test_every_row_is_kept_and_checks_out(upgrade, farkle, release, how_many):
     local = upgrade(release).local
     with closing(load(release, ":memory:")) as old:
-        if release < 3:
+        if release < "1.1":
             old.execute("DELETE FROM score_counts WHERE games = 0")
         tables = old.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
         assert len(tables) == how_many
@@ -63,7 +68,7 @@ def test_every_row_is_kept_and_checks_out(upgrade, farkle, release, how_many):
     assert "is sound" in farkle("check", "--data-dir", local.path.parent).stdout
 
 
-@pytest.mark.parametrize("release", [1, 2, 3, 4])
+@pytest.mark.parametrize("release", RELEASES)
 def test_files_and_feed_ids_are_as_they_were(upgrade, release):
     old = upgrade(release)
     bob, then = old.visitor("Bob"), old.then
@@ -73,7 +78,7 @@ def test_files_and_feed_ids_are_as_they_were(upgrade, release):
     assert re.findall("<id>(.*)</id>", bob.get("/atom.xml").text) == then["atom_ids"]
 
 
-@pytest.mark.parametrize("release", [1, 2, 3, 4])
+@pytest.mark.parametrize("release", RELEASES)
 def test_the_game_carries_on_and_the_recovery_code_works(upgrade, release):
     old = upgrade(release)
     ada = old.visitor("Ada")
@@ -86,7 +91,7 @@ def test_the_game_carries_on_and_the_recovery_code_works(upgrade, release):
 
 
 def test_the_first_releases_other_links(upgrade):
-    old = upgrade(1)
+    old = upgrade(EARLY)
     assert "Nothing changed" not in old.follow("table_before")
     assert "cashed out" in old.follow("table")
     assert "Ada wins" in old.follow("resign", "yes")
@@ -99,7 +104,7 @@ def test_the_first_releases_other_links(upgrade):
 
 
 def test_the_second_releases_other_links(upgrade):
-    old = upgrade(2)
+    old = upgrade("1.0.0")
     assert "You rolled" in old.follow("table")
     assert "A seat is open with Bob" in old.local.get(old.then["invitation"])
     assert "* Bob: Hello" in old.follow("say", "Hello")
@@ -109,7 +114,7 @@ def test_the_second_releases_other_links(upgrade):
     assert "suspended" in old.visitor("Di").get("/play")
 
 
-@pytest.mark.parametrize("release", [3, 4])
+@pytest.mark.parametrize("release", ["1.1.0", "1.2.0"])
 def test_later_releases_other_links_and_their_matches(upgrade, release):
     old = upgrade(release)
     assert "Nothing changed" not in old.follow("table")
@@ -121,7 +126,7 @@ def test_later_releases_other_links_and_their_matches(upgrade, release):
 
 def test_the_third_releases_past_months_get_their_verdicts(upgrade):
     """Ada won 11 of November's 29 days, and Bob none of his 13. October had only three."""
-    old = upgrade(3)
+    old = upgrade("1.1.0")
     verdicts = {
         name: [label for url, label in old.visitor(name).get("/play/feed").links if "?v" in url]
         for name in ("Ada", "Bob", "Cy")
@@ -134,7 +139,7 @@ def test_the_third_releases_past_months_get_their_verdicts(upgrade):
     assert "taken from the house: November 2026" in old.local.get("/players/1")
 
 
-@pytest.mark.parametrize("release", [3, 4])
+@pytest.mark.parametrize("release", ["1.1.0", "1.2.0"])
 def test_past_awards_and_the_figures_behind_them_stay(upgrade, release):
     db = upgrade(release).local.store.db
     with closing(load(release, ":memory:")) as old:
@@ -146,7 +151,7 @@ def test_past_awards_and_the_figures_behind_them_stay(upgrade, release):
     assert set(db.execute("SELECT player_id, day, mistakes FROM counted_games")) == then
 
 
-@pytest.mark.parametrize("release", [1, 2])
+@pytest.mark.parametrize("release", [EARLY, "1.0.0"])
 def test_the_house_starts_on_the_day_after_an_upgrade(upgrade, open_local, clock, release):
     old = upgrade(release)
     assert "house" not in old.visitor("Ada").play().text + old.local.get("/").text
@@ -158,14 +163,14 @@ def test_the_house_starts_on_the_day_after_an_upgrade(upgrade, open_local, clock
 
 
 def test_a_table_in_its_last_turns_learns_who_set_them_off(tmp_path, open_local):
-    with closing(load(1, tmp_path / "farkle.db")) as old, old:
+    with closing(load(EARLY, tmp_path / "farkle.db")) as old, old:
         old.execute("UPDATE xarkle_tables SET state = json_set(state, '$.phase', 'last_turns')")
         old.execute("UPDATE xarkle_events SET kind = 'last_turns', seat = 1 WHERE number = 3")
     assert open_local().store.rooms.numbered(1).table.pacesetter == 1
 
 
 def test_numbers_carry_on_from_the_highest_and_not_from_how_many_there_are(tmp_path, open_local):
-    with closing(load(2, tmp_path / "farkle.db")) as old, old:
+    with closing(load("1.0.0", tmp_path / "farkle.db")) as old, old:
         old.execute("UPDATE leagues SET id = id + 10")
         (highest,) = old.execute("SELECT max(id) FROM leagues").fetchone()
         old.execute("UPDATE members SET league_id = league_id + 10")
@@ -179,11 +184,11 @@ def days_with_a_house(local):
 def test_restoring_a_backup_from_before_the_upgrade_keeps_the_upgrade_day(
     upgrade, open_local, clock, farkle, tmp_path
 ):
-    local = upgrade(2).local
+    local = upgrade("1.0.0").local
     clock.move_to("2026-12-28 12:00")
     local.get("/")
     local.app.close()
-    load(2, tmp_path / "old.db").close()
+    load("1.0.0", tmp_path / "old.db").close()
     assert farkle("restore", tmp_path / "old.db", "--data-dir", tmp_path).exit_code == 0
     assert days_with_a_house(open_local()) == [26, 27, 28]
 
@@ -192,11 +197,11 @@ def test_restoring_a_backup_from_before_the_upgrade_keeps_the_upgrade_day(
 def test_rehearsing_a_move_rewrites_no_history(
     upgrade, open_local, clock, farkle, tmp_path, rehearsal_ends
 ):
-    local = upgrade(2).local
+    local = upgrade("1.0.0").local
     clock.move_to(f"{rehearsal_ends} 12:00")
     local.get("/")
     local.app.close()
-    with closing(load(2, tmp_path / "last.db")) as served_on, served_on:
+    with closing(load("1.0.0", tmp_path / "last.db")) as served_on, served_on:
         served_on.execute("UPDATE capsule SET final_through = '2026-12-29'")
     clock.move_to("2026-12-30 13:00")
     assert farkle("restore", tmp_path / "last.db", "--data-dir", tmp_path).exit_code == 0
@@ -206,7 +211,7 @@ def test_rehearsing_a_move_rewrites_no_history(
     assert "is sound" in farkle("check", "--data-dir", tmp_path).stdout
 
 
-@pytest.mark.parametrize("release", [1, 2, 3, 4])
+@pytest.mark.parametrize("release", RELEASES)
 def test_every_stored_table_can_be_played_to_its_end(upgrade, release):
     old = upgrade(release)
     rooms, players = old.local.store.rooms, old.local.store.players
@@ -223,7 +228,7 @@ def test_every_stored_table_can_be_played_to_its_end(upgrade, release):
     "command", ["status", "check", "player list", "void today", "rewind", "serve --port 0"]
 )
 def test_nothing_migrates_a_database_that_an_older_release_is_serving(tmp_path, farkle, command):
-    with closing(load(2, tmp_path / "farkle.db")) as old:
+    with closing(load("1.0.0", tmp_path / "farkle.db")) as old:
         before = list(old.iterdump())
         with DataFolder(tmp_path).in_use():  # as every release's server does
             result = farkle(*command.split(), "--data-dir", tmp_path)

@@ -9,12 +9,12 @@ from capsule.rules.coach.chase import FURTHEST, STEP, Chase, Need
 from capsule.rules.game import ROUNDS
 from capsule.rules.refusal import Refusal
 from capsule.rules.scoring import ALL_DICE, FARKLE
-from capsule.rules.text import numbers
+from capsule.rules.text import totals
 
 
 def ask(visit: Visit) -> Response:
     try:
-        rounds, points = numbers.rounds_and_points(visit.typed)
+        rounds, points = totals.rounds_and_points(visit.typed)
     except Refusal as refusal:
         return visit.prompt("ask_odds", refusal)
     return visit.redirect(f"/odds/{rounds}") if points is None else _answer(visit, rounds, points)
@@ -24,7 +24,7 @@ def odds(visit: Visit, rounds: int, points: str | None = None) -> Response:
     if rounds > ROUNDS:
         return visit.notice("not_rounds", "/odds", most=ROUNDS)
     try:
-        return _answer(visit, rounds, numbers.points(points or visit.typed))
+        return _answer(visit, rounds, totals.points(points or visit.typed))
     except Refusal as refusal:
         if points:
             return visit.notice(refusal.reason, "/odds")
