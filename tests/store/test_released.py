@@ -1,4 +1,4 @@
-"""A database written by each release, at 2026-12-25 11:58, and the links that it handed out."""
+"""A database written by each release, at 2026-12-25 11:58, with its codes and invitations."""
 
 import hashlib
 import json
@@ -35,10 +35,6 @@ class Upgraded:
 
     def visitor(self, name):
         return Browser(self.local, Certificate(self.then["certificates"][name]))
-
-    def follow(self, purpose, typed=None):
-        name, link = self.then["links"][purpose]
-        return self.visitor(name).open(link, typed)
 
 
 @pytest.fixture
@@ -83,48 +79,34 @@ def test_the_game_carries_on_and_the_recovery_code_works(upgrade, release):
     old = upgrade(release)
     ada = old.visitor("Ada")
     assert ada.board().dice == old.then["dice"]
-    page = old.follow("move")
-    assert "Nothing changed" not in page
-    assert "You scored" in ada.play(page=page)
+    assert "You scored" in ada.play()
     code = old.then["recovery_code"]
     assert "Hello, Bob" in old.local.newcomer().follow("/play", "Enter a code", code)
 
 
-def test_the_first_releases_other_links(upgrade):
-    old = upgrade(EARLY)
-    assert "Nothing changed" not in old.follow("table_before")
-    assert "cashed out" in old.follow("table")
-    assert "Ada wins" in old.follow("resign", "yes")
-    assert "A seat is open with “You”" in old.local.get(old.then["invitation"])
-    assert "Account · Grace" in old.follow("rename", "Grace")
-    assert "(computer)" in old.follow("open")
-    assert "You have left" in old.follow("leave", "yes")
-    assert "too much like" in old.follow("sign_up", "B0b").meta
-    assert "You rolled" in old.follow("sign_up", "Cy") and old.local.store.players.named("Cy")
+@pytest.mark.parametrize("release", RELEASES)
+def test_invitations_and_names_still_hold(upgrade, release):
+    old = upgrade(release)
+    host, newcomer = "“You”" if release == EARLY else "Bob", old.local.newcomer()
+    assert f"A seat is open with {host}" in old.local.get(old.then["invitation"])
+    assert "too much like" in newcomer.follow("/play", "Choose a name", "B0b").meta
+    if release != EARLY:
+        page = newcomer.sign_up("Flo").follow(old.then["league_invitation"], "Join")
+        assert page.text.startswith("# The Club\n")
 
 
-def test_the_second_releases_other_links(upgrade):
-    old = upgrade("1.0.0")
-    assert "You rolled" in old.follow("table")
-    assert "A seat is open with Bob" in old.local.get(old.then["invitation"])
-    assert "* Bob: Hello" in old.follow("say", "Hello")
-    assert old.follow("join").text.startswith("# The Club\n")
-    assert "The Club" not in old.follow("leave", "yes")
-    assert "You rolled" in old.follow("sign_up", "Flo") and old.local.store.players.named("Flo")
-    assert "suspended" in old.visitor("Di").get("/play")
+@pytest.mark.parametrize("release", ["1.0.0", "1.2.0"])
+def test_so_does_a_ban(upgrade, release):
+    assert "suspended" in upgrade(release).visitor("Di").get("/play")
 
 
 @pytest.mark.parametrize("release", ["1.1.0", "1.2.0"])
-def test_later_releases_other_links_and_their_matches(upgrade, release):
+def test_the_matches_against_the_house_are_as_they_were(upgrade, release):
     old = upgrade(release)
-    assert "Nothing changed" not in old.follow("table")
-    assert "A seat is open with Bob" in old.local.get(old.then["invitation"])
-    assert old.follow("join").text.startswith("# The Club\n")
-    assert "You rolled" in old.follow("sign_up", "Flo") and old.local.store.players.named("Flo")
     assert all(fared in old.local.get(url) for url, fared in old.then["matches"].items())
 
 
-def test_the_third_releases_past_months_get_their_verdicts(upgrade):
+def test_past_months_get_their_verdicts(upgrade):
     """Ada won 11 of November's 29 days, and Bob none of his 13. October had only three."""
     old = upgrade("1.1.0")
     verdicts = {

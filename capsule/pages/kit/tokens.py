@@ -1,6 +1,6 @@
 """Every URL that changes something carries a token, good for one player in one state.
 
-The states are all spelled out here. Changing one would spoil the links already handed out.
+The states are all spelled out here. Changing an invitation's would spoil those handed out.
 """
 
 import hmac
