@@ -99,7 +99,6 @@ class Timekeeper:
             log.say(
                 f"The time zone has changed from {old_zone} to {zone}. Open days keep their time."
             )
-        closing.note_upgrade(self._store.days.calendar().today(now))
         self._begun = True
 
     def _give_back(self, lost: int, second: int) -> None:

@@ -19,7 +19,7 @@ from capsule.server.probe import Listening
 from capsule.store.faults import StorageFault, UnusableData, advice, reading_values
 from capsule.store.upkeep import audit, census
 from capsule.store.upkeep.certificate import KeyPair, expiry_warning
-from capsule.store.upkeep.folder import DataFolder, OlderServer
+from capsule.store.upkeep.folder import DataFolder
 
 _WEEK = 7
 _OLDEST_BACKUP = 2 * DAY
@@ -50,9 +50,6 @@ def status(
         _add_server(report, folder, keys, clock())
         _add_database(report, folder, clock())
         _try_a_move(folder)
-    except OlderServer as error:
-        # The first release gives no other sign that it is running.
-        report |= {"serving": True, "problems": [str(error)]}
     except (UnusableData, StorageFault) as error:
         report["problems"].append(advice(error) if isinstance(error, StorageFault) else str(error))
     if folder.path.exists() and shutil.disk_usage(folder.path).free < _LEAST_ROOM:

@@ -515,3 +515,24 @@ def mistakes(db: Database) -> None:
         FROM daily_games JOIN accounts ON id = player_id
         """,
     )
+
+
+@migrations()
+def first_day_of_the_house(db: Database) -> None:
+    """A capsule that has had no house yet gets one from the day after it was last in use."""
+    db.execute("ALTER TABLE capsule RENAME COLUMN upgraded TO house_from")
+    db.execute(
+        """UPDATE capsule SET house_from = date(CASE WHEN house_from < '9999' THEN house_from ELSE
+            max(date(final_through, '+1 day'), (SELECT coalesce(max(day), '') FROM daily_games))
+        END, '+1 day')"""
+    )
+
+
+@migrations()
+def pacesetters(db: Database) -> None:
+    db.execute(
+        """UPDATE xarkle_tables SET state = json_set(state, '$.pacesetter', coalesce((
+            SELECT seat FROM xarkle_events WHERE table_id = xarkle_tables.id
+            AND kind = 'last_turns' ORDER BY number DESC LIMIT 1
+        ), 0)) WHERE state IS NOT NULL AND json_extract(state, '$.pacesetter') IS NULL"""
+    )

@@ -152,7 +152,7 @@ def test_a_move_that_threw_a_match_is_drilled_with_its_target(local):
 )
 def test_an_answer_gives_a_reason_before_its_figures(local, rolls, moves, answer):
     ada = local.player("Ada")
-    local.store.db.execute("UPDATE capsule SET upgraded = '2026-12-24'")
+    local.store.db.execute("UPDATE capsule SET house_from = '2026-12-25'")
     local.script(ada, "2026-12-24", rolls, moves)
     assert answer in ada.get(ada.get("/play/drills").link("Keep 1,"))
 

@@ -132,7 +132,7 @@ def test_or_with_what_the_game_earned(open_local, clock):
 def test_a_player_sees_a_habit_shrink(local, clock):
     ada = local.player("Ada")
     assert "habit" not in ada.get("/play/practice") and "Mistakes" not in local.get("/players/1")
-    local.store.db.execute("UPDATE capsule SET upgraded = '2026-12-24'")
+    local.store.db.execute("UPDATE capsule SET house_from = '2026-12-25'")
     for day in range(1, 23):
         slips = 9 if day < 3 else 3 if day < 13 else 1
         local.script(ada, f"2026-12-{day:02}", ["122334"] * slips, ["bank"] * slips)

@@ -10,7 +10,7 @@ import pytest
 
 DAY = timedelta(days=1)
 FIRST = date(2027, 1, 8)
-UPGRADE = date(2027, 1, 13)
+HOUSE_FROM = date(2027, 1, 14)
 JOINS = {"Ada": FIRST, "Bob": date(2027, 1, 20), "Cy": date(2027, 1, 29), "Di": date(2027, 2, 3)}
 
 
@@ -22,7 +22,7 @@ class Model:
 
     def days(self, name, month, void=False):
         every = (month.replace(day=n + 1) for n in range(monthrange(month.year, month.month)[1]))
-        theirs = (day for day in every if day >= JOINS[name] and day > UPGRADE)
+        theirs = (day for day in every if day >= JOINS[name] and day >= HOUSE_FROM)
         return [day for day in theirs if void or not {day, (name, day)} & self.void]
 
     def results(self, name, month):
@@ -56,7 +56,7 @@ class Model:
 def play_a_day(model, local, players, run, chance):
     day = model.today
     record = local.get(f"/games/{day}/house.json")
-    model.house[day] = json.loads(record.text)["score"] if day > UPGRADE else 5000
+    model.house[day] = json.loads(record.text)["score"] if day >= HOUSE_FROM else 5000
     for name, player in players.items():
         if chance.random() < 0.8:
             margin = chance.choice([0, 50, 50, 50, 50] if name == "Ada" else [-50, -50, 0, 50])
@@ -99,7 +99,7 @@ def test_the_month_follows_from_the_games(local, farkle, clock, seed):
         assert farkle(*arguments, "--data-dir", local.path.parent).exit_code == 0
 
     model, chance, players, states = Model(), random.Random(seed), {}, set()
-    local.store.db.execute("UPDATE capsule SET upgraded = ?", [str(UPGRADE)])
+    local.store.db.execute("UPDATE capsule SET house_from = ?", [str(HOUSE_FROM)])
     while model.today < date(2027, 2, 28):
         clock.move_to(f"{model.today} 12:00")
         players |= {name: local.player(name) for name, day in JOINS.items() if day == model.today}

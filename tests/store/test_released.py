@@ -18,8 +18,8 @@ RELEASED = Path(__file__).parents[1] / "released"
 # Two formats went out as 1.0.0.
 EARLY = "1.0.0-early"
 RELEASES = [EARLY, "1.0.0", "1.1.0", "1.2.0"]
-# A cache's stamp, a link now kept elsewhere, and what serving the capsule moves on.
-NOT_KEPT = {"podium_stamp", "last_link", "final_through", "deadline", "changes"}
+# A cache's stamp, two things that are now kept elsewhere, and what serving the capsule moves on.
+NOT_KEPT = {"podium_stamp", "last_link", "upgraded", "final_through", "deadline", "changes"}
 
 
 def load(release, path):
@@ -59,6 +59,7 @@ def test_every_row_is_kept_and_checks_out(upgrade, farkle, release, how_many):
         for (table,) in tables:
             columns = [row[1] for row in old.execute(f"PRAGMA table_info({table})")]
             query = f"SELECT {', '.join(set(columns) - NOT_KEPT)} FROM {table}"
+            query = re.sub(r"\bstate\b", "json_remove(state, '$.pacesetter')", query)
             then, now = set(old.execute(query)), set(local.store.db.execute(query))
             assert then <= now if table == "_sqlite_migrations" else then == now, table
     assert "is sound" in farkle("check", "--data-dir", local.path.parent).stdout
@@ -151,6 +152,18 @@ def test_a_table_in_its_last_turns_learns_who_set_them_off(tmp_path, open_local)
     assert open_local().store.rooms.numbered(1).table.pacesetter == 1
 
 
+@pytest.mark.parametrize("release", RELEASES)
+def test_every_other_table_has_a_pacesetter_too(upgrade, release):
+    query = "SELECT json_type(state, '$.pacesetter') FROM xarkle_tables WHERE state IS NOT NULL"
+    assert set(upgrade(release).local.store.db.column(query)) == {"integer"}
+
+
+def test_a_capsule_that_got_its_house_in_an_earlier_upgrade_keeps_that_day(tmp_path, open_local):
+    with closing(load("1.2.0", tmp_path / "farkle.db")) as old, old:
+        old.execute("UPDATE capsule SET upgraded = '2026-12-24'")
+    assert days_with_a_house(open_local()) == [25]
+
+
 def test_numbers_carry_on_from_the_highest_and_not_from_how_many_there_are(tmp_path, open_local):
     with closing(load("1.0.0", tmp_path / "farkle.db")) as old, old:
         old.execute("UPDATE leagues SET id = id + 10")
@@ -163,7 +176,7 @@ def days_with_a_house(local):
     return [day for day in range(24, 32) if local.get(f"/games/2026-12-{day}/house").status == 20]
 
 
-def test_restoring_a_backup_from_before_the_upgrade_keeps_the_upgrade_day(
+def test_restoring_a_backup_from_before_the_upgrade_keeps_the_houses_days(
     upgrade, open_local, clock, farkle, tmp_path
 ):
     local = upgrade("1.0.0").local
@@ -215,6 +228,5 @@ def test_nothing_migrates_a_database_that_an_older_release_is_serving(tmp_path, 
         with DataFolder(tmp_path).in_use():  # as every release's server does
             result = farkle(*command.split(), "--data-dir", tmp_path)
         assert result.exit_code == 1 and "Restart the server first" in result.output
-        assert "No server" not in result.output
         assert list(old.iterdump()) == before
     assert "is sound" in farkle("check", "--data-dir", tmp_path).stdout

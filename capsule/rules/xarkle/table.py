@@ -93,7 +93,7 @@ class Table(NamedTuple):
     phase: Literal["turns", "last_turns", "closing", "over"] = "turns"
     owed: tuple[int, ...] = ()  # seats yet to finish their last turn, or to play or pass
     winners: tuple[int, ...] = ()
-    pacesetter: int | None = None  # who set off the last turns
+    pacesetter: int = 0  # who set off the last turns, once someone has
     turns: int = 0
     serial: int = 0
     news: tuple[Event, ...] = ()  # what the latest action caused
@@ -105,9 +105,7 @@ class Table(NamedTuple):
     @property
     def goal_reached(self) -> bool:
         """Whether whoever set off the last turns still has the target. A theft can undo that."""
-        if self.phase == "turns" or self.pacesetter is None:
-            return self.phase != "turns"
-        return self.seats[self.pacesetter].total >= TARGET
+        return self.phase != "turns" and self.seats[self.pacesetter].total >= TARGET
 
     @property
     def ranking(self) -> list[int]:

@@ -13,7 +13,7 @@ _LONGEST_EXCUSE = 31 * DAY
 _FORGETTING_THE_FUTURE = (
     "UPDATE days SET promised = NULL, excused = 0 WHERE day >= :today",
     "DELETE FROM house_scores WHERE day >= :today",
-    "UPDATE capsule SET upgraded = :today WHERE upgraded > :today",
+    "UPDATE capsule SET house_from = min(house_from, date(:today, '+1 day'))",
     "UPDATE accounts SET joined = :today WHERE joined > :today",
     "UPDATE members SET joined = :today WHERE joined > :today",
     "UPDATE accounts SET sits_out = NULL WHERE sits_out > :today",
@@ -54,12 +54,6 @@ class Closing:
         self._attendances.forget()
         self._house.summarise()
 
-    def note_upgrade(self, day: date) -> None:
-        """Bring the day of the upgrade back to `day`, if it is later."""
-        if self._days.upgraded() > day:
-            with self._db.writing():
-                self._db.table("capsule").update(1, {"upgraded": str(day)})
-
     def adopt_zone(self, zone: str | None, now: datetime) -> str | None:
         """Store the zone, and give the one it replaces. No open day closes sooner for it."""
         query = "SELECT timezone FROM capsule"
@@ -96,9 +90,6 @@ class Closing:
             for redraw in set(replaced.redraws()) - set(self._days.redraws()):
                 self._db.table("redraws").insert(redraw._asdict(), ignore=True)
                 self._db.table("house_scores").delete_where("day >= ?", [redraw.first])
-            # If the older release went on serving after that upgrade, it was only a rehearsal.
-            if self._days.last_served() <= replaced.upgraded():
-                self.note_upgrade(replaced.upgraded())
             self._finalise(replaced.calendar().final_through)
 
     def rewind(self, now: datetime) -> Rewound:

@@ -43,19 +43,9 @@ class Days:
         days = self._db.column(query, {"earliest": str(EARLIEST.date())})
         return min([today, *map(date.fromisoformat, filter(None, days))])
 
-    def last_served(self) -> date:
-        """The last day on which this database is known to have been in use."""
-        query = """SELECT max(day) FROM daily_games
-            UNION SELECT date(final_through, '+1 day') FROM capsule"""
-        return date.fromisoformat(max(filter(None, self._db.column(query))))
-
     def any_games(self, first: date, last: date) -> bool:
         query = "SELECT 1 FROM daily_games WHERE day BETWEEN ? AND ? LIMIT 1"
         return bool(self._db.value(query, [str(first), str(last)]))
-
-    def upgraded(self) -> date:
-        """The last day that began under a release before 1.1. With none, it is a date long past."""
-        return date.fromisoformat(self._db.value("SELECT upgraded FROM capsule"))
 
     def exceptions(self) -> defaultdict[int, Exceptions]:
         """Each player's days that do not count, by the player's number."""

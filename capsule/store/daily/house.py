@@ -6,7 +6,6 @@ a player's record would otherwise replay a game for each of theirs.
 
 from datetime import date
 
-from capsule.rules.days import DAY
 from capsule.rules.game import Game
 from capsule.rules.standings import house
 from capsule.rules.standings.house import Match
@@ -24,8 +23,7 @@ class House:
         self._days = days
 
     def first_day(self) -> date:
-        """After an upgrade from a release without the house, it starts on the next day."""
-        return min(self._days.upgraded(), date.max - DAY) + DAY
+        return date.fromisoformat(self._db.value("SELECT house_from FROM capsule"))
 
     def plays_on(self, day: date) -> bool:
         return day >= self.first_day()

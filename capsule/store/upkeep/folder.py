@@ -16,14 +16,6 @@ from capsule.store.upkeep.texts import read_text
 DATABASE = "farkle.db"
 
 
-class OlderServer(UnusableData):
-    def __init__(self, folder: Path) -> None:
-        super().__init__(
-            f"The database in {folder} must be upgraded, but an older server or another command "
-            "is using it. Restart the server first."
-        )
-
-
 class DataFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -143,7 +135,11 @@ class DataFolder:
                 raise otherwise from None
 
         def require_no_older_server() -> None:
-            lock(fcntl.LOCK_EX, OlderServer(where))
+            in_the_way = UnusableData(
+                f"The database in {where} must be upgraded, but an older server or another "
+                "command is using it. Restart the server first."
+            )
+            lock(fcntl.LOCK_EX, in_the_way)
             fcntl.flock(descriptor, fcntl.LOCK_SH)
 
         with opened(self.path) as descriptor:
