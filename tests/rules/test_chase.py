@@ -122,7 +122,6 @@ def test_two_numbers_typed_any_ordinary_way(typed):
         ("10 10 000", (10, 10_000)),
         ("10 6000", (10, 6000)),
         ("3 2 k", (3, 2000)),
-        ("3 rounds, 2 thousand", (3, 2000)),
         ("1 round, 1,500", (1, 1500)),
         ("rounds: 8, need 2000", (8, 2000)),
         ("4", (4, None)),
@@ -145,6 +144,7 @@ def test_what_is_not_rounds_and_points(typed):
     [
         *[(each, "that is 3.") for each in ("round 8, need 2000", "2000 in Round #8", "r8 2k")],
         ("8th round, 2000", "that is 3."),
+        ("3 rounds, 2 thousand", "write the points in full"),
         ("3 20 hundred", "write the points in full"),
     ],
 )

@@ -58,7 +58,6 @@ def _reserved_looks() -> set[str]:
     return {_bare_look(form) for word in _RESERVED for form in (word, word.upper())}
 
 
-@lru_cache(maxsize=1024)
 @lru_cache(maxsize=2048)  # pages check every name that they show
 def _bare_look(name: str) -> str:
     return look("".join(character for character in name if character not in _PUNCTUATION))
