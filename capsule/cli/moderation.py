@@ -49,10 +49,10 @@ def _living(store: Store, text: str) -> Player:
 def list_players(folder: DataFolder, newest: bool) -> None:
     """List every player."""
     with options.existing_store(folder) as store:
-        members = census.members(store.db, newest)
+        players = census.players(store.db, newest)
         medals = Counter({id: sum(each.medals) for id, each in store.cabinet.everyone().items()})
     click.echo(f"{'ID':>6}  {column('Name')}  Joined      Games  Last played  Medals")
-    for each in members:
+    for each in players:
         name = column(fenced(each.name or "(deleted)"))
         flags = "  banned" * each.banned + "  name locked" * each.name_locked
         click.echo(

@@ -13,7 +13,7 @@ from capsule.rules.replay import first_difference
 _LARGEST = 1_000_000
 
 
-class Record(NamedTuple):
+class GameRecord(NamedTuple):
     day: str
     player_id: int
     score: int
@@ -29,7 +29,7 @@ def _field(document: object, key: str, kind: type) -> Any:
     return document[key]
 
 
-def read_record(content: bytes) -> Record:
+def read_record(content: bytes) -> GameRecord:
     """Raises ValueError, saying why, for anything but a final day's game."""
     if len(content) > _LARGEST:
         raise ValueError(f"it has more than {_LARGEST:,} bytes, which no game's record has")
@@ -49,7 +49,7 @@ def read_record(content: bytes) -> Record:
         raise ValueError('"day" is not a date')
     if not re.fullmatch("[0-9a-fA-F]{64}", secret):
         raise ValueError('"secret" is not 64 hexadecimal digits')
-    return Record(
+    return GameRecord(
         day,
         _field(document, "player_id", int),
         _field(document, "score", int),
@@ -60,7 +60,7 @@ def read_record(content: bytes) -> Record:
     )
 
 
-def fault(record: Record) -> str | None:
+def fault(record: GameRecord) -> str | None:
     if dice.commitment(record.secret) != record.commitment:
         return "the secret does not hash to the commitment"
     if difference := first_difference(record.rolls, dice.roller(record.secret, record.player_id)):

@@ -52,8 +52,8 @@ class Database(sqlite_utils.Database):
         # Someone else's server may run its reactor in another thread than the one that made us.
         connection = sqlite3.connect(path, timeout=_OPENING_PATIENCE, check_same_thread=False)
         super().__init__(connection, execute_plugins=False)
-        self._log = Path(f"{path.resolve()}-wal")
-        self._only_reading = self._must_empty_log = False
+        self._wal = Path(f"{path.resolve()}-wal")
+        self._only_reading = self._must_empty_wal = False
         self._patience = self._waiting = _OPENING_PATIENCE
         try:
             self._refuse_strangers(path, may_be_new)
@@ -137,7 +137,7 @@ class Database(sqlite_utils.Database):
         # SQLite before 3.51.3 can lose a commit that coincides with another connection's
         # checkpoint. Its own lock ends before the checkpoint that follows a commit; this one after.
         with ExitStack() as after_commit, self.conn:
-            after_commit.enter_context(held(self._log, alone=True))
+            after_commit.enter_context(held(self._wal, alone=True))
             yield
 
     @contextmanager
@@ -153,8 +153,8 @@ class Database(sqlite_utils.Database):
             yield
             if self.conn.total_changes != before:
                 self.execute("UPDATE capsule SET changes = changes + 1")
-        if self._must_empty_log:
-            self._empty_log()
+        if self._must_empty_wal:
+            self._empty_wal()
 
     def try_writing(self) -> None:
         """Commit a page to disk, as a move would, without changing anything in it."""
@@ -172,14 +172,14 @@ class Database(sqlite_utils.Database):
             rows = self.execute(f"DELETE FROM {table} RETURNING *").fetchall()
             marks = ", ".join("?" * len(self.table(table).columns))
             self.conn.executemany(f"INSERT INTO {table} VALUES ({marks})", rows)
-        self._must_empty_log = True
+        self._must_empty_wal = True
 
-    def _empty_log(self) -> None:
+    def _empty_wal(self) -> None:
         """If a reader or a full disk is in the way, the next write tries again."""
         self._wait(0)
-        with suppress(StorageFault, OSError), held(self._log, alone=True):
+        with suppress(StorageFault, OSError), held(self._wal, alone=True):
             blocked, *_ = self.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
-            self._must_empty_log = blocked
+            self._must_empty_wal = blocked
         self._wait(self._patience)
 
     @contextmanager

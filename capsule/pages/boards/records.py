@@ -6,7 +6,7 @@ from capsule.pages.kit.paging import Paging
 from capsule.pages.kit.visit import NotFound, Visit
 from capsule.rules.coach import progress
 from capsule.rules.days import DAY, Month
-from capsule.rules.standings.house import Record
+from capsule.rules.standings.house import Tally
 
 _GAMES_A_PAGE = 20
 _MISTAKES_SPAN = 150 * DAY
@@ -26,7 +26,7 @@ def player(visit: Visit, player_id: int, page: int = 1) -> Response:
         "boards/player.gmi",
         player=shown,
         career=career,
-        against_house=Record.of(visit.store.house.matches(player_id).values()),
+        against_house=Tally.of(visit.store.house.matches(player_id).values()),
         months_taken=[each.month for each in contests if each.taken_on],
         streak=visit.store.attendances.streak(player_id, moment),
         longest_streak=visit.store.attendances.of(player_id).longest_streak,

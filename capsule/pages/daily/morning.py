@@ -16,7 +16,7 @@ _DAYS_OF_ACCLAIM = 2
 _DAYS_TO_TELL_A_DEFEAT = 7
 
 
-class Outlook(NamedTuple):
+class MonthNews(NamedTuple):
     """The one thing worth saying about a player's month among the other players."""
 
     kind: Literal["points", "average", "qualified", "qualifying", "too_late"]
@@ -31,7 +31,7 @@ class Morning(NamedTuple):
     match: Match | None
     void: Literal["day", "game"] | None
     champions: list[Contender]
-    outlook: Outlook | None  # None for someone who has no rival this month
+    month: MonthNews | None  # None for someone who has no rival this month
 
 
 def morning(visit: Visit, player: Player) -> Morning | None:
@@ -49,7 +49,7 @@ def morning(visit: Visit, player: Player) -> Morning | None:
         match=visit.store.house.match(player.id, moment.yesterday),
         void="day" if voids.whole_day else "game" if player.id in voids.players else None,
         champions=visit.store.tournaments.of(moment.month.previous).champions if crowned else [],
-        outlook=_outlook(visit, player),
+        month=_month_news(visit, player),
     )
 
 
@@ -64,22 +64,22 @@ def last_month(visit: Visit, player: Player) -> Contest | None:
     return contest if contest.is_decided and is_news else None
 
 
-def _outlook(visit: Visit, player: Player) -> Outlook | None:
+def _month_news(visit: Visit, player: Player) -> MonthNews | None:
     month, games = visit.moment.month, 0
     tournament = visit.store.tournaments.of(month)
     if not tournament.has_rival(player.id):
         return None
     for contender in tournament.table:
         if contender.player_id == player.id and contender.points:
-            return Outlook("points", contender.place)
+            return MonthNews("points", contender.place)
     for row in visit.store.tournaments.averages(month):
         if row.player_id == player.id:
             if row.place:
-                return Outlook("average", row.place, row.average)
+                return MonthNews("average", row.place, row.average)
             games = row.games
     rest = rest_of_month(visit, player, month)
     to_play = GAMES_TO_QUALIFY - games - len(rest.begun)
     if to_play <= 0:
-        return Outlook("qualified")
+        return MonthNews("qualified")
     kind: Final = "qualifying" if to_play <= rest.days_unplayed else "too_late"
-    return Outlook(kind, games_to_play=to_play)
+    return MonthNews(kind, games_to_play=to_play)

@@ -40,12 +40,12 @@ class Match(NamedTuple):
         return "won" if self.score > self.house else "lost"
 
 
-class Record(NamedTuple):
+class Tally(NamedTuple):
     won: int
     lost: int
     drawn: int
 
     @classmethod
-    def of(cls, matches: Iterable[Match]) -> "Record":
+    def of(cls, matches: Iterable[Match]) -> "Tally":
         results: list[str] = [match.result for match in matches]
         return cls(*map(results.count, cls._fields))

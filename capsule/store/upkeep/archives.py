@@ -123,7 +123,7 @@ def _copy_ours(
     # A whole data folder also has replaced databases, further down.
     root = min(databases, key=lambda path: len(path.parts)).parent
     folder.pages.mkdir()
-    for path in (*folder.backed_up, folder.log, folder.pages):
+    for path in (*folder.backed_up, folder.wal, folder.pages):
         name = path.relative_to(folder.path)
         if root / name not in found:
             continue

@@ -81,7 +81,7 @@ def copy_at_rest(database: Path, folder: DataFolder) -> None:
     """Copy a database that is not in use. SQLite would write beside it, even to read it."""
     shutil.copyfile(database, folder.database)
     with suppress(FileNotFoundError):
-        shutil.copyfile(f"{database.resolve()}-wal", folder.log)
+        shutil.copyfile(f"{database.resolve()}-wal", folder.wal)
 
 
 def back_up(

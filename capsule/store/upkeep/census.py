@@ -9,7 +9,7 @@ from capsule.store.database import Database
 WEEKS = 4
 
 
-class Member(NamedTuple):
+class Listing(NamedTuple):
     id: int
     name: str | None
     joined: str
@@ -19,9 +19,9 @@ class Member(NamedTuple):
     last_played: str | None
 
 
-def members(db: Database, newest_first: bool) -> list[Member]:
+def players(db: Database, newest_first: bool) -> list[Listing]:
     return db.rows(
-        Member,
+        Listing,
         f"""SELECT id, name, joined, banned, name_locked,
             (SELECT count(*) FROM daily_games WHERE player_id = accounts.id) AS games,
             (SELECT max(day) FROM daily_games WHERE player_id = accounts.id) AS last_played

@@ -20,7 +20,7 @@ class DataFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.database = path / DATABASE
-        self.log = path / "farkle.db-wal"
+        self.wal = path / "farkle.db-wal"
         self.key = path / "server.key"
         self.certificate = path / "server.crt"
         self.pages = path / "pages"
@@ -38,7 +38,7 @@ class DataFolder:
         self.listening = path / "listening"
         # This one names the newest backup.
         self.backup_note = path / "last-backup"
-        self._traces = [self.marker, self.log, self.swap_note]
+        self._traces = [self.marker, self.wal, self.swap_note]
 
     def own_page(self, name: str) -> str:
         """The operator's own gemtext, if they have written any."""

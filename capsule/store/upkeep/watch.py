@@ -12,7 +12,7 @@ class Watch:
     def __init__(self, path: Path, master_secret: bytes) -> None:
         self._swap_note = DataFolder(path.absolute().parent).swap_note
         self._path = path.resolve()
-        self._log = Path(f"{self._path}-wal")
+        self._wal = Path(f"{self._path}-wal")
         self._master_secret = master_secret
         self._inodes, self._modified = self._look()
         self._changes = 0
@@ -36,7 +36,7 @@ class Watch:
 
     def _look(self) -> tuple[tuple[int, int], int]:
         try:
-            file, log = self._path.stat(), self._log.stat()
+            file, log = self._path.stat(), self._wal.stat()
         except FileNotFoundError as error:
             raise StorageFault(f"{error.filename} was removed while in use") from None
         return (file.st_ino, log.st_ino), file.st_mtime_ns
