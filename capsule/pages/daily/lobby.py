@@ -45,12 +45,15 @@ def lobby(visit: Visit, invitation: str = "") -> Response:
         return visit.page("daily/banned.gmi", has_account=True)
     moment, today = visit.moment, store.leaderboards.of(visit.moment.today)
     mine = today.standing(player.id)
-    state = _state(visit, player, mine)
+    state, (xarkle, tables) = _state(visit, player, mine), waiting_for(visit, player)
+    expires_in = _expires_in(visit, certificate, player)
+    expiry = None if expires_in is None else "soon" if expires_in > timedelta() else "past"
     return visit.page(
         "daily/lobby.gmi",
         player=player,
         crowded=True,
-        expires_in=_expires_in(visit, certificate, player),
+        expires_in=expires_in,
+        expiry=expiry,
         state=state,
         morning=state != "played" and morning(visit, player),
         last_month=last_month(visit, player),
@@ -63,8 +66,9 @@ def lobby(visit: Visit, invitation: str = "") -> Response:
         leagues=places(visit, player.id, moment.today if mine else moment.yesterday),
         void_day=store.days.is_void(moment.today),
         streak=store.attendances.streak(player.id, moment),
-        offer_recovery=should_offer_recovery(visit, player),
-        xarkle=not visit.settings.no_xarkle and waiting_for(visit, player),
+        offer_recovery=expiry == "soon" or should_offer_recovery(visit, player),
+        xarkle=xarkle,
+        tables=tables,
     )
 
 

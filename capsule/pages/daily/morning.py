@@ -15,6 +15,8 @@ _DAYS_OF_ACCLAIM = 2
 # Someone who comes back later than this is not met with last month's defeat.
 _DAYS_TO_TELL_A_DEFEAT = 7
 
+Yesterday = Literal["void_day", "void_game", "open", "played", "missed"]
+
 
 class MonthNews(NamedTuple):
     """The one thing worth saying about a player's month among the other players."""
@@ -26,31 +28,54 @@ class MonthNews(NamedTuple):
 
 
 class Morning(NamedTuple):
+    yesterday: Yesterday
     board: Leaderboard
     mine: Standing | None
     match: Match | None
-    void: Literal["day", "game"] | None
     champions: list[Contender]
+    is_champion: bool
     month: MonthNews | None  # None for someone who has no rival this month
+
+    @property
+    def has_medal(self) -> bool:
+        return self.mine in self.board.medallists
+
+    @property
+    def another_led(self) -> bool:
+        return self.board.leaders not in ([], [self.mine])
 
 
 def morning(visit: Visit, player: Player) -> Morning | None:
     """Gives None on a player's first day, when there is nothing to remember."""
-    moment, voids = visit.moment, visit.store.days.voids(visit.moment.yesterday)
-    last_played = visit.store.games.last_day(player.id, before=moment.today)
+    moment, store = visit.moment, visit.store
+    last_played = store.games.last_day(player.id, before=moment.today)
     if last_played is None:
         return None
     is_news = moment.today.day <= _DAYS_OF_ACCLAIM or last_played < moment.month.first
     crowned = is_news and moment.is_final(moment.month.previous.last)
-    yesterday = visit.store.leaderboards.of(moment.yesterday)
+    champions = store.tournaments.of(moment.month.previous).champions if crowned else []
+    board = store.leaderboards.of(moment.yesterday)
+    mine = board.standing(player.id)
     return Morning(
-        board=yesterday,
-        mine=yesterday.standing(player.id),
-        match=visit.store.house.match(player.id, moment.yesterday),
-        void="day" if voids.whole_day else "game" if player.id in voids.players else None,
-        champions=visit.store.tournaments.of(moment.month.previous).champions if crowned else [],
+        _yesterday(visit, player, mine),
+        board,
+        mine,
+        store.house.match(player.id, moment.yesterday),
+        champions,
+        is_champion=any(each.player_id == player.id for each in champions),
         month=_month_news(visit, player),
     )
+
+
+def _yesterday(visit: Visit, player: Player, mine: Standing | None) -> Yesterday:
+    voids = visit.store.days.voids(visit.moment.yesterday)
+    if voids.whole_day:
+        return "void_day"
+    if player.id in voids.players:
+        return "void_game"
+    if not visit.moment.is_final(visit.moment.yesterday):
+        return "open"
+    return "played" if mine else "missed"
 
 
 def last_month(visit: Visit, player: Player) -> Contest | None:

@@ -1,6 +1,6 @@
 """Finding or opening a table, and the public rules."""
 
-from typing import Final, NamedTuple
+from typing import Final, Literal
 
 from jetforce import Response
 
@@ -24,6 +24,8 @@ _TERMS: Final = {
 _SHOWN = 15
 _RECENT = 3
 
+Waiting = Literal["one_move", "moves", "rematch", "open_seat", "quiet", "off"]
+
 
 def listed(visit: Visit, status: str, most: int = _SHOWN) -> list[Room]:
     """Other people's tables."""
@@ -31,18 +33,17 @@ def listed(visit: Visit, status: str, most: int = _SHOWN) -> list[Room]:
     return [room for room in rooms if not visit.player or visit.player.id not in room.people][:most]
 
 
-class Waiting(NamedTuple):
-    """What Xarkle has for a player, which the lobby's one link tells of."""
-
-    your_move: list[Room]
-    rematches: list[Room]
-    open_seats: list[Room]
-
-
-def waiting_for(visit: Visit, player: Player) -> Waiting:
+def waiting_for(visit: Visit, player: Player) -> tuple[Waiting, list[Room]]:
+    """The most pressing thing that Xarkle has for a player, and the tables that it is about."""
     rooms = visit.store.rooms
-    your_move = [room for room in rooms.seating(player.id) if room.needs(player.id)]
-    return Waiting(your_move, rooms.rematches_for(player.id), listed(visit, "waiting", 1))
+    if visit.settings.no_xarkle:
+        return "off", []
+    if mine := [room for room in rooms.seating(player.id) if room.needs(player.id)]:
+        return "one_move" if len(mine) == 1 else "moves", mine
+    if rematches := rooms.rematches_for(player.id):
+        return "rematch", rematches
+    open_seats = listed(visit, "waiting", 1)
+    return "open_seat" if open_seats else "quiet", open_seats
 
 
 def rules(visit: Visit) -> Response:
