@@ -114,7 +114,10 @@ def test_nor_does_the_right_backup_after_the_wrong_one(capsule):
     ada.follow("/play/account", "Delete your", "Ada")
     capsule.run("player", "ban", "Bob")
     remove(cy, stolen), cy.play()
-    capsule.restore(wrong), capsule.restore(right)
+    capsule.restore(wrong)
+    for command in ("unban", "ban"):
+        capsule.run("player", command, bob.id)
+    capsule.restore(right)
     assert is_a_stranger(ada) and is_a_stranger(stolen) and "You scored" in cy.board()
     assert "suspended" in bob.get("/play")
     capsule.run("player", "unban", "Bob")

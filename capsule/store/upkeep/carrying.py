@@ -14,6 +14,10 @@ from capsule.store.people import accounts, moderation
 from capsule.store.people.players import Player
 from capsule.store.store import Store
 
+# The revision of an account that is kept only for its ban. It is below any that a backup has, so
+# no later restore takes the account for one that its player deleted.
+_ONLY_A_BAN = -1_000_000
+
 
 class CarryOver:
     """`replaced` must be a copy, since it is changed too."""
@@ -81,9 +85,8 @@ class CarryOver:
             then = self._restored.players.numbered(now.id)
             if then is None and now.banned:
                 # The account goes, like any that is newer than the backup, but its ban stays.
-                # With this revision, no later restore takes that for the player's own deletion.
                 accounts.delete(self._replaced, now.id, self._seconds)
-                self._replaced.db.table("accounts").update(now.id, {"revision": -1})
+                self._replaced.db.table("accounts").update(now.id, {"revision": _ONLY_A_BAN})
                 self._copy("accounts", "id = ?", now.id)
             elif then and now.revision >= then.revision and self._same_player(now.id):
                 self._access(then, now)
