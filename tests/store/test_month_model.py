@@ -47,9 +47,9 @@ class Model:
         if not results:
             return "away", "month against the house begins"
         if left:
-            so_far = f"You have {wins} wins? against the house in {month:%B}. " * bool(wins)
-            told = f"{month:%B} is out of reach at {wins} of {needed} wins, .*day. "
-            return "out of reach", f"\n({told}|{so_far})A new month begins"
+            so_far = f"You have {wins} wins? against the house in {month:%B}"
+            told = f"{month:%B} is out of reach at {wins} of {needed} wins"
+            return "out of reach", f"{told}|{so_far if wins else 'month against the house begins'}"
         return "kept", f"house kept {month:%B}: you had {wins} of {needed} wins"
 
 
