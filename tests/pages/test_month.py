@@ -66,7 +66,7 @@ def test_a_month_goes_out_of_reach_and_the_house_keeps_it(local, clock, ada, pla
         assert "You have 1 win against the house in March. A new month begins on 1 April." in page
         assert "out of reach" not in page
     *pages, last_shared = play("03-31", wins=True)
-    assert all("The house kept March" in page and "begins tomorrow" in page for page in pages)
+    assert all("2 wins against the house in March. A new month begins tomorrow" in p for p in pages)
     assert "March" not in shared.text + last_shared.text
     assert "kept March" not in ada.get("/play/feed")
     clock.move_to("2027-04-01 00:30")
@@ -75,11 +75,23 @@ def test_a_month_goes_out_of_reach_and_the_house_keeps_it(local, clock, ada, pla
     assert "taken from" not in local.get("/players/1")
 
 
-def test_a_missed_day_that_ends_the_hope_is_told_the_next_morning_only(clock, ada, play):
+@pytest.mark.parametrize("begun", [False, True])
+def test_an_unfinished_day_that_ends_the_hope_is_told_next_morning_only(clock, ada, play, begun):
     play("03-20", wins=True)
     for day, is_told in {"03-21": False, "03-22": True, "03-23": False}.items():
         clock.move_to(f"2027-{day} 09:00")
         assert ("out of reach" in ada.get("/play")) == is_told
+        if begun and day == "03-21":
+            ada.get(ada.board().moves[0])
+
+
+@pytest.mark.parametrize("back", ["04-05 09:00", "05-22 00:10", "05-31 09:00"])
+def test_a_return_is_a_welcome_on_any_day_and_at_any_hour(clock, ada, play, back):
+    play("03-02", wins=True)
+    clock.move_to(f"2027-{back}")
+    lobby = ada.get("/play")
+    assert lobby.text.splitlines()[2] == "Good to have you back."
+    assert not any("kept" in page for page in [lobby, *play(back[:5], wins=True)])
 
 
 def test_someone_back_after_two_months_is_met_with_no_defeat(local, clock, ada, play):
@@ -107,7 +119,7 @@ def test_voiding_a_day_that_was_no_win_takes_no_month_away(local, clock, farkle)
     assert local.get("/feed").link("2027-03-31 Bob took March from the house")
     assert "1,Bob,10," in local.get("/tournament/2027-03.csv")
     farkle("void", "2027-03-28", "--data-dir", local.path.parent)
-    assert "you had 1 of 2 wins" in bob.get("/play")
+    assert "you had 1 of 2 wins" in bob.get("/play/feed")
 
 
 def test_a_game_finished_after_midnight_can_take_the_month_before(local, clock, ada):

@@ -1,5 +1,6 @@
 """What the lobby remembers: how yesterday ended, and where that leaves the month."""
 
+from datetime import timedelta
 from typing import Final, Literal, NamedTuple
 
 from capsule.pages.boards.tournament import rest_of_month
@@ -12,10 +13,10 @@ from capsule.rules.standings.tournament import Contender
 from capsule.store.people.players import Player
 
 _DAYS_OF_ACCLAIM = 2
-# Someone who comes back later than this is not met with last month's defeat.
-_DAYS_TO_TELL_A_DEFEAT = 7
+# Someone who has been away for longer is only welcomed back, and hears of no defeat.
+_A_BREAK = timedelta(days=7)
 
-Yesterday = Literal["void_day", "void_game", "open", "played", "missed"]
+Yesterday = Literal["void_day", "void_game", "open", "played", "missed", "away"]
 
 
 class MonthNews(NamedTuple):
@@ -57,7 +58,7 @@ def morning(visit: Visit, player: Player) -> Morning | None:
     board = store.leaderboards.of(moment.yesterday)
     mine = board.standing(player.id)
     return Morning(
-        _yesterday(visit, player, mine),
+        "away" if moment.today - last_played > _A_BREAK else _yesterday(visit, player, mine),
         board,
         mine,
         store.house.match(player.id, moment.yesterday),
@@ -85,7 +86,7 @@ def last_month(visit: Visit, player: Player) -> Contest | None:
     if last_played is None or last_played >= moment.month.first:
         return None
     contest = visit.store.contests.of(player, moment.month.previous, moment)
-    is_news = contest.state == "taken" or moment.today.day <= _DAYS_TO_TELL_A_DEFEAT
+    is_news = contest.state == "taken" or moment.today - last_played <= _A_BREAK
     return contest if contest.is_decided and is_news else None
 
 

@@ -22,7 +22,7 @@ class Contest(NamedTuple):
     month: Month
     is_long_enough: bool
     needed: int
-    played_on: list[date]
+    matches: Mapping[date, Match]
     won_on: list[date]
     days_to_play: int
     lost_on: date | None  # the day that left too few to win
@@ -41,8 +41,8 @@ class Contest(NamedTuple):
         A day from `open_from` on can still be won, unless its match is already settled.
         """
         counted = [day for day in days if counts(day, "month", exceptions)]
-        played = [day for day in counted if day in matches]
-        won = [day for day in played if matches[day].result == "won"]
+        played = {day: matches[day] for day in counted if day in matches}
+        won = [day for day, match in played.items() if match.result == "won"]
         to_play = [day for day in counted if day >= open_from and day not in matches]
         needed = wins_needed(len(counted))
         gone = sorted({*counted} - {*won, *to_play})
@@ -62,7 +62,7 @@ class Contest(NamedTuple):
             return "taken"
         if self.wins + self.days_to_play >= self.needed:
             return "open"
-        if not self.played_on:
+        if not self.matches:
             return "none"
         return "out_of_reach" if self.days_to_play else "kept"
 
@@ -75,7 +75,8 @@ class Contest(NamedTuple):
         return self.won_on[self.needed - 1] if self.state == "taken" else None
 
     def slipped_away(self, today: date) -> bool:
-        """Whether today's game put it out of reach, or missing yesterday's has just done so."""
-        if today in self.played_on:
+        """Whether today's game put it out of reach, or not finishing yesterday's has done so."""
+        if today in self.matches:
             return self.lost_on == today
-        return self.lost_on == today - DAY and self.lost_on not in self.played_on
+        yesterday = self.matches.get(today - DAY)
+        return self.lost_on == today - DAY and not (yesterday and yesterday.finished)

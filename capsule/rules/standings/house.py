@@ -28,6 +28,7 @@ class Match(NamedTuple):
 
     score: int
     house: int
+    finished: bool = True
 
     @property
     def margin(self) -> int:

@@ -61,7 +61,7 @@ class House:
 
         A game keeps the house that it was played against, even if its day has had new dice since.
         """
-        query = """SELECT day, game.score, draw, (
+        query = """SELECT day, game.score, game.finished, draw, (
                 SELECT score FROM house_scores WHERE day = game.day AND draw = (
                     SELECT coalesce(max(draw), 0) FROM redraws WHERE day BETWEEN first AND last
                 )
@@ -70,9 +70,10 @@ class House:
                 AND (game.finished OR day <= (SELECT final_through FROM capsule))
             ORDER BY day"""
         span, found = [str(max(first, self.first_day())), str(last)], {}
-        for text, score, draw, kept in self._db.execute(query, [player_id, *span]):
+        for text, score, finished, draw, kept in self._db.execute(query, [player_id, *span]):
             day = date.fromisoformat(text)
-            found[day] = Match(score, self._played(day, draw).score if kept is None else kept)
+            theirs = self._played(day, draw).score if kept is None else kept
+            found[day] = Match(score, theirs, finished)
         return found
 
     def summarise(self) -> None:
