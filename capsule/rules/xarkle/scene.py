@@ -23,7 +23,7 @@ class Scene(NamedTuple):
     @classmethod
     def of(cls, table: Table, me: int | None) -> "Scene":
         turn, is_seated = table.turn, me is not None and not table.result(me)
-        starts_on_five = not turn.dice and turn.opening_dice < ALL_DICE
+        starts_on_five = turn.opening_dice < ALL_DICE and not turn.stake
         return cls(
             _heading(table, me),
             _alert(table, me) if me is not None and is_seated else None,
@@ -31,7 +31,7 @@ class Scene(NamedTuple):
             is_awaited=me in table.awaited,
             is_waiting=table.phase != "over" and me not in table.awaited,
             gap=table.gap(me) if me is not None and table.chasing(me) else None,
-            in_effect=[Card.GRAVITY] if starts_on_five else list(turn.boosts),
+            in_effect=[Card.GRAVITY] * starts_on_five + list(turn.boosts),
             weighed_down=[
                 number
                 for number, seat in enumerate(table.seats)

@@ -131,7 +131,7 @@ def test_a_links_risk_allows_for_the_cards_that_are_named_above_it(local):
 def test_a_gravity_well_is_said_to_bite_on_the_turn_after(local):
     first, second = in_turn_order(local, seat_players(local, 2))
     deal_hand(local, second, Card.GRAVITY)
-    second.follow(TABLE, "Gravity Well")
+    second.follow(TABLE, "'s turn after this")
     page = first.get(TABLE)
     assert page.link("Roll 6 dice") and "start your turn after this one on five dice" in page
     take_turn(first)
