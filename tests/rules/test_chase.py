@@ -142,7 +142,10 @@ def test_what_is_not_rounds_and_points(typed):
 @pytest.mark.parametrize(
     ("typed", "why"),
     [
-        *[(each, "that is 3.") for each in ("round 8, need 2000", "2000 in Round #8", "r8 2k")],
+        *[
+            (each, "that is 3.")
+            for each in ("round 8, need 2000", "2000 in Round #8", "r8 2k", "turn 8 2000")
+        ],
         ("8th round, 2000", "that is 3."),
         ("3 rounds, 2 thousand", "write the points in full"),
         ("3 20 hundred", "write the points in full"),

@@ -27,7 +27,7 @@ def odds(visit: Visit, rounds: int, points: str | None = None) -> Response:
         return _answer(visit, rounds, totals.points(points or visit.typed))
     except Refusal as refusal:
         if points:
-            return visit.notice(refusal.reason, "/odds", **refusal.details)
+            return visit.notice(refusal.reason, "/odds")
         return visit.prompt("ask_points", refusal)
 
 

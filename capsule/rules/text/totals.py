@@ -39,7 +39,8 @@ def rounds_and_points(typed: str) -> tuple[int, int | None]:
     if not 1 <= rounds <= ROUNDS:
         raise Refusal("not_rounds", most=ROUNDS)
     # "Round 8" and "8th" say which round it is, and not how many are left.
-    if re.search(rf"(?i)\br(ound)?[ #]*{rounds}\b(?![,.]\d)|\b{rounds}(st|nd|rd|th)\b", typed):
+    which = rf"\b(round|turn|r)[ #]*{rounds}\b(?![,.]\d)|\b{rounds}(st|nd|rd|th)\b"
+    if re.search(which, typed.lower()):
         raise Refusal("which_round", round=rounds, left=ROUNDS - rounds + 1)
     return rounds, _as_points(rest[0]) if rest else None
 
@@ -47,5 +48,5 @@ def rounds_and_points(typed: str) -> tuple[int, int | None]:
 def _as_points(number: int) -> int:
     """So small a number was part of something else, such as "2 thousand"."""
     if 0 < number < _LEAST_POINTS:
-        raise Refusal("too_few_points", points=number)
+        raise Refusal("too_few_points")
     return number
