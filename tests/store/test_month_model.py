@@ -46,11 +46,11 @@ class Model:
             return "open", f"{wins} of {needed} wins toward taking {month:%B}.* with {left} day"
         if not results:
             return "away", "month against the house begins"
+        so_far = f"You have {wins} wins? against the house in {month:%B}"
+        after = so_far if wins else "month against the house begins"
         if left:
-            so_far = f"You have {wins} wins? against the house in {month:%B}"
-            told = f"{month:%B} is out of reach at {wins} of {needed} wins"
-            return "out of reach", f"{told}|{so_far if wins else 'month against the house begins'}"
-        return "kept", f"house kept {month:%B}: you had {wins} of {needed} wins"
+            return "out of reach", f"{month:%B} is out of reach at {wins} of {needed} wins|{after}"
+        return "kept", f"house kept {month:%B}: you had {wins} of {needed} wins|{after}"
 
 
 def play_a_day(model, local, players, run, chance):
