@@ -64,7 +64,7 @@ def carry_on(visit: Visit, state: str, move: str = "") -> Response:
             return outcome
         game = outcome or game
     to_beat = _to_beat(seed, original)
-    shown = {"game": game, "original": original, "seed": seed, "to_beat": to_beat}
+    shown = {"game": game, "original": original, "seed": seed}
     if game.over:
         reviewed = review(game, to_beat)
         return visit.page(
