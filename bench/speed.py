@@ -42,6 +42,7 @@ PAGES = [
     "/play/averages/2025-06", "/play/tournament", "/play/feed", "/play/drills", "/play/leagues",
     "/play/leagues/1", "/puzzle", "/odds/10/20000", f"/practice/beat-{YESTERDAY}-7/hint",
     f"/leaderboard/{YESTERDAY}.csv", "/averages/2025-06.csv", f"/games/{YESTERDAY}/house",
+    "/play/practice",
 ]  # fmt: skip
 OLD_PAGES = [
     "/players/7", "/records", "/play", "/tournament", "/play/tournament", "/feed", "/atom.xml",
