@@ -7,6 +7,7 @@ from freezegun import freeze_time
 from hypothesis import HealthCheck, settings
 
 from capsule.cli.main import farkle as farkle_command
+from tests.support.identities import Identity
 from tests.support.live import Live, clean_environment
 from tests.support.local import Local
 
@@ -44,6 +45,12 @@ def _servers_start_quickly(tmp_path_factory):
         patch.setenv("COMPILED_TEMPLATES", str(tmp_path_factory.mktemp("templates")))
         patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
         yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _sign_before_time_is_frozen(tmp_path_factory):
+    """cryptography keeps the first datetime class that it meets, which must not be freezegun's."""
+    Identity(tmp_path_factory.mktemp("identity"))
 
 
 @pytest.fixture
