@@ -42,7 +42,10 @@ class Site(StaticDirectoryApplication):
         return cls(settings.site, private)
 
     def _is_public(self, path: Path) -> bool:
-        """Whether everyone may read a file and the site's folders above it, through any links."""
+        """Whether everyone may read a file and the subfolders above it, through any links.
+
+        The site's own folder may have any mode, since the operator named it to be published.
+        """
         try:
             real = path.resolve(strict=True)
             steps = [path, *path.parents, *real.parents]

@@ -66,6 +66,7 @@ def test_nothing_private_is_served_or_listed(tmp_path, start, farkle):
     subprocess.run(["chmod", "-R", "o+rX", tmp_path], check=True)
     for name, mode in {"shy.gmi": 0o640, "shut": 0o700, "log/index.gmi": 0o600}.items():
         (site / name).chmod(mode)
+    site.chmod(0o750)
     assert farkle("backup", site / "backup.tar.gz", "--data-dir", live.data).exit_code == 0
 
     private = ["shy.gmi", "shut", "shut/", "shut/page.gmi", "log/", "key", "data/", "db", "in"]
