@@ -50,6 +50,10 @@ def test_a_first_start_makes_a_private_long_lived_key_that_survives_a_new_hostna
     assert replies == [b"20", b"20", b"53"]
 
 
+def test_port_0_takes_any_free_port_and_says_which(start):
+    assert "Daily Farkle" in start("--port", "0").get("/")
+
+
 def test_a_certificate_near_expiry_is_warned_of_and_renewed(tmp_path, start, farkle):
     own = Identity(tmp_path, name="localhost", ends=9)
     flags = ("--certfile", own.certfile, "--keyfile", own.keyfile)

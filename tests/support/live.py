@@ -1,5 +1,6 @@
 """A real `farkle serve` process on loopback."""
 
+import atexit
 import os
 import re
 import signal
@@ -47,8 +48,16 @@ def end(process, how=signal.SIGTERM):
 
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
+    """A port that stays free, however many other tests are opening sockets meanwhile.
+
+    While it is bound here, the kernel picks it for nobody else. A server can still ask for it
+    by number, because both sockets set SO_REUSEADDR and this one never listens.
+    """
+    holder = socket.socket()
+    atexit.register(holder.close)
+    holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    holder.bind(("", 0))
+    return holder.getsockname()[1]
 
 
 def clean_environment():
@@ -110,7 +119,7 @@ class Live(Reachable):
             *("--host", "127.0.0.1", "--rate-limit", "0", "--signup-limit", "0", *flags),
         ]
         self._popen = {"env": clean_environment() | (env or {}), **popen}
-        self.port = 0
+        self.port = free_port()
         self.start()
 
     def start(self):
