@@ -6,13 +6,10 @@ from datetime import date
 import pytest
 
 from capsule.rules.standings import leagues
+from tests.support.browser import invitation
 
 LEAGUE = "/play/leagues/1"
 DAY_SECONDS = 24 * 60 * 60
-
-
-def invitation(page):
-    return re.search(r"gemini://[^/]+(/\S+/invitation/\w+)", page.text)[1]
 
 
 def tables(page):

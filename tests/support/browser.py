@@ -101,3 +101,8 @@ def bold(page):
     """Keep the least and roll on while that is fairly safe."""
     safe = [url for url, label in page.links if re.search(r" (2|8|16)% risk", label)]
     return safe[0] if safe else page.moves[0]
+
+
+def invitation(page):
+    """The path of the league's invitation that a page shows."""
+    return re.search(r"gemini://[^/]+(/\S+/invitation/\w+)", page.text)[1]
