@@ -536,3 +536,8 @@ def pacesetters(db: Database) -> None:
             AND kind = 'last_turns' ORDER BY number DESC LIMIT 1
         ), 0)) WHERE state IS NOT NULL AND json_extract(state, '$.pacesetter') IS NULL"""
     )
+
+
+@migrations()
+def league_revisions(db: Database) -> None:
+    db.table("leagues").add_column("revision", int, not_null_default=0)

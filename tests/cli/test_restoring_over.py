@@ -8,11 +8,12 @@ from datetime import timedelta
 
 import pytest
 
-from tests.support.browser import Browser, bold
+from tests.support.browser import Browser, bold, invitation
 from tests.support.local import Local
 
 CODE = r"\w{4}(-\w{4})+"
 TABLE = "/play/xarkle/1"
+MEMBERS = "/play/leagues/1/members"
 
 
 class Capsule:
@@ -74,6 +75,10 @@ def is_a_stranger(browser):
     return "Choose a name" in browser.get("/play")
 
 
+def members(player):
+    return re.findall(r"(?m)^\* (\w+)", player.get(MEMBERS).text)
+
+
 def test_certificates_and_codes_stay_as_they_were(capsule):
     stolen = capsule.player("Ada")
     code = re.search(CODE, capsule.run("player", "recover", "Ada").partition(":")[2])[0]
@@ -124,6 +129,67 @@ def test_nor_does_the_right_backup_after_the_wrong_one(capsule):
     assert "Hello, Bob" in bob.get("/play")
 
 
+def test_names_remarks_and_links_stay_as_they_were(capsule, clock):
+    wrong = capsule.back_up("wrong")
+    ada, bob, cy = map(capsule.player, ["Rude", "Bob", "Cy"])
+    ada.follow("/play/account", "your own link", "gemini://spam.example")
+    for player, words in ((ada, "Spam"), (bob, "Regret"), (cy, "Hello")):
+        player.open(player.play().link("Say something"), words)
+    right = capsule.back_up("right")
+    capsule.run("player", "hush", "Rude")
+    capsule.run("player", "rename", "Rude", "Ada")
+    bob.open(bob.board().link("Say something"), "-")
+    for backup in (right, wrong, right):
+        capsule.restore(backup)
+    store = capsule.local.store
+    assert store.remarks.on(clock().date(), [ada.id, bob.id, cy.id]) == {cy.id: "Hello"}
+    account = store.players.numbered(ada.id)
+    assert (account.name, account.name_locked, account.link) == ("Ada", True, None)
+
+
+def test_a_name_that_changed_hands_is_not_held_twice(capsule):
+    ada, bob = capsule.player("Ada"), capsule.player("Bob")
+    backup = capsule.back_up()
+    capsule.run("player", "rename", "Bob", "Impostor")
+    capsule.run("player", "rename", "Ada", "Bob")
+    capsule.restore(backup)
+    assert "Hello, Ada" in ada.get("/play") and "Hello, Impostor" in bob.get("/play")
+
+
+def test_a_league_stays_shut_to_an_old_invitation_and_to_those_who_went(capsule):
+    ada, bob, cy, di = map(capsule.player, ["Ada", "Bob", "Cy", "Di"])
+    leaked = invitation(ada.follow("/play/leagues", "Start a league", "Club"))
+    backup_of_one = capsule.back_up("early")
+    for player in (bob, cy, di):
+        player.follow(leaked, "Join")
+    backup = capsule.back_up()
+    ada.follow(MEMBERS, "Remove Bob", "yes")
+    new = invitation(ada.follow(MEMBERS, "Replace", "yes"))
+    cy.follow(MEMBERS, "Leave", "yes")
+    capsule.restore(backup_of_one)
+    capsule.restore(backup)
+    assert members(ada) == ["Ada", "Di"]
+    assert "Club" not in bob.get(leaked) and "Club" in bob.get(new)
+
+
+def test_the_right_backup_loses_no_remark_or_member_that_the_wrong_one_lacked(capsule, clock):
+    ada, bob = capsule.player("Ada"), capsule.player("Bob")
+    link = invitation(ada.follow("/play/leagues", "Start a league", "Club"))
+    wrong, day = capsule.back_up("wrong"), clock().date()
+    for player in (bob, capsule.player("Cy")):
+        player.follow(link, "Join")
+    ada.open(ada.play().link("Say something"), "Hello")
+    clock.tick(timedelta(days=2))
+    ada.get("/play")
+    right = capsule.back_up("right")
+    capsule.restore(wrong)
+    capsule.run("player", "recover", "Ada")
+    ada.follow(MEMBERS, "Replace", "yes")
+    capsule.restore(right)
+    assert capsule.local.store.remarks.on(day, [ada.id]) == {ada.id: "Hello"}
+    assert members(ada) == ["Ada", "Bob", "Cy"] and "Club" not in bob.get(link)
+
+
 def test_nobody_replays_dice_that_they_have_seen(capsule):
     players = ada, bob, cy, _ = [capsule.player(name) for name in ("Ada", "Bob", "Cy", "Di")]
     cy.get(bold(cy.board()))
@@ -171,9 +237,13 @@ def test_a_move_goes_on_mid_game_whatever_its_rehearsal_did(capsule, tmp_path, f
     shutil.copytree(capsule.folder, tmp_path / "new")
     rehearsal = Capsule(tmp_path / "new", farkle)
     rehearsal.player("Tester").follow("/play/account", "Delete your", "Tester")
+    tester = rehearsal.player("Another")
+    tester.follow("/play/leagues", "Start a league", "Trial")
+    tester.follow(MEMBERS, "Replace", "yes")
 
     cy, phone = capsule.player("Cy"), second_device(capsule, ada)
     capsule.run("player", "unban", "Bob")
+    link = invitation(cy.follow("/play/leagues", "Start a league", "Club"))
     ada.get(ada.get(TABLE).moves[0])
     board, table = ada.get(bold(ada.board())), capsule.local.store.rooms.numbered(1).table
     backup = capsule.back_up()
@@ -186,6 +256,7 @@ def test_a_move_goes_on_mid_game_whatever_its_rehearsal_did(capsule, tmp_path, f
     assert phone.board().bare == board.bare
     assert capsule.local.store.rooms.numbered(1).table == table
     assert "Hello, Bob" in bob.get("/play") and "Hello, Cy" in cy.get("/play")
+    assert "Club" in bob.get(link)
 
 
 @pytest.mark.parametrize("harm", ["UPDATE rolls SET dice = '111111'", "DROP TABLE rolls"])

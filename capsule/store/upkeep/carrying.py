@@ -4,10 +4,14 @@ That database is usually later than the backup. After a rehearsed move it is ear
 given a number to someone else. So nothing is kept unless it carries on from the backup's own.
 """
 
+import json
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import date
 
+from capsule.rules.refusal import BadName
 from capsule.rules.replay import first_difference
+from capsule.rules.standings.leagues import League
 from capsule.store.daily.games import DailyGame
 from capsule.store.faults import StorageFault, kind_of_fault, reading_values
 from capsule.store.people import accounts, moderation
@@ -29,7 +33,7 @@ class CarryOver:
         return self._run(self._calendar)
 
     def players(self) -> bool:
-        return self._run(self._games, self._tables, self._accounts)
+        return self._run(self._games, self._tables, self._leagues, self._words, self._accounts)
 
     def _run(self, *steps: Callable[[], None]) -> bool:
         """Keep each part that can be read. Gives whether all could."""
@@ -79,6 +83,48 @@ class CarryOver:
                     self._copy(table, "table_id = ?", then.id)
             else:
                 self._restored.rooms.save(then._replace(closed=True, deadline=self._seconds))
+
+    def _leagues(self) -> None:
+        """A league keeps its name and its invitation, and its members as far as both know them."""
+        members = self._restored.db.table("members")
+        for now in self._replaced.leagues.every():
+            then = self._restored.leagues.numbered(now.id)
+            if then is None or now.revision <= then.revision:
+                continue
+            before, since = self._known_members(then), self._known_members(now)
+            if not any(row in since for row in before):
+                continue  # It may be another league that was given the same number.
+            self._copy("leagues", "id = ?", now.id)
+            for row in before:
+                if row not in since:
+                    members.delete_where("league_id = :league_id AND player_id = :player_id", row)
+            members.insert_all(row for row in since if row not in before)
+
+    def _known_members(self, league: League) -> list[dict[str, object]]:
+        return [
+            {"league_id": league.id, "player_id": each.player_id, "joined": each.joined}
+            for each in league.roster
+            if self._restored.players.name_of(each.player_id) and self._same_player(each.player_id)
+        ]
+
+    def _words(self) -> None:
+        """A name, a link or a remark that has been changed or taken down does not come back."""
+        for now in self._replaced.db.select(Player, "accounts WHERE name IS NOT NULL"):
+            then = self._restored.players.numbered(now.id)
+            is_later = then and then.name and now.revision > then.revision
+            if not (is_later and self._same_player(now.id)):
+                continue
+            with suppress(BadName):  # Someone else has that name in the backup.
+                self._restored.players.rename(now.id, str(now.name), now.name_locked)
+            self._restored.db.table("accounts").update(now.id, {"link": now.link})
+            # A copy that lacks a day's game knows nothing of that day's remark.
+            query = "SELECT day FROM daily_games WHERE player_id = ?"
+            before, since = (
+                {day for (day,) in each.db.execute(query, [now.id])}
+                for each in (self._restored, self._replaced)
+            )
+            where = "player_id = ? AND day IN (SELECT value FROM json_each(?))"
+            self._copy("remarks", where, now.id, json.dumps(list(before & since)))
 
     def _accounts(self) -> None:
         for now in self._replaced.db.select(Player, "accounts"):
