@@ -27,7 +27,7 @@ from tests.support.live import Live, free_port, read_all, wait_for
 
 # Late in a month, so that the tournament page is nearly at its longest.
 TODAY = date(2025, 12, 28)
-RELEASE = "1eca6b5da350509b7363909bc4f51a90da630651"
+RELEASE = "888097622e544d97fa0df3ab3e7a67df1d638507"
 # The house is added afterwards, since judging every game against it would take three times as long.
 _SIMULATION = """
 import datetime, pathlib, sys
