@@ -125,17 +125,32 @@ def recover(who: str, folder: DataFolder) -> None:
     click.echo('They open /play with a new certificate and choose "Enter a code". It works once.')
 
 
+def _set_hushed(clock: Clock, folder: DataFolder, who: str, day: str | None, hushed: bool) -> None:
+    with options.existing_store(folder) as store, store.writing():
+        found = _living(store, who)
+        when = options.day(day, store.days.calendar().today(clock())) if day else None
+        count = store.remarks.set_hushed(found.id, when, hushed)
+        if link_too := found.link and not when:
+            store.players.change(found.id, link_hushed=hushed)
+    done, link = "hidden" if hushed else "shown again", ", and their link" if link_too else ""
+    click.echo(f"Remarks of {found.name} {done}: {count:,}{link}.")
+
+
 @player.command()
 @click.argument("who", metavar="PLAYER")
 @click.argument("day", required=False)
 @options.data_dir
 @click.pass_obj
 def hush(clock: Clock, who: str, day: str | None, folder: DataFolder) -> None:
-    """Remove a player's remark of one day, or all their remarks and their link."""
-    with options.existing_store(folder) as store, store.writing():
-        found = _living(store, who)
-        when = options.day(day, store.days.calendar().today(clock())) if day else None
-        erased = store.remarks.erase(found.id, when)
-        store.players.change(found.id, link=found.link if when else None)
-    link = ", and their link" if found.link and not when else ""
-    click.echo(f"Remarks of {found.name} removed: {erased:,}{link}.")
+    """Hide a player's remark of one day, or all their remarks and their link."""
+    _set_hushed(clock, folder, who, day, True)
+
+
+@player.command()
+@click.argument("who", metavar="PLAYER")
+@click.argument("day", required=False)
+@options.data_dir
+@click.pass_obj
+def unhush(clock: Clock, who: str, day: str | None, folder: DataFolder) -> None:
+    """Undo `farkle player hush`."""
+    _set_hushed(clock, folder, who, day, False)

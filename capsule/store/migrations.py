@@ -541,3 +541,9 @@ def pacesetters(db: Database) -> None:
 @migrations()
 def league_revisions(db: Database) -> None:
     db.table("leagues").add_column("revision", int, not_null_default=0)
+
+
+@migrations()
+def hushing(db: Database) -> None:
+    db.table("remarks").add_column("hushed", int, not_null_default=0)
+    db.table("accounts").add_column("link_hushed", int, not_null_default=0)

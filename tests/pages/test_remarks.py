@@ -188,10 +188,26 @@ def test_the_operator_can_take_them_away(local, usual, farkle, command, left):
 def test_hushing_one_day_leaves_the_other_days(local, ada, usual, farkle):
     local.store.remarks.say(ada.id, date(2026, 12, 24), "Earlier")
     farkle("player", "hush", "Ada", "today", "--data-dir", local.path.parent)
-    assert local.store.remarks.by(ada.id) == [{"day": "2026-12-24", "text": "Earlier"}]
+    assert local.store.remarks.on(date(2026, 12, 24), [ada.id]) == {ada.id: "Earlier"}
 
 
-def test_they_are_in_the_download_and_go_with_the_account(local, ada, usual):
+@pytest.mark.parametrize(("day", "back"), [([], (True, True)), (["today"], (True, False))])
+def test_a_hush_can_be_undone(local, usual, farkle, day, back):
+    farkle("player", "hush", "Ada", "--data-dir", local.path.parent)
+    said = farkle("player", "unhush", "Ada", *day, "--data-dir", local.path.parent).stdout
+    assert "shown again: 1" in said and shown(local) == back
+
+
+def test_a_hush_hides_nothing_that_is_said_afterwards(local, ada, usual, farkle):
+    farkle("player", "hush", "Ada", "--data-dir", local.path.parent)
+    ada.follow(RESULT, "Say something", "Hello again")
+    ada.follow("/play/account", "link on your page", "gemini://example.org/new")
+    assert shown(local) == (True, True)
+
+
+@pytest.mark.parametrize("command", ["hush", "unhush"])
+def test_they_are_in_the_download_and_go_with_the_account(local, ada, usual, farkle, command):
+    farkle("player", command, "Ada", "--data-dir", local.path.parent)
     data = json.loads(ada.get("/play/account/data.json").text)
     assert data["remarks"] == [{"day": "2026-12-25", "text": "Hello"}]
     assert (data["link"], data["leagues"]) == ("gemini://example.org", ["Us"])

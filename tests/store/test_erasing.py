@@ -63,7 +63,7 @@ def test_no_stale_copy_stays_where_rows_have_moved(local):
 def test_an_upgrade_clears_what_earlier_deletions_left(open_local, tmp_path):
     local = open_local()
     local.store.db.execute("PRAGMA secure_delete = OFF")
-    local.store.remarks.erase(chatter(local).id)
+    local.store.db.execute("DELETE FROM remarks WHERE player_id = ?", [chatter(local).id])
     local.store.db.execute("DELETE FROM _sqlite_migrations WHERE name = 'erasing'")
     local.app.close()
     assert b"zebedee zebedee" in local.path.read_bytes()

@@ -50,5 +50,5 @@ def set_link(visit: Visit, _player: Player) -> Response:
         link = None if visit.typed.strip() in _ERASE else clean_link(visit.typed)
     except BadText as refusal:
         return visit.prompt("ask_link", refusal)
-    visit.change_account(link=link)
+    visit.change_account(link=link, link_hushed=False)
     return account(visit, "link")

@@ -17,6 +17,7 @@ class Player(NamedTuple):
     banned: bool
     declined_recovery: bool
     link: str | None
+    link_hushed: bool  # by the operator
     name_locked: bool  # by the operator
     sits_out: str | None  # the last day on which a certificate of theirs played for another account
     revision: int  # counts changes to the account, so each link to one is good only once

@@ -13,7 +13,7 @@ class Remarks:
 
     def on(self, day: date, player_ids: list[int]) -> dict[int, str]:
         query = """SELECT player_id, text FROM remarks
-            WHERE player_id IN (SELECT value FROM json_each(?)) AND day = ?"""
+            WHERE player_id IN (SELECT value FROM json_each(?)) AND day = ? AND NOT hushed"""
         return dict(self._db.execute(query, [json.dumps(player_ids), str(day)]))
 
     def by(self, player_id: int) -> list[dict[str, object]]:
@@ -25,8 +25,14 @@ class Remarks:
         with self._db.writing():
             self._db.table("remarks").insert(row, replace=True)
 
-    def erase(self, player_id: int, day: date | None = None) -> int:
-        """Erase one day's remark, or all of them. Gives how many there were."""
+    def erase(self, player_id: int, day: date) -> None:
         with self._db.writing():
-            query = "DELETE FROM remarks WHERE player_id = ? AND day = coalesce(?, day)"
-            return self._db.execute(query, [player_id, day and str(day)]).rowcount
+            query = "DELETE FROM remarks WHERE player_id = ? AND day = ?"
+            self._db.execute(query, [player_id, str(day)])
+
+    def set_hushed(self, player_id: int, day: date | None, hushed: bool) -> int:
+        """Hide or show one day's remark, or all of them. Gives how many changed."""
+        query = """UPDATE remarks SET hushed = NOT hushed
+            WHERE player_id = ? AND day = coalesce(?, day) AND hushed != ?"""
+        with self._db.writing():
+            return self._db.execute(query, [player_id, day and str(day), hushed]).rowcount
