@@ -5,12 +5,12 @@ from collections import Counter
 
 import click
 
-from capsule.cli import options
+from capsule.cli import asking, options
 from capsule.clock import Clock
 from capsule.pages.kit.art import column, fenced
 from capsule.pages.kit.templates import explain
 from capsule.rules.refusal import BadName
-from capsule.store.people import moderation
+from capsule.store.people import accounts, moderation
 from capsule.store.people.players import Player
 from capsule.store.store import Store
 from capsule.store.upkeep import census
@@ -123,6 +123,56 @@ def recover(who: str, folder: DataFolder) -> None:
         code = store.codes.new_recovery_code(found.id)
     click.echo(f"Recovery code for {found.name}: {code}")
     click.echo('They open /play with a new certificate and choose "Enter a code". It works once.')
+
+
+@player.command()
+@click.argument("who", metavar="PLAYER")
+@options.data_dir
+def certificates(who: str, folder: DataFolder) -> None:
+    """List the certificates that open a player's account."""
+    with options.existing_store(folder) as store:
+        for each in store.devices.of(_living(store, who).id):
+            click.echo(f"{each.fingerprint}  added {each.added}  {each.name or ''}".rstrip())
+
+
+@player.command()
+@click.argument("who", metavar="PLAYER")
+@click.argument("fingerprint")
+@options.data_dir
+def remove_certificate(who: str, fingerprint: str, folder: DataFolder) -> None:
+    """Stop a certificate from opening a player's account."""
+    start = re.sub(r"^sha-?256|[:\s]", "", fingerprint.strip().lower())
+    with options.existing_store(folder) as store, store.writing():
+        found = _living(store, who)
+        theirs = [each.fingerprint for each in store.devices.of(found.id)]
+        meant = [each for each in theirs if start and each.startswith(start)]
+        if len(meant) != 1:
+            raise click.ClickException(
+                f"{found.name} has {len(meant) or 'no'} certificates that start with "
+                f"{fingerprint!r}. See `farkle player certificates`."
+            )
+        store.devices.remove(found.id, meant[0])
+    click.echo(f"{meant[0]} no longer opens the account of {found.name}.")
+    if theirs == meant:
+        click.echo("It was their only certificate. `farkle player recover` lets them back in.")
+
+
+@player.command()
+@click.argument("who", metavar="PLAYER")
+@options.data_dir
+@asking.yes
+@click.pass_obj
+def delete(clock: Clock, who: str, folder: DataFolder, yes: bool) -> None:
+    """Delete an account, as its player could."""
+    with options.existing_store(folder) as store:
+        found = _living(store, who)
+        click.echo(
+            f"This erases the name, certificates, codes, remarks and link of player {found.id}, "
+            f"{found.name}, for good. Their games stay on the boards, with no name."
+        )
+        asking.require_yes("Delete the account?", yes)
+        accounts.delete(store, found.id, int(clock().timestamp()))
+    click.echo(f"Player {found.id} is deleted.")
 
 
 def _set_hushed(clock: Clock, folder: DataFolder, who: str, day: str | None, hushed: bool) -> None:

@@ -217,3 +217,30 @@ def test_the_computers_play_is_never_solved_under_the_lock(
     computer.the_computer.cache_clear()
     open_local(no_xarkle=True)
     assert locked == [False, False]
+
+
+def test_deleting_an_account_waits_for_a_yes(local, run):
+    ada = local.player("Ada")
+    ada.play(), ada.follow("/play/xarkle", "Play the computer")
+    refused = run("player", "delete", "Ada")
+    assert refused.exit_code == 1 and "--yes" in refused.stderr and "Hello, Ada" in ada.get("/play")
+    assert run("player", "delete", "Ada", "--yes").exit_code == run("check").exit_code == 0
+    assert "Choose a name" in ada.get("/play") and b"Ada" not in local.path.read_bytes()
+    assert "1 player" in local.get("/leaderboard")
+
+
+@pytest.mark.parametrize(
+    "spell",
+    [str, lambda text: text[:8], lambda text: "SHA256:" + ":".join(re.findall("..", text.upper()))],
+)
+def test_a_certificate_is_removed_by_its_fingerprint_and_a_code_puts_it_back(local, run, spell):
+    ada, bob = local.player("Ada"), local.player("Bob")
+    listed = run("player", "certificates", "Ada").stdout.split()[0]
+    for wrong in ("", bob.identity.fingerprint):
+        assert (
+            "has no certificates that" in run("player", "remove-certificate", "Ada", wrong).stderr
+        )
+    assert "their only" in run("player", "remove-certificate", "Ada", spell(listed)).stdout
+    assert "Choose a name" in ada.get("/play") and "Hello, Bob" in bob.get("/play")
+    code = re.search(r": (\S+)", run("player", "recover", "Ada").stdout)[1]
+    assert "Hello, Ada" in ada.follow("/play", "Enter a code", code)

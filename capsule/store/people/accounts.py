@@ -1,10 +1,13 @@
 """Deleting an account, which reaches into every part of the store."""
 
 from capsule.rules.xarkle import hosting
+from capsule.rules.xarkle.computer import the_computer
 from capsule.store.store import Store
 
 
 def delete(store: Store, player_id: int, now: int) -> None:
+    if store.rooms.seating(player_id):
+        the_computer()  # it may have to move, and solving its play is too slow to do under the lock
     with store.writing():
         for room in store.rooms.seating(player_id):
             store.rooms.save(hosting.leave(room, player_id, store.rooms.chance(room.id), now))
