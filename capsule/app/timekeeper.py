@@ -4,7 +4,7 @@ They run each second on the reactor, and before each request in case no reactor 
 """
 
 import time
-from datetime import datetime
+from datetime import UTC, datetime
 
 from twisted.internet import reactor
 from twisted.internet.task import LoopingCall
@@ -14,7 +14,8 @@ from capsule.pages.kit.capsule import Capsule
 from capsule.rules.days import DAY, EARLIEST, Calendar
 from capsule.rules.xarkle import hosting
 from capsule.store import faults
-from capsule.store.upkeep.folder import DataFolder
+from capsule.store.daily import excuses
+from capsule.store.upkeep.folder import DataFolder, date_of, set_date
 
 _PULSE_SECONDS = 10
 _LEAP_SECONDS = 60
@@ -30,9 +31,10 @@ class Timekeeper:
         self._complained = self._begun = False
         self._system_time = time.time()
         # The second at which play became impossible, until Xarkle's clocks get that time back.
-        self._stopped: int | None = (
-            int(folder.pulse.stat().st_mtime) if folder.pulse.exists() else 0
-        )
+        self._stopped: int | None = date_of(folder.pulse) or 0
+        # The same, until the outage is on record. Without a running timer, as under CGI, a quiet
+        # day looks like an outage, so then none is recorded.
+        self._down_since = date_of(folder.last_up)
 
     def __enter__(self) -> "Timekeeper":
         now = self._capsule.clock()
@@ -45,17 +47,28 @@ class Timekeeper:
                 raise
             log.warn(faults.advice(error))  # pages that write nothing can still be served
             self.stop_the_clocks(now)
-        reactor.callWhenRunning(self._timer.start, 1)
+        reactor.callWhenRunning(self._start_timer)
         return self
+
+    def _start_timer(self) -> None:
+        self._second -= 1  # or its first turn would be skipped, as this second has had one
+        self._timer.start(1)
 
     def __exit__(self, *_: object) -> None:
         if self._timer.running:
             self._timer.stop()
+            if self._down_since is None:
+                set_date(self._folder.last_up, int(self._capsule.clock().timestamp()))
 
     def stop_the_clocks(self, now: datetime) -> None:
-        """Xarkle's clocks lose no time from now until the database takes a write again."""
+        """The capsule counts as down from now until the database takes a write again."""
+        self._stop(int(now.timestamp()))
+
+    def _stop(self, second: int) -> None:
         if self._stopped is None:
-            self._stopped = int(now.timestamp())
+            self._stopped = second
+        if self._down_since is None:
+            self._down_since = second
 
     def keep(self, now: datetime) -> None:
         if int(now.timestamp()) == self._second:
@@ -74,8 +87,8 @@ class Timekeeper:
         # The timer misses a whole minute only if the machine slept or its clock leapt.
         system_time, self._system_time = self._system_time, time.time()
         leapt = self._timer.running and self._system_time - system_time > _LEAP_SECONDS
-        if self._stopped is None and (leapt or second < before):
-            self._stopped = before
+        if leapt or second < before:
+            self._stop(before)
         self._store.db.watch.check()
         if now < EARLIEST:
             self._complain(now)
@@ -85,8 +98,10 @@ class Timekeeper:
         if self._stopped is not None:
             self._give_back(second - self._stopped, second)
             self._stopped = None
+        if self._timer.running:
+            self._note_uptime(now)
         if not 0 <= second - self._pulsed < _PULSE_SECONDS:
-            self._folder.beat(second)
+            set_date(self._folder.pulse, second)
             self._pulsed = second
         self._settle_calendar(now)
         self._store.attendances.summarise()
@@ -100,6 +115,12 @@ class Timekeeper:
                 f"The time zone has changed from {old_zone} to {zone}. Open days keep their time."
             )
         self._begun = True
+
+    def _note_uptime(self, now: datetime) -> None:
+        if self._down_since is not None and self._down_since < now.timestamp():
+            excuses.note_outage(self._store, datetime.fromtimestamp(self._down_since, UTC), now)
+        self._down_since = None
+        set_date(self._folder.last_up, int(now.timestamp()))
 
     def _give_back(self, lost: int, second: int) -> None:
         rooms = self._store.rooms

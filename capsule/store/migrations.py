@@ -547,3 +547,8 @@ def league_revisions(db: Database) -> None:
 def hushing(db: Database) -> None:
     db.table("remarks").add_column("hushed", int, not_null_default=0)
     db.table("accounts").add_column("link_hushed", int, not_null_default=0)
+
+
+@migrations()
+def outages(db: Database) -> None:
+    db.table("days").add_column("seconds_down", int, not_null_default=0)

@@ -14,7 +14,7 @@ class Exceptions(NamedTuple):
 
     void_days: Set[date]
     void_games: Set[date]  # the days on which the player's own game is void
-    excused_days: Set[date]  # those that a wrong clock or a new time zone cut short
+    excused_days: Set[date]  # those that the capsule's own trouble spoiled
 
 
 def counts(day: date, toward: Literal["month", "streak"], exceptions: Exceptions) -> bool:

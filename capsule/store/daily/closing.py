@@ -11,7 +11,7 @@ from capsule.store.database import Database
 
 _LONGEST_EXCUSE = 31 * DAY
 _FORGETTING_THE_FUTURE = (
-    "UPDATE days SET promised = NULL, excused = 0 WHERE day >= :today",
+    "UPDATE days SET promised = NULL, excused = 0, seconds_down = 0 WHERE day >= :today",
     "DELETE FROM house_scores WHERE day >= :today",
     "UPDATE capsule SET house_from = min(house_from, date(:today, '+1 day'))",
     "UPDATE accounts SET joined = :today WHERE joined > :today",

@@ -16,6 +16,17 @@ from capsule.store.upkeep.texts import read_text
 DATABASE = "farkle.db"
 
 
+def date_of(file: Path) -> int | None:
+    """The second with which a file is dated, if it exists."""
+    return int(file.stat().st_mtime) if file.exists() else None
+
+
+def set_date(file: Path, second: int) -> None:
+    with suppress(OSError):  # at worst, the next start makes up for more time than was lost
+        file.touch(mode=0o600)
+        os.utime(file, (second, second))
+
+
 class DataFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -34,6 +45,8 @@ class DataFolder:
         self.swap_note = path / "database-was-replaced"
         # This one is dated when a server last ran, and locked while one does.
         self.pulse = path / "pulse"
+        # This one is dated when the capsule last knew that it could be played.
+        self.last_up = path / "last-up"
         # This one says where a server listens and with which key, and is locked while it does.
         self.listening = path / "listening"
         # This one names the newest backup.
@@ -88,11 +101,6 @@ class DataFolder:
             f"There is no database in {self.path}: {self.database.name} {state}. "
             "Check --data-dir or FARKLE_DATA_DIR."
         )
-
-    def beat(self, second: int) -> None:
-        with suppress(OSError):  # at worst, the next start gives Xarkle's players more time
-            self.pulse.touch(mode=0o600)
-            os.utime(self.pulse, (second, second))
 
     def mark(self) -> None:
         if not self.marker.exists():
