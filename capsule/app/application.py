@@ -27,8 +27,8 @@ from capsule.rules.text import addresses
 from capsule.rules.xarkle.computer import the_computer
 from capsule.settings import Settings
 from capsule.store import faults
-from capsule.store.store import Store
 from capsule.store.upkeep.folder import DataFolder
+from capsule.store.upkeep.opening import store_to_serve
 
 # Every player waits while one request waits for a lock.
 _LOCK_PATIENCE = 0.2
@@ -41,10 +41,11 @@ class Application(JetforceApplication):
         super().__init__()
         self._site = Site.around(settings, folder)
         table = routes.table(settings)
-        folder.prepare_to_serve()
         with ExitStack() as stack:
-            store = _open(folder, stack.enter_context(folder.in_use()))
-            stack.callback(store.close)
+            is_new = not folder.database.exists()
+            store = stack.enter_context(store_to_serve(folder))
+            if is_new:
+                log.say(f"Starting a new capsule in {folder.database}.")
             own_pages = partial(own_page, folder, settings.base_path, log.warning_once())
             self.capsule = Capsule(store, own_pages, settings, clock, routes.stamped_paths(table))
             _solve()
@@ -149,16 +150,6 @@ class Application(JetforceApplication):
 
     def _failure(self, status: int, message: str) -> Response:
         return Response(status, templates.say(message))
-
-
-def _open(folder: DataFolder, before_upgrade: Callable[[], None]) -> Store:
-    if folder.has_held_a_database():
-        folder.require_database()
-    elif not folder.database.exists():
-        log.say(f"Starting a new capsule in {folder.database}.")
-    store = Store(folder.database, not folder.marker.exists(), before_upgrade)
-    folder.mark()
-    return store
 
 
 def _solve() -> None:

@@ -6,6 +6,7 @@ import click
 
 from capsule.cli import environment, options, signals
 from capsule.cli.backups import backup, prune, restore
+from capsule.cli.keys import forget_key
 from capsule.cli.moderation import player
 from capsule.cli.serve import check_settings, demo, serve
 from capsule.cli.status import status
@@ -54,6 +55,7 @@ class _OneLineErrors(click.Group):
         check_settings,
         rewind,
         renew,
+        forget_key,
         status,
         player,
         void,

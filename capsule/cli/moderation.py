@@ -15,6 +15,7 @@ from capsule.store.people.players import Player
 from capsule.store.store import Store
 from capsule.store.upkeep import census
 from capsule.store.upkeep.folder import DataFolder
+from capsule.store.upkeep.opening import existing_store
 
 
 @click.group()
@@ -48,7 +49,7 @@ def _living(store: Store, text: str) -> Player:
 @click.option("--newest", is_flag=True, help="List the newest first.")
 def list_players(folder: DataFolder, newest: bool) -> None:
     """List every player."""
-    with options.existing_store(folder) as store:
+    with existing_store(folder) as store:
         players = census.players(store.db, newest)
         medals = Counter({id: sum(each.medals) for id, each in store.cabinet.everyone().items()})
     click.echo(f"{'ID':>6}  {column('Name')}  Joined      Games  Last played  Medals")
@@ -67,7 +68,7 @@ def list_players(folder: DataFolder, newest: bool) -> None:
 @options.data_dir
 def rename(who: str, name: str, folder: DataFolder) -> None:
     """Give a player another name, which they cannot change."""
-    with options.existing_store(folder) as store:
+    with existing_store(folder) as store:
         found = _living(store, who)
         try:
             name = store.players.rename(found.id, name, lock=True)
@@ -81,14 +82,14 @@ def rename(who: str, name: str, folder: DataFolder) -> None:
 @options.data_dir
 def unlock(who: str, folder: DataFolder) -> None:
     """Let a renamed player choose their own name again."""
-    with options.existing_store(folder) as store:
+    with existing_store(folder) as store:
         found = _living(store, who)
         store.players.change(found.id, name_locked=False)
     click.echo(f"Player {found.id}, {found.name}, may change their name.")
 
 
 def _set_banned(clock: Clock, folder: DataFolder, who: str, banned: bool) -> str:
-    with options.existing_store(folder) as store:
+    with existing_store(folder) as store:
         found = find_player(store, who)
         moderation.set_banned(store, found.id, banned, int(clock().timestamp()))
     return f"Player {found.id}, {found.name or '(deleted)'},"
@@ -117,7 +118,7 @@ def unban(clock: Clock, who: str, folder: DataFolder) -> None:
 @options.data_dir
 def recover(who: str, folder: DataFolder) -> None:
     """Issue a recovery code, cancelling any earlier one."""
-    with options.existing_store(folder) as store:
+    with existing_store(folder) as store:
         found = _living(store, who)
         store.players.spend_links(found.id)
         code = store.codes.new_recovery_code(found.id)
@@ -130,7 +131,7 @@ def recover(who: str, folder: DataFolder) -> None:
 @options.data_dir
 def certificates(who: str, folder: DataFolder) -> None:
     """List the certificates that open a player's account."""
-    with options.existing_store(folder) as store:
+    with existing_store(folder) as store:
         for each in store.devices.of(_living(store, who).id):
             click.echo(f"{each.fingerprint}  added {each.added}  {each.name or ''}".rstrip())
 
@@ -142,7 +143,7 @@ def certificates(who: str, folder: DataFolder) -> None:
 def remove_certificate(who: str, fingerprint: str, folder: DataFolder) -> None:
     """Stop a certificate from opening a player's account."""
     start = re.sub(r"^sha-?256|[:\s]", "", fingerprint.strip().lower())
-    with options.existing_store(folder) as store, store.writing():
+    with existing_store(folder) as store, store.writing():
         found = _living(store, who)
         theirs = [each.fingerprint for each in store.devices.of(found.id)]
         meant = [each for each in theirs if start and each.startswith(start)]
@@ -164,7 +165,7 @@ def remove_certificate(who: str, fingerprint: str, folder: DataFolder) -> None:
 @click.pass_obj
 def delete(clock: Clock, who: str, folder: DataFolder, yes: bool) -> None:
     """Delete an account, as its player could."""
-    with options.existing_store(folder) as store:
+    with existing_store(folder) as store:
         found = _living(store, who)
         click.echo(
             f"This erases the name, certificates, codes, remarks and link of player {found.id}, "
@@ -176,7 +177,7 @@ def delete(clock: Clock, who: str, folder: DataFolder, yes: bool) -> None:
 
 
 def _set_hushed(clock: Clock, folder: DataFolder, who: str, day: str | None, hushed: bool) -> None:
-    with options.existing_store(folder) as store, store.writing():
+    with existing_store(folder) as store, store.writing():
         found = _living(store, who)
         when = options.day(day, store.days.calendar().today(clock())) if day else None
         count = store.remarks.set_hushed(found.id, when, hushed)

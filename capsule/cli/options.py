@@ -1,8 +1,7 @@
 """Options that several commands share. Each also reads FARKLE_ and its name."""
 
 import re
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable
 from datetime import date
 from pathlib import Path
 from typing import Any, TypeVar
@@ -12,7 +11,6 @@ import click
 from capsule.app import spelling
 from capsule.rules.days import DAY
 from capsule.server.probe import Listening
-from capsule.store.store import Store
 from capsule.store.upkeep.certificate import KeyPair
 from capsule.store.upkeep.folder import DataFolder
 
@@ -94,16 +92,6 @@ def served_keys(folder: DataFolder, certfile: Path | None, keyfile: Path | None)
     if last and last.own_keys and not (certfile or keyfile):
         certfile, keyfile = map(Path, last.own_keys)
     return key_pair(folder, certfile, keyfile)
-
-
-@contextmanager
-def existing_store(folder: DataFolder) -> Iterator[Store]:
-    folder.require_database()
-    with (
-        folder.in_use() as check,
-        closing(Store(folder.database, may_be_new=False, before_upgrade=check)) as store,
-    ):
-        yield store
 
 
 def day(text: str, today: date) -> date:

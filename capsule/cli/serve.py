@@ -3,7 +3,7 @@
 import os
 import re
 import tempfile
-from contextlib import closing
+from contextlib import closing, suppress
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -17,6 +17,7 @@ from capsule.app.site import Site
 from capsule.app.url import DEFAULT_PORT, origin
 from capsule.cli import options
 from capsule.cli.backups import prune
+from capsule.cli.keys import key_complaint
 from capsule.cli.options import checked, option
 from capsule.cli.simulation import simulate, socialise
 from capsule.clock import Clock
@@ -28,10 +29,12 @@ from capsule.server.probe import Listening
 from capsule.server.server import CapsuleServer
 from capsule.server.tls import server_context
 from capsule.settings import Settings
-from capsule.store.faults import UnusableData
+from capsule.store import key_memory
+from capsule.store.faults import StorageFault, UnusableData
 from capsule.store.store import Store
 from capsule.store.upkeep.certificate import KeyPair, expiry_warning
 from capsule.store.upkeep.folder import DataFolder
+from capsule.store.upkeep.opening import require_fit_to_serve
 
 _DEMO_DAYS = 62
 _DEMO_PLAYERS = 24
@@ -101,13 +104,13 @@ def serve(
 ) -> None:
     """Serve the capsule."""
     settings = Settings(**chosen, key=keyfile or certfile)
-    _check_doors(scgi, fastcgi)
+    _check(folder, settings, certfile, keyfile, scgi, fastcgi)
     if socket := scgi or fastcgi:
         _serve_behind(folder, settings, clock, ScgiDoor if scgi else FastCgiDoor, socket)
         return
     keys = options.key_pair(folder, certfile, keyfile)
-    folder.prepare_to_serve()
     if certfile is None:
+        folder.create()
         with folder.in_use():
             keys.provide(settings.hostname, max(clock(), EARLIEST))
     _serve_gemini(folder, settings, clock, keys, host, port, proxy_protocol)
@@ -118,13 +121,31 @@ def check_settings() -> None:
     """Check your settings as `serve` and `prune` would, and change nothing."""
     prune.make_context("prune", ["/"])
     given = serve.make_context("serve", []).params
-    folder, certfile, keyfile = given["folder"], given["certfile"], given["keyfile"]
-    _check_doors(given["scgi"], given["fastcgi"])
-    keys = options.key_pair(folder, certfile, keyfile)
-    if certfile:
-        server_context(keys)
-    Site.around(Settings(site=given["site"], base_path=given["base_path"], key=keys.key), folder)
+    key = given["keyfile"] or given["certfile"]
+    settings = Settings(site=given["site"], base_path=given["base_path"], key=key)
+    _check(given["folder"], settings, *map(given.get, ("certfile", "keyfile", "scgi", "fastcgi")))
     click.echo("The settings are sound.")
+
+
+def _check(
+    folder: DataFolder,
+    settings: Settings,
+    certfile: Path | None,
+    keyfile: Path | None,
+    scgi: Path | None,
+    fastcgi: Path | None,
+) -> None:
+    """All that can stop a start and be found without changing anything."""
+    _check_doors(scgi, fastcgi)
+    Site.around(settings, folder)
+    require_fit_to_serve(folder)
+    if scgi or fastcgi:
+        return
+    keys = options.key_pair(folder, certfile, keyfile)
+    if certfile is None and (complaint := key_complaint(folder)):
+        raise click.ClickException(complaint)
+    if keys.key.exists() and keys.certificate.exists():
+        server_context(keys)
 
 
 def _check_doors(scgi: Path | None, fastcgi: Path | None) -> None:
@@ -164,6 +185,8 @@ def _serve_gemini(
             app, hostname=settings.hostname, port=port, proxy_protocol=proxy_protocol
         )
         server.speak_gemini(listeners, context)
+        with suppress(StorageFault):  # A full disk must not stop the server from starting.
+            key_memory.remember(app.capsule.store.db, keys.fingerprint())
         LoopingCall(_warn_of_expiry, keys.expires(), clock).start(DAY.total_seconds())
         own_keys = [str(each.absolute()) for each in (keys.certificate, keys.key) if settings.key]
         with Listening(address, bound_port, proxy_protocol, own_keys).announce(folder):

@@ -20,6 +20,7 @@ from capsule.store.faults import StorageFault, UnusableData, advice, reading_val
 from capsule.store.upkeep import audit, census
 from capsule.store.upkeep.certificate import KeyPair, expiry_warning
 from capsule.store.upkeep.folder import DataFolder
+from capsule.store.upkeep.opening import existing_store
 
 _WEEK = 7
 _OLDEST_BACKUP = 2 * DAY
@@ -87,7 +88,7 @@ def _add_certificate(
 
 
 def _add_database(report: Report, folder: DataFolder, now: datetime) -> None:
-    with options.existing_store(folder) as store, store.reading(), reading_values():
+    with existing_store(folder) as store, store.reading(), reading_values():
         if audit.looks_damaged(store.db):
             raise StorageFault("it is damaged")
         calendar = store.days.calendar()
@@ -114,7 +115,7 @@ def _add_database(report: Report, folder: DataFolder, now: datetime) -> None:
 
 
 def _try_a_move(folder: DataFolder) -> None:
-    with options.existing_store(folder) as store:
+    with existing_store(folder) as store:
         store.db.wait_at_most(_LOCK_PATIENCE)
         store.db.try_writing()
 

@@ -16,6 +16,7 @@ from capsule.rules.days import EARLIEST
 from capsule.store import faults
 from capsule.store.upkeep import audit, restoring
 from capsule.store.upkeep.folder import DataFolder
+from capsule.store.upkeep.opening import existing_store
 
 _FEW_DAYS = 5
 
@@ -25,7 +26,7 @@ _FEW_DAYS = 5
 @click.option("--repair", is_flag=True, help="Rebuild the figures that are wrong.")
 def check(folder: DataFolder, repair: bool) -> None:
     """Check the database, replay every game, and recompute every figure."""
-    with options.existing_store(folder) as store, faults.reading_values():
+    with existing_store(folder) as store, faults.reading_values():
         if damage := audit.damage(store.db):
             click.echo("\n".join(damage))
             raise click.ClickException(f"{folder.database} is damaged. Run `farkle restore FILE`.")
@@ -69,7 +70,7 @@ def _unusable_pages(folder: DataFolder) -> Iterator[str]:
 def rewind(clock: Clock, folder: DataFolder, yes: bool) -> None:
     """Play today again, after a clock that ran ahead has been corrected."""
     now = clock()
-    with options.existing_store(folder) as store:
+    with existing_store(folder) as store:
         calendar = store.days.calendar()
         if now < EARLIEST:
             raise click.ClickException(calendar_complaint(calendar, now))

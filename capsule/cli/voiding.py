@@ -9,10 +9,11 @@ from capsule.cli.moderation import find_player
 from capsule.clock import Clock
 from capsule.store.people import moderation
 from capsule.store.upkeep.folder import DataFolder
+from capsule.store.upkeep.opening import existing_store
 
 
 def _set_void(clock: Clock, folder: DataFolder, text: str, who: str | None, void: bool) -> None:
-    with options.existing_store(folder) as store:
+    with existing_store(folder) as store:
         day = options.day(text, store.days.calendar().today(clock()))
         if day < (opened := store.days.opened(date.max)):
             raise click.ClickException(f"{day} is before the capsule's first day, {opened}.")

@@ -37,6 +37,24 @@ def average(column: str, where: str = "1") -> str:
     return f"CAST(round(avg({column}) FILTER (WHERE {where})) AS INTEGER)"
 
 
+def as_it_is(path: Path) -> sqlite_utils.Database:
+    """A database of any version, opened with no migration."""
+    return sqlite_utils.Database(path, execute_plugins=False)
+
+
+def refuse_strangers(db: sqlite_utils.Database, path: Path, may_be_new: bool) -> None:
+    with db.atomic():  # Another first start may be making the tables.
+        applied = {migration.name for migration in migrations.applied(db)}
+        if db.table_names() and not applied:
+            raise UnusableData(f"{path} is not a Farkle database.")
+    if not applied and not may_be_new:
+        raise UnusableData(f"{path} is empty.")
+    with sqlite_utils.Database(memory=True, execute_plugins=False) as blank:
+        known = {migration.name for migration in migrations.pending(blank)}
+    if applied - known:
+        raise UnusableData(f"{path} was written by a newer version of farkle. Upgrade first.")
+
+
 class Database(sqlite_utils.Database):
     def __init__(
         self, path: Path, may_be_new: bool = True, before_upgrade: Callable[[], None] | None = None
@@ -56,7 +74,7 @@ class Database(sqlite_utils.Database):
         self._only_reading = self._must_empty_wal = False
         self._patience = self._waiting = _OPENING_PATIENCE
         try:
-            self._refuse_strangers(path, may_be_new)
+            refuse_strangers(self, path, may_be_new)
             self._enable_wal()
             for setting in _SETTINGS:
                 self.execute(f"PRAGMA {setting}")
@@ -74,18 +92,6 @@ class Database(sqlite_utils.Database):
         except BaseException:
             self.close()
             raise
-
-    def _refuse_strangers(self, path: Path, may_be_new: bool) -> None:
-        with self.reading():
-            applied = {migration.name for migration in migrations.applied(self)}
-            if self.table_names() and not applied:
-                raise UnusableData(f"{path} is not a Farkle database.")
-            if not applied and not may_be_new:
-                raise UnusableData(f"{path} is empty.")
-        with sqlite_utils.Database(memory=True, execute_plugins=False) as blank:
-            known = {migration.name for migration in migrations.pending(blank)}
-        if applied - known:
-            raise UnusableData(f"{path} was written by a newer version of farkle. Upgrade first.")
 
     def _enable_wal(self) -> None:
         # SQLite does not wait for this lock by itself.

@@ -552,3 +552,8 @@ def hushing(db: Database) -> None:
 @migrations()
 def outages(db: Database) -> None:
     db.table("days").add_column("seconds_down", int, not_null_default=0)
+
+
+@migrations()
+def key_memory(db: Database) -> None:
+    db.table("capsule").add_column("key_fingerprint", str)

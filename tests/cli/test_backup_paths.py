@@ -29,6 +29,7 @@ def test_it_says_what_it_saved_and_saves_the_key_that_is_served(start, run, tmp_
             assert archive.extractfile("server.key").read() == own.keyfile.read_bytes()
         live.stop()
     assert run("renew").stdout.startswith(f"{own.certfile} is good")
+    run("forget-key")
     start().stop()
     assert str(live.data / "server.key") in run("backup", "backup.tar.gz").stdout
 

@@ -130,6 +130,8 @@ def test_no_new_capsule_starts_directly_inside_or_around_another(tmp_path, farkl
     before = set(tmp_path.rglob("*"))
     result = farkle("serve", "--port", "0", "--data-dir", tmp_path / new)
     assert f"holds no capsule, but {tmp_path / old} does" in result.stderr
+    checked = farkle("check-settings", env={"FARKLE_DATA_DIR": str(tmp_path / new)})
+    assert checked.stderr == result.stderr
     assert set(tmp_path.rglob("*")) == before
 
 

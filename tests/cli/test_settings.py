@@ -107,7 +107,7 @@ def test_as_is_a_file_that_is_not_utf_8_or_a_misspelled_variable(serve_with, far
 @pytest.mark.parametrize(
     ("text", "finding"),
     [
-        ((UNITS / "farkle.env").read_text(), "are sound"),
+        ((UNITS / "farkle.env").read_text().replace("/var/lib/", ""), "are sound"),
         ("FARKLE_TIMEZONE=Mars", "not a time zone"),
         ("FARKLE_KEEP_BACKUP_DAYS=14d", "not a valid integer"),
         ("FARKLE_SITE=/usr", "needs --base-path"),

@@ -1,5 +1,6 @@
 """The server's key and certificate. Browsers pin the key, so it is made once and kept."""
 
+import hashlib
 import ipaddress
 import shutil
 from contextlib import suppress
@@ -99,6 +100,13 @@ class KeyPair:
             common = certificate.subject.get_attributes_for_oid(x509.NameOID.COMMON_NAME)
             return [str(name.value) for name in common if str(name.value).isascii()]
         return [str(name.value) for name in names.value]
+
+    def fingerprint(self) -> str | None:
+        """Gives None if there is no key."""
+        if not self.key.exists():
+            return None
+        form = serialization.Encoding.DER, serialization.PublicFormat.SubjectPublicKeyInfo
+        return hashlib.sha256(self._read_key().public_key().public_bytes(*form)).hexdigest()
 
     def expires(self) -> datetime:
         return self.read_certificate().not_valid_after_utc

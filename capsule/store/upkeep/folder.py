@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from capsule.store.faults import UnusableData, in_words
-from capsule.store.upkeep.drafts import replacing, sweep
+from capsule.store.upkeep.drafts import replacing
 from capsule.store.upkeep.locks import held, is_held, opened
 from capsule.store.upkeep.texts import read_text
 
@@ -113,20 +113,6 @@ class DataFolder:
             tempfile.TemporaryFile(dir=self.path).close()
         except OSError as error:
             raise UnusableData(f"Cannot write to {self.path}: {error.strerror}.") from error
-
-    def prepare_to_serve(self) -> None:
-        """A slip between a capsule's folder and its `data` folder must not start a second one."""
-        if not (self.database.exists() or self.has_held_a_database()):
-            for other in (self.path.resolve().parent, self.path / "data"):
-                if os.access(DataFolder(other).database, os.F_OK):
-                    raise UnusableData(
-                        f"{self.path} holds no capsule, but {other} does. Give that as "
-                        "--data-dir (FARKLE_DATA_DIR), or choose a separate folder for a new one."
-                    )
-        self.create()
-        sweep(self.path)
-        # Made now, it belongs to the service's user, who must be able to restore into it.
-        self.pages.mkdir(mode=0o700, exist_ok=True)
 
     @contextmanager
     def in_use(self, alone: bool = False) -> Iterator[Callable[[], None]]:

@@ -1,0 +1,56 @@
+"""Opening a data folder's store, for a server or a command."""
+
+import os
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+
+from capsule.store.database import as_it_is, refuse_strangers
+from capsule.store.faults import UnusableData
+from capsule.store.store import Store
+from capsule.store.upkeep.drafts import sweep
+from capsule.store.upkeep.folder import DataFolder
+
+
+def require_fit_to_serve(folder: DataFolder) -> None:
+    """Check all that a server demands of its data folder, and change nothing."""
+    nearest = next(each for each in (folder.path, *folder.path.parents) if each.exists())
+    if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+        raise UnusableData(f"Cannot write to {nearest}, which the data folder needs.")
+    if folder.has_held_a_database():
+        folder.require_database()
+    if folder.database.exists():
+        with as_it_is(folder.database) as db:
+            refuse_strangers(db, folder.database, may_be_new=not folder.marker.exists())
+        return
+    # A slip between a capsule's folder and its `data` folder must not start a second one.
+    for other in (folder.path.resolve().parent, folder.path / "data"):
+        if os.access(DataFolder(other).database, os.F_OK):
+            raise UnusableData(
+                f"{folder.path} holds no capsule, but {other} does. Give that as "
+                "--data-dir (FARKLE_DATA_DIR), or choose a separate folder for a new one."
+            )
+
+
+@contextmanager
+def store_to_serve(folder: DataFolder) -> Iterator[Store]:
+    require_fit_to_serve(folder)
+    folder.create()
+    sweep(folder.path)
+    # Made now, it belongs to the service's user, who must be able to restore into it.
+    folder.pages.mkdir(mode=0o700, exist_ok=True)
+    with _opened(folder, may_be_new=True) as store:
+        folder.mark()
+        yield store
+
+
+@contextmanager
+def existing_store(folder: DataFolder) -> Iterator[Store]:
+    folder.require_database()
+    with _opened(folder, may_be_new=False) as store:
+        yield store
+
+
+@contextmanager
+def _opened(folder: DataFolder, may_be_new: bool) -> Iterator[Store]:
+    with folder.in_use() as check, closing(Store(folder.database, may_be_new, check)) as store:
+        yield store

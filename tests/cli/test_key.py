@@ -1,0 +1,69 @@
+"""The server's key never changes unnoticed."""
+
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from tests.support.identities import Identity
+from tests.support.live import Behind
+
+
+@pytest.fixture
+def run(farkle, tmp_path):
+    def run_one(*arguments, **settings):
+        named = {f"FARKLE_{name.upper()}": str(value) for name, value in settings.items()}
+        return farkle(*arguments, env={"FARKLE_DATA_DIR": str(tmp_path / "data")} | named)
+
+    return run_one
+
+
+def flags(own):
+    return "--certfile", own.certfile, "--keyfile", own.keyfile
+
+
+def forget_as_an_earlier_version_would(live):
+    with closing(sqlite3.connect(live.data / "farkle.db")) as db, db:
+        db.execute("UPDATE capsule SET key_fingerprint = NULL")
+
+
+def refusal(run):
+    """The check comes first, since a server that did start would never return."""
+    checked = run("check-settings")
+    assert checked.exit_code == 1 and "forget-key" in checked.stderr and "backup" in checked.stderr
+    assert run("serve", "--port", "0").stderr == checked.stderr
+    return checked.stderr
+
+
+@pytest.mark.parametrize("upgraded", [False, True])
+def test_a_lost_key_is_not_replaced_until_the_operator_says_so(live, run, upgraded):
+    live.stop()
+    if upgraded:
+        forget_as_an_earlier_version_would(live)
+    for name in ("server.key", "server.crt"):
+        (live.data / name).unlink()
+    assert "server.key is missing" in refusal(run) and not (live.data / "server.key").exists()
+    assert run("forget-key").exit_code == 0
+    live.start()
+    live.stop()
+    (live.data / "server.key").unlink()
+    refusal(run)
+
+
+@pytest.mark.parametrize("upgraded", [False, True])
+@pytest.mark.parametrize("has_another", [False, True])
+def test_a_start_without_the_usual_certfile_is_refused(start, run, tmp_path, has_another, upgraded):
+    if has_another:
+        start().stop()
+    own = Identity(tmp_path, name="localhost")
+    (live := start(*flags(own))).stop()
+    if upgraded:
+        forget_as_an_earlier_version_would(live)
+    assert str(own.certfile) in refusal(run)
+    assert start(*flags(Identity(tmp_path, name="localhost"))).get("/").status == 20
+
+
+def test_behind_another_server_there_is_no_key_to_check(live, tmp_path):
+    live.stop()
+    (live.data / "server.key").unlink()
+    assert Behind(tmp_path, "--scgi", "/farkle").stop() == 0
