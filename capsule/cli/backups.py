@@ -31,14 +31,19 @@ def backup(
         has_key = keys.key.exists()
         if has_key:
             keys.check()
-        games = backups.back_up(folder, keys if has_key else None, file.resolve(), clock())
+        saved, left_out = backups.back_up(
+            folder, keys if has_key else None, file.resolve(), clock()
+        )
     key = f" and the key {keys.key.absolute()}" if has_key else ""
     click.echo(
-        f"Wrote and verified {file}, a backup of {folder.path.absolute()}.\n{_holds(*games)}\n"
+        f"Wrote and verified {file}, a backup of {folder.path.absolute()}.\n"
+        f"{_holds(saved.games, saved.last_day)}\n"
         f"Keep it private, as it has the secret behind the dice{key}."
     )
     if not has_key:
         click.echo(f"It holds no key, as there is no {keys.key}. To add yours, give --certfile.")
+    for reason in left_out:
+        click.echo(f"A page of yours is not in the backup. {reason}", err=True)
 
 
 def _require_plain(file: Path) -> None:
@@ -66,8 +71,8 @@ def _holds(games: int, last_day: str | None) -> str:
 @click.pass_obj
 def prune(clock: Clock, folder: Path, days: int) -> None:
     """Delete the old daily and before-upgrade backups in FOLDER."""
-    for path, error in pruning.prune(folder, days, clock()):
-        click.echo(f"Left {path}: {error.strerror}." if error else f"Deleted {path}.")
+    for path, reason in pruning.prune(folder, days, clock()):
+        click.echo(f"Left {path}: {reason}." if reason else f"Deleted {path}.")
 
 
 @click.command()

@@ -20,8 +20,8 @@ _Record = TypeVar("_Record", bound=NamedTuple)
 Parameters = Sequence[object] | dict[str, Any]
 
 _OPENING_PATIENCE = 10.0
-# Pruning opens a database in memory, which came with this version.
-OLDEST_SQLITE = (3, 36)
+# RETURNING and DROP COLUMN came with this version.
+OLDEST_SQLITE = (3, 35)
 # Checkpoints are left to servers, so that no move has to wait for a command's.
 _SETTINGS = (
     "synchronous = FULL",

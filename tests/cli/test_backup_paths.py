@@ -73,3 +73,12 @@ def test_a_bare_database_is_read_without_writing_beside_it(local, run, tmp_path)
     assert run("restore", shelf / "copy.db", "--data-dir", "a/new").exit_code == 0
     assert shelf.stat().st_mtime == 1
     assert "Ada" in run("player", "list", "--data-dir", "a/new").stdout
+
+
+def test_a_page_that_cannot_be_read_is_named_and_the_rest_is_saved(local, run, tmp_path):
+    (tmp_path / "pages/notice.gmi").write_text("Hello")
+    (tmp_path / "pages/footer.gmi").symlink_to("/proc/self/mem")  # which even root cannot read
+    result = run("backup", "backup.tar.gz", "--data-dir", ".")
+    assert result.exit_code == 0 and "not in the backup. pages/footer.gmi: " in result.stderr
+    with tarfile.open("backup.tar.gz") as archive:
+        assert archive.getnames() == ["farkle.db", "pages/notice.gmi"]

@@ -1,7 +1,9 @@
 import resource
 import shutil
+import sqlite3
 import subprocess
 import sys
+import tarfile
 from contextlib import closing
 from datetime import date
 from functools import partial
@@ -12,7 +14,6 @@ import pytest
 
 from capsule.rules.days import days_from
 from capsule.store.store import Store
-from capsule.store.upkeep.backups import label
 
 DAILIES = [f"farkle-{day}.tar.gz" for day in days_from(date(2026, 12, 1), date(2026, 12, 25))]
 UPGRADES = [f"farkle-before-upgrade-2026-06-01-{time}.tar.gz" for time in ("090000", "170000")]
@@ -20,15 +21,13 @@ UPGRADES = [f"farkle-before-upgrade-2026-06-01-{time}.tar.gz" for time in ("0900
 
 @pytest.fixture
 def back_up(farkle, tmp_path):
-    def back_up_new_capsule(*names, leagues=0):
+    def back_up_new_capsule(*names):
         data = tmp_path / f"capsule of {names[0]}"
         data.mkdir()
-        with closing(Store(data / "farkle.db")) as store:
-            store.db["leagues"].insert_all({"name": "x" * 4000} for _ in range(leagues))
+        Store(data / "farkle.db").close()
         farkle("backup", data / "backup", "--data-dir", data)
         for name in names:
             shutil.copyfile(data / "backup", tmp_path / name)
-        return store.db.master_secret
 
     return back_up_new_capsule
 
@@ -62,11 +61,11 @@ def test_only_our_own_names_and_our_own_capsule_go(pruned, back_up, tmp_path):
     assert set(pruned()) == {*spared, another, *DAILIES[-15:], UPGRADES[1]}
 
 
-def test_ruined_backups_go_and_do_not_push_out_good_ones(pruned, tmp_path, clock):
+def test_ruined_backups_are_left_and_do_not_push_out_good_ones(pruned, tmp_path, clock):
     for size, name in enumerate(DAILIES[-14:]):
         (tmp_path / name).write_bytes((tmp_path / name).read_bytes()[:-size])
     clock.move_to("2027-06-01")
-    assert pruned() == [*DAILIES[:-14], UPGRADES[1]]
+    assert pruned() == [*DAILIES, UPGRADES[1]]
 
 
 def test_what_cannot_be_opened_is_left_and_stops_nothing(pruned, tmp_path):
@@ -93,6 +92,18 @@ def test_pruning_writes_nothing(back_up, tmp_path):
     assert (result.stdout, result.stderr) == (b"Deleted farkle-2025-01-01.tar.gz.\n", b"")
 
 
-def test_a_large_backup_is_known_by_its_start(back_up, tmp_path):
-    secret = back_up("large", leagues=1000)
-    assert label(tmp_path / "large").secret == secret
+@pytest.mark.parametrize("repacked", [False, True])
+def test_backups_of_a_salvaged_database_are_still_its_own(pruned, farkle, tmp_path, repacked):
+    """A dump that is loaded into a new file leaves the small tables anywhere in it."""
+    old, new = tmp_path / f"capsule of {DAILIES[0]}/farkle.db", tmp_path / "salvaged/farkle.db"
+    new.parent.mkdir()
+    with closing(sqlite3.connect(old)) as db, closing(sqlite3.connect(new)) as salvaged:
+        db.execute("INSERT INTO accounts (joined, link) VALUES ('2026-12-01', zeroblob(2000000))")
+        salvaged.executescript("\n".join(db.iterdump()))
+    farkle("backup", backup := new.with_name("backup"), "--data-dir", new.parent)
+    if repacked:
+        with tarfile.open(backup, "w:gz") as archive:
+            archive.add(new, new.name)
+    for name in DAILIES[-20:]:
+        shutil.copyfile(backup, tmp_path / name)
+    assert pruned() == [*DAILIES[-15:], UPGRADES[1]]

@@ -83,7 +83,7 @@ def test_an_old_sqlite_is_refused_by_name(farkle, tmp_path, monkeypatch):
     monkeypatch.setattr("sqlite3.sqlite_version", "3.34.1")
     result = farkle("serve", "--port", "0", "--data-dir", tmp_path)
     assert (
-        result.stderr == "Error: This Python has SQLite 3.34.1, and farkle needs 3.36 or later.\n"
+        result.stderr == "Error: This Python has SQLite 3.34.1, and farkle needs 3.35 or later.\n"
     )
     assert not (tmp_path / "farkle.db").exists()
 

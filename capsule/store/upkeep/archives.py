@@ -3,11 +3,12 @@
 import shutil
 import stat
 import tarfile
+import time
 import zipfile
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
-from typing import IO, TypeVar
+from typing import IO, TypeVar, cast
 
 from capsule.store.faults import UnusableData
 from capsule.store.upkeep.folder import DATABASE, DataFolder
@@ -53,7 +54,8 @@ def _is_tar(backup: Path) -> bool:
 
 
 @_unpacking()
-def extract(backup: Path, folder: DataFolder) -> None:
+def extract(backup: Path, folder: DataFolder) -> float:
+    """Gives the time with which the database in it is dated."""
     if _is_tar(backup):
         with tarfile.open(backup) as tar:
             files = {
@@ -61,38 +63,32 @@ def extract(backup: Path, folder: DataFolder) -> None:
                 for each in _members(tar)
                 if not each.isdir()
             }
-            _copy_ours(files, tar.extractfile, folder)
+            dated = _copy_ours(files, tar.extractfile, folder).mtime
             _require_whole(tar)
-    elif zipfile.is_zipfile(backup):
-        with zipfile.ZipFile(backup) as zipped:
-            refuse_huge(sum(member.file_size for member in zipped.infolist()))
-            if any(member.flag_bits & _ENCRYPTED for member in zipped.infolist()):
-                raise UnusableData("it has a password, so pack it again without one")
-            entries = {
-                each.filename: None if stat.S_ISLNK(each.external_attr >> 16) else each
-                for each in zipped.infolist()
-                if not each.filename.endswith(("/", "\\"))
-            }
-            _copy_ours(entries, zipped.open, folder)
-    else:
+            return dated
+    if not zipfile.is_zipfile(backup):
         raise UnusableData("it is not a tar or zip archive")
+    with zipfile.ZipFile(backup) as zipped:
+        refuse_huge(sum(member.file_size for member in zipped.infolist()))
+        if any(member.flag_bits & _ENCRYPTED for member in zipped.infolist()):
+            raise UnusableData("it has a password, so pack it again without one")
+        entries = {
+            each.filename: None if stat.S_ISLNK(each.external_attr >> 16) else each
+            for each in zipped.infolist()
+            if not each.filename.endswith(("/", "\\"))
+        }
+        return time.mktime((*_copy_ours(entries, zipped.open, folder).date_time, 0, 0, -1))
 
 
 @_unpacking()
-def start_of_database(backup: Path, size: int) -> tuple[bytes, int]:
-    """The first bytes of the database in a sound tar, and its size. Nothing is written."""
-    found = None
-    if _is_tar(backup):
-        with tarfile.open(backup) as tar:
-            for member in _members(tar):
-                if PurePosixPath(member.name).name == DATABASE and (
-                    file := member.isfile() and tar.extractfile(member)
-                ):
-                    found = found or (file.read(size), member.size)
-            _require_whole(tar)
-    if found is None:
-        raise UnusableData("it holds no database")
-    return found
+def listed_database(backup: Path) -> tarfile.TarInfo | None:
+    """The database's entry in a sound tar, if it is where we put it. Nothing is written."""
+    if not _is_tar(backup):
+        return None
+    with tarfile.open(backup) as tar:
+        members = {member.name: member for member in _members(tar)}
+        _require_whole(tar)
+    return members.get(DATABASE)
 
 
 def _require_whole(tar: tarfile.TarFile) -> None:
@@ -110,10 +106,10 @@ def _copy_ours(
     members: Mapping[str, _Member | None],
     read: Callable[[_Member], IO[bytes] | None],
     folder: DataFolder,
-) -> None:
+) -> _Member:
     """An archive's names only pick the members. Where each is written is always our choice.
 
-    A member that is a link, and so has no contents, is given as None.
+    A member that is a link, and so has no contents, is given as None. Gives the database's member.
     """
     # Some Windows programs put backslashes between the parts of a name.
     found = {PurePosixPath(name.replace("\\", "/")): member for name, member in members.items()}
@@ -136,3 +132,4 @@ def _copy_ours(
     if folder.key.exists() != folder.certificate.exists():
         lacking = folder.certificate if folder.key.exists() else folder.key
         raise UnusableData(f"it has half of the server's key pair, and lacks {lacking.name}")
+    return cast(_Member, found[root / DATABASE])

@@ -1,16 +1,17 @@
 """A backup is a gzipped tar of a data folder's database, key, certificate and own pages."""
 
+import hashlib
 import os
 import shutil
 import sqlite3
 import tarfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
-from datetime import datetime
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from capsule.store.database import Database
+from capsule.store.database import Database, as_it_is
 from capsule.store.faults import StorageFault, UnusableData, advice, kind_of_fault
 from capsule.store.upkeep import archives, census
 from capsule.store.upkeep.audit import damage
@@ -19,15 +20,21 @@ from capsule.store.upkeep.drafts import replacing, scratch
 from capsule.store.upkeep.folder import DataFolder
 
 _SQLITE_MAGIC = b"SQLite format 3\0"
-# The table with the secret is among a database's first few pages.
-_START = 1 << 20
 
 
 class Label(NamedTuple):
-    """The secret tells one capsule's backups from another's. It is None if it cannot be read."""
+    capsule: str  # tells one capsule's backups from another's
+    size: int  # of the database
 
-    secret: bytes | None = None
-    size: int = 0  # of the database
+
+class Contents(NamedTuple):
+    """A backup that has been unpacked and checked."""
+
+    folder: DataFolder
+    dated: datetime
+    is_bare: bool  # a database alone, which says nothing about the key or the own pages
+    games: int
+    last_day: str | None
 
 
 def _is_database(path: Path) -> bool:
@@ -35,29 +42,26 @@ def _is_database(path: Path) -> bool:
         return file.read(len(_SQLITE_MAGIC)) == _SQLITE_MAGIC
 
 
-def _master_secret(connection: sqlite3.Connection) -> bytes | None:
-    return next(
-        (secret for (secret,) in connection.execute("SELECT master_secret FROM capsule")), None
-    )
+def _capsule_of(database: Path) -> str:
+    with as_it_is(database) as db:
+        secret = b"".join(row["master_secret"] for row in db.table("capsule").rows)
+    return f"farkle:{hashlib.sha256(secret).hexdigest()}"
 
 
-def label(backup: Path) -> Label:
-    """This opens only the start of the database, in memory, and so works on a full disk."""
-    with suppress(StorageFault, UnusableData), closing(sqlite3.connect(":memory:")) as connection:
-        start, size = archives.start_of_database(backup, _START)
-        # Bytes 18 and 19 ask for a write-ahead log, which a database in memory cannot have.
-        connection.deserialize(start[:18] + b"\1\1" + start[20:])
-        connection.execute("PRAGMA writable_schema = ON")  # which also overlooks missing pages
-        return Label(_master_secret(connection), size)
-    return Label()
+def label(backup: Path) -> Label | None:
+    """Gives None for a file that cannot be understood.
 
-
-def _require_same_capsule(backup: Path, database: Path) -> None:
-    theirs = label(backup).secret
-    with closing(sqlite3.connect(database)) as connection:
-        if theirs != _master_secret(connection):
-            what = "a backup of another capsule" if theirs else "not a backup that can be read"
-            raise UnusableData(f"{backup} exists and is {what}. Choose another name.")
+    The archive's comment names the capsule, so that pruning works on a full disk. An archive that
+    has no comment must be unpacked.
+    """
+    with suppress(StorageFault, UnusableData):
+        entry = archives.listed_database(backup)
+        if entry and (comment := entry.pax_headers.get("comment", "")).startswith("farkle:"):
+            return Label(comment, entry.size)
+        with scratch_folder(backup.parent) as folder:
+            archives.extract(backup, folder)
+            return Label(_capsule_of(folder.database), folder.database.stat().st_size)
+    return None
 
 
 @contextmanager
@@ -84,51 +88,65 @@ def copy_at_rest(database: Path, folder: DataFolder) -> None:
         shutil.copyfile(f"{database.resolve()}-wal", folder.wal)
 
 
+def pack(folder: DataFolder, keys: KeyPair | None, file: Path, now: datetime | None) -> list[str]:
+    """Write a backup into `file`. Gives the reason for each own page that had to be left out."""
+    left_out = []
+    with (
+        scratch_folder(file.parent) as copy,
+        tarfile.open(file, "w:gz", compresslevel=3, dereference=True) as archive,
+    ):
+        snapshot(folder.database, copy.database)
+        entry = archive.gettarinfo(copy.database, copy.database.name)
+        entry.pax_headers = {"comment": _capsule_of(folder.database)}
+        entry.mtime = now.timestamp() if now else entry.mtime
+        with copy.database.open("rb") as database:
+            archive.addfile(entry, database)
+        if keys:
+            archive.add(keys.certificate, copy.certificate.name)
+            archive.add(keys.key, copy.key.name)
+        for page in folder.own_pages.values():
+            try:
+                shutil.copyfile(page, copy.path / page.name)
+            except OSError as error:
+                if not isinstance(error, FileNotFoundError):
+                    left_out.append(f"{page}: {error.strerror or error}.")
+            else:
+                archive.add(copy.path / page.name, page.relative_to(folder.path))
+    return left_out
+
+
 def back_up(
     folder: DataFolder, keys: KeyPair | None, target: Path, now: datetime
-) -> tuple[int, str | None]:
-    """Write `target`, which replaces an earlier backup only once it has been read back.
-
-    Gives how many games it holds, and the day of the last.
-    """
+) -> tuple[Contents, list[str]]:
+    """Write `target`, which replaces an earlier backup only once it has been read back."""
     if target.exists() and target.stat().st_size:
-        _require_same_capsule(target, folder.database)
+        theirs = label(target)
+        if not theirs or theirs.capsule != _capsule_of(folder.database):
+            what = "a backup of another capsule" if theirs else "not a backup that can be read"
+            raise UnusableData(f"{target} exists and is {what}. Choose another name.")
     with replacing(target) as draft:
-        with (
-            scratch_folder(target.parent) as copy,
-            tarfile.open(draft, "w:gz", compresslevel=3, dereference=True) as archive,
-        ):
-            snapshot(folder.database, copy.database)
-            archive.add(copy.database, copy.database.name)
-            if keys:
-                archive.add(keys.certificate, copy.certificate.name)
-                archive.add(keys.key, copy.key.name)
-            for page in filter(Path.exists, folder.own_pages.values()):
-                archive.add(page, page.relative_to(folder.path))
-        with (
-            unpacked(draft, target.parent, name=folder.database) as saved,
-            Database(saved.database) as db,
-        ):
-            games = census.games(db)
+        left_out = pack(folder, keys, draft, now)
+        with unpacked(draft, target.parent, name=folder.database) as contents:
+            pass
     with replacing(folder.backup_note) as note:
         note.write_bytes(bytes(target.absolute()) + b"\n")
         os.utime(note, (now.timestamp(), now.timestamp()))
-    return games
+    return contents, left_out
 
 
 @contextmanager
-def unpacked(backup: Path, parent: Path, name: Path | None = None) -> Iterator[DataFolder]:
+def unpacked(backup: Path, parent: Path, name: Path | None = None) -> Iterator[Contents]:
     """A backup, or a bare database such as Litestream restores, checked and in a folder."""
     with scratch_folder(parent) as folder:
         try:
-            if _is_database(backup):
+            if is_bare := _is_database(backup):
                 archives.refuse_huge(backup.stat().st_size)
                 copy_at_rest(backup, folder)
-            else:
-                archives.extract(backup, folder)
+            dated = backup.stat().st_mtime if is_bare else archives.extract(backup, folder)
             with Database(folder.database, may_be_new=False) as db:
                 if problems := damage(db):
                     raise UnusableData(problems[0])
+                games = census.games(db)
         except (StorageFault, UnusableData) as error:
             if kind_of_fault(error) == "busy":
                 raise
@@ -136,4 +154,4 @@ def unpacked(backup: Path, parent: Path, name: Path | None = None) -> Iterator[D
             raise UnusableData(
                 f"{name or backup} is not a usable backup or database: {reason}."
             ) from error
-        yield folder
+        yield Contents(folder, datetime.fromtimestamp(dated, UTC), is_bare, *games)

@@ -14,26 +14,27 @@ _OURS = re.compile(rf"farkle-(?:({_DAY})|before-upgrade-({_DAY}-[0-9]{{6}}))\.ta
 _FEWEST_DAILIES = 3
 
 
-def prune(folder: Path, days: int, now: datetime) -> Iterator[tuple[Path, OSError | None]]:
+def prune(folder: Path, days: int, now: datetime) -> Iterator[tuple[Path, str | None]]:
     """Delete backups that are more than `days` old, unless they may be the only good ones.
 
-    Gives each that is deleted, and each that is left because it cannot be opened, with the reason.
+    Gives each that is deleted, and each that is left because it cannot be read, with the reason.
     """
     sweep(folder)
     labels: dict[Path, Label] = {}
     for path in sorted(filter(_date, folder.iterdir()), key=_date, reverse=True):
         try:
-            if path.is_file():
-                labels[path] = label(path)
+            if found := path.is_file() and label(path):
+                labels[path] = found
+            else:
+                yield path, "It is not a backup that can be read"
         except OSError as error:
-            yield path, error
-    newest = next((each for each in labels.values() if each.secret), Label())
-    good = [path for path in labels if labels[path].secret == newest.secret]
-    dailies = [path for path in good if "upgrade" not in path.name]
-    always = dailies[: min(days or 1, _FEWEST_DAILIES)] + [p for p in good if p not in dailies][:1]
-    for path in reversed(labels):
-        is_old = _date(path) < f"{now - timedelta(days):%Y-%m-%d}"
-        if not is_old or path in always or labels[path].secret not in (newest.secret, None):
+            yield path, error.strerror or str(error)
+    newest = next(iter(labels.values()), Label("", 0))
+    ours = [path for path in labels if labels[path].capsule == newest.capsule]
+    dailies = [path for path in ours if "upgrade" not in path.name]
+    always = dailies[: min(days or 1, _FEWEST_DAILIES)] + [p for p in ours if p not in dailies][:1]
+    for path in reversed(ours):
+        if _date(path) >= f"{now - timedelta(days):%Y-%m-%d}" or path in always:
             continue
         # The clock may be wrong, or backups may have stopped. So `days` of them stay, unless they
         # are what stops the next one, which needs room for two copies of the database.

@@ -39,7 +39,8 @@ def restore(
     journals = [Path(f"{folder.database.resolve()}-{suffix}") for suffix in ("wal", "shm")]
     with ExitStack() as drafts:
         try:
-            with unpacked(file, folder.path) as backup:
+            with unpacked(file, folder.path) as contents:
+                backup = contents.folder
                 if has_key := backup.key.exists():
                     KeyPair.of(backup).check()
                 carried = _carry_over(folder, backup, now)
