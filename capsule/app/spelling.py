@@ -37,7 +37,12 @@ def base_path(text: str) -> str:
 
 def path(text: str | os.PathLike[str]) -> Path:
     # Path.expanduser raises for ~ and an unknown user, which is only a file with an odd name.
-    return Path(os.path.expanduser(text))  # noqa: PTH111
+    found = Path(os.path.expanduser(text))  # noqa: PTH111
+    if re.search(r"\$[A-Za-z_{(]|^%h", str(found)) and not found.exists():
+        raise ValueError(
+            f"{found} has a variable in it. Spell it out, or write ~ for the home folder."
+        )
+    return found
 
 
 def line(text: str) -> str:

@@ -28,7 +28,12 @@ class HomePath(click.Path):
             self.fail("- cannot stand for a pipe here. Name a file.", param, ctx)
         if str(value).endswith("/") and not self.dir_okay:
             self.fail(f"{value} is a folder. Name a file in it.", param, ctx)
-        return super().convert(spelling.path(value), param, ctx)
+        try:
+            path = spelling.path(value)
+            path.exists()  # This raises in a folder that cannot be entered. Click would not say so.
+        except ValueError as error:
+            self.fail(str(error), param, ctx)
+        return super().convert(path, param, ctx)
 
 
 FILE = HomePath(exists=True, dir_okay=False)

@@ -1,7 +1,6 @@
 """`farkle status`."""
 
 import json
-import os
 import shutil
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -104,7 +103,7 @@ def _add_database(report: Report, folder: DataFolder, now: datetime) -> None:
     report["database_bytes"] = sum(file.stat().st_size for file in folder.path.glob("farkle.db*"))
     backed_up, backup = folder.last_backup()
     report["backup_file"] = backup and str(backup)
-    report["backup_file_exists"] = bool(backup and os.access(backup, os.F_OK))
+    report["backup_file_exists"] = bool(backup and _may_exist(backup))
     report["backup_age_seconds"] = backed_up and max(0, round((now - backed_up).total_seconds()))
     if now - (backed_up or calendar.start(opened)) > _OLDEST_BACKUP:
         report["problems"].append(
@@ -112,6 +111,13 @@ def _add_database(report: Report, folder: DataFolder, now: datetime) -> None:
         )
     if now < EARLIEST or calendar.lag(now):
         report["problems"].append(calendar_complaint(calendar, now))
+
+
+def _may_exist(file: Path) -> bool:
+    try:
+        return file.exists()
+    except PermissionError:  # Its folder cannot be entered, which does not mean that it is gone.
+        return True
 
 
 def _try_a_move(folder: DataFolder) -> None:

@@ -1,5 +1,6 @@
 """A backup saves the right things, and its path means what its user meant."""
 
+import errno
 import os
 import sqlite3
 import tarfile
@@ -82,3 +83,19 @@ def test_a_page_that_cannot_be_read_is_named_and_the_rest_is_saved(local, run, t
     assert result.exit_code == 0 and "not in the backup. pages/footer.gmi: " in result.stderr
     with tarfile.open("backup.tar.gz") as archive:
         assert archive.getnames() == ["farkle.db", "pages/notice.gmi"]
+
+
+def test_a_backup_in_a_folder_that_cannot_be_entered_is_not_called_missing(local, run, monkeypatch):
+    (local.path.parent / "locked").mkdir()
+    run("backup", "locked/backup.tar.gz", "--data-dir", ".")
+    stat = os.stat
+
+    def refuse(path, **options):  # root, whom CI runs as, can enter any folder
+        if "locked/" in str(path):
+            raise PermissionError(errno.EACCES, "Permission denied", str(path))
+        return stat(path, **options)
+
+    monkeypatch.setattr(os, "stat", refuse)
+    said = run("restore", "locked/backup.tar.gz").stderr
+    assert said == "Error: locked/backup.tar.gz: Permission denied.\n"
+    assert "no longer" not in run("status", "--data-dir", ".").stdout
