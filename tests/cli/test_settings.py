@@ -1,7 +1,9 @@
 """The settings file is data. No test here hands one to a shell."""
 
 import os
+import re
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -86,6 +88,9 @@ def test_a_value_is_read_as_meant(serve_with, text, title):
         ("FARKLE_KEEP_BACKUP_DAY=365", "Did you mean FARKLE_KEEP_BACKUP_DAYS?"),
         ("KEEP_BACKUP_DAY=365", "Did you mean FARKLE_KEEP_BACKUP_DAYS?"),
         ("FARKLE_DATA_DIR=/srv/capsule ; main", "Quote the value"),
+        ("FARKLE_DATA_DIR=$HOME/farkle", "write ~ for the home folder"),
+        ('FARKLE_DATA_DIR="/home/${USER}/farkle"', "write ~ for the home folder"),
+        ("FARKLE_SCGI=%h/socket", "write ~ for the home folder"),
         ("TZ=Europe/Paris", "TZ is not a setting.\n"),
         ("title=Dice", "Did you mean FARKLE_TITLE?"),
         ('FARKLE_TIMEZONE="UTC', "is not NAME=value"),
@@ -125,8 +130,32 @@ def test_settings_can_be_checked_without_serving(farkle, tmp_path, monkeypatch, 
 
 
 @pytest.mark.parametrize("installer", ["install", "user/install"])
-def test_an_installer_checks_them_before_it_touches_the_service(installer):
-    assert "check-settings" in (UNITS / installer).read_text().partition("systemctl")[0]
+def test_an_installer_checks_them_before_it_gives_up_the_old_program(installer):
+    steps = r"(?ms)^\. \.+/fallback$.*/configure .*/pip.*check-settings\naccept$.*^systemctl"
+    assert re.search(steps, (UNITS / installer).read_text())
+
+
+@pytest.mark.parametrize(("line", "left"), [("TZ=Europe/Paris", "old"), ("FARKLE_PORT=1", "new")])
+def test_a_refused_upgrade_leaves_the_old_program_and_settings(tmp_path, line, left):
+    """pip and systemctl are stand-ins. The check is the real one."""
+    (programs := tmp_path / "farkle/program/bin").mkdir(parents=True)
+    (settings := tmp_path / "farkle/farkle.env").write_text(f"FARKLE_DATA_DIR=~/data\n{line}\n")
+    (programs / "version").write_text("old\n")
+    (programs / "farkle").symlink_to(Path(sys.executable).with_name("farkle"))
+    scripts = {
+        "pip": f"echo new > '{programs}/version'",
+        "python": "",
+        "systemctl": "",
+        "sleep": "",
+    }
+    for name, script in scripts.items():
+        (programs / name).write_text(f"#!/bin/sh\n{script}\n")
+        (programs / name).chmod(0o700)
+    env = {"HOME": str(tmp_path), "PATH": f"{programs}:{os.environ['PATH']}"}
+    result = subprocess.run([UNITS / "user/install", "new.example"], env=env, capture_output=True)
+    assert (result.returncode == 0) == ("new.example" in settings.read_text()) == (left == "new")
+    assert (programs / "version").read_text() == f"{left}\n"
+    assert [path.name for path in tmp_path.glob("farkle/program*")] == ["program"]
 
 
 def test_the_settings_option_says_where_it_goes(farkle):

@@ -1,9 +1,11 @@
 """A database written by each release, at 2026-12-25 11:58, with its codes and invitations."""
 
+import errno
 import hashlib
 import json
 import re
 import sqlite3
+import tarfile
 from contextlib import closing
 from datetime import date
 from pathlib import Path
@@ -230,3 +232,30 @@ def test_nothing_migrates_a_database_that_an_older_release_is_serving(tmp_path, 
         assert result.exit_code == 1 and "Restart the server first" in result.output
         assert list(old.iterdump()) == before
     assert "is sound" in farkle("check", "--data-dir", tmp_path).stdout
+
+
+@pytest.mark.parametrize("opener", ["server", "command"])
+@pytest.mark.parametrize("release", RELEASES)
+def test_an_upgrade_first_saves_the_database_as_it_was(upgrade, farkle, tmp_path, release, opener):
+    if opener == "server":
+        upgrade(release)
+    else:
+        load(release, tmp_path / "farkle.db").close()
+    assert farkle("player", "list", "--data-dir", tmp_path).exit_code == 0
+    (saved,) = tmp_path.glob("farkle-before-upgrade-*.tar.gz")
+    assert saved.stat().st_mode & 0o077 == 0
+    with tarfile.open(saved) as archive:
+        (tmp_path / "copy.db").write_bytes(archive.extractfile("farkle.db").read())
+    with closing(sqlite3.connect(tmp_path / "copy.db")) as copy:
+        assert list(copy.iterdump()) == list(load(release, ":memory:").iterdump())
+
+
+def test_with_no_room_for_that_copy_nothing_is_upgraded(tmp_path, farkle, monkeypatch):
+    def full(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    with closing(load("1.3.0", tmp_path / "farkle.db")) as old:
+        before = list(old.iterdump())
+        monkeypatch.setattr(tarfile.TarFile, "addfile", full)
+        assert "No space left" in farkle("check", "--data-dir", tmp_path).stderr
+        assert list(old.iterdump()) == before

@@ -3,11 +3,14 @@
 import os
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from importlib.metadata import version
 
 from capsule.store.database import as_it_is, refuse_strangers
-from capsule.store.faults import UnusableData
+from capsule.store.faults import UnusableData, in_words
 from capsule.store.store import Store
-from capsule.store.upkeep.drafts import sweep
+from capsule.store.upkeep.backups import pack
+from capsule.store.upkeep.certificate import KeyPair
+from capsule.store.upkeep.drafts import replacing, sweep
 from capsule.store.upkeep.folder import DataFolder
 
 
@@ -52,5 +55,28 @@ def existing_store(folder: DataFolder) -> Iterator[Store]:
 
 @contextmanager
 def _opened(folder: DataFolder, may_be_new: bool) -> Iterator[Store]:
-    with folder.in_use() as check, closing(Store(folder.database, may_be_new, check)) as store:
+    def before_upgrade() -> None:
+        require_no_older_server()
+        _save_as_it_was(folder)
+
+    with (
+        folder.in_use() as require_no_older_server,
+        closing(Store(folder.database, may_be_new, before_upgrade)) as store,
+    ):
         yield store
+
+
+def _save_as_it_was(folder: DataFolder) -> None:
+    """An earlier version refuses an upgraded database, so keep one that it can open.
+
+    The name has no time in it, or a service that fails and restarts would fill the disk.
+    """
+    file = folder.path / f"farkle-before-upgrade-to-{version('farkle-capsule')}.tar.gz"
+    has_keys = folder.key.exists() and folder.certificate.exists()
+    try:
+        with replacing(file) as draft:
+            pack(folder, KeyPair.of(folder) if has_keys else None, draft, None)
+    except OSError as error:
+        raise UnusableData(
+            f"The database was not upgraded, as no copy could be saved first. {in_words(error)}"
+        ) from error
