@@ -1,13 +1,13 @@
-"""`farkle backup`, `prune` and `restore`."""
+"""`farkle backup` and `prune`."""
 
 import os
 from pathlib import Path
 
 import click
 
-from capsule.cli import options, signals
+from capsule.cli import options
 from capsule.clock import Clock
-from capsule.store.upkeep import backups, pruning, restoring
+from capsule.store.upkeep import backups, pruning
 from capsule.store.upkeep.folder import DataFolder
 
 
@@ -22,7 +22,7 @@ def backup(
 ) -> None:
     """Save the database, server key and own pages to FILE (a .tar.gz)."""
     keys = options.served_keys(folder, certfile, keyfile)
-    _require_plain(file)
+    require_plain(file)
     if not os.access(parent := file.resolve().parent, os.W_OK):
         raise click.ClickException(f"The folder {parent} is missing or not writable.")
     folder.require_database()
@@ -37,7 +37,7 @@ def backup(
     key = f" and the key {keys.key.absolute()}" if has_key else ""
     click.echo(
         f"Wrote and verified {file}, a backup of {folder.path.absolute()}.\n"
-        f"{_holds(saved.games, saved.last_day)}\n"
+        f"{holdings(saved)}\n"
         f"Keep it private, as it has the secret behind the dice{key}."
     )
     if not has_key:
@@ -46,15 +46,19 @@ def backup(
         click.echo(f"A page of yours is not in the backup. {reason}", err=True)
 
 
-def _require_plain(file: Path) -> None:
+def require_plain(file: Path) -> None:
     if file.exists() and not file.is_file():
         raise click.ClickException(f"{file} is a pipe or a device. Name a file.")
 
 
-def _holds(games: int, last_day: str | None) -> str:
-    if not games:
+def counted(number: int, thing: str) -> str:
+    return f"{number:,} {thing}{'' if number == 1 else 's'}"
+
+
+def holdings(backup: backups.Contents) -> str:
+    if not backup.games:
         return "It holds no games."
-    return f"It holds {games:,} game{'' if games == 1 else 's'}, up to {last_day}."
+    return f"It holds {counted(backup.games, 'game')}, up to {backup.last_day}."
 
 
 @click.command()
@@ -73,28 +77,3 @@ def prune(clock: Clock, folder: Path, days: int) -> None:
     """Delete the old daily and before-upgrade backups in FOLDER."""
     for path, reason in pruning.prune(folder, days, clock()):
         click.echo(f"Left {path}: {reason}." if reason else f"Deleted {path}.")
-
-
-@click.command()
-@click.argument("file", type=options.FILE)
-@options.data_dir
-@options.timezone
-@click.pass_obj
-def restore(clock: Clock, file: Path, folder: DataFolder, timezone: str | None) -> None:
-    """Put back a backup, keeping what it replaces."""
-    _require_plain(file)
-    folder.create()
-    with folder.in_use(alone=True):
-        games, last_day, zone, has_key, kept, carried = restoring.restore(
-            file, folder, clock(), signals.finish_regardless
-        )
-    click.echo(f"Restored the database{' and server key' if has_key else ''} to {folder.path}.")
-    click.echo(_holds(games, last_day))
-    if kept:
-        click.echo(f"What was there before is in {kept}.")
-    if not carried:
-        click.echo(
-            "It could not all be read, so ban again anyone whom you banned after the backup."
-        )
-    if zone and timezone and zone != timezone:
-        click.echo(f"Its time zone is {zone}, which your settings will change to {timezone}.")

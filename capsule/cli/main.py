@@ -5,9 +5,10 @@ from pathlib import Path
 import click
 
 from capsule.cli import environment, options, signals
-from capsule.cli.backups import backup, prune, restore
+from capsule.cli.backups import backup, prune
 from capsule.cli.keys import forget_key
 from capsule.cli.moderation import player
+from capsule.cli.restore import restore
 from capsule.cli.serve import check_settings, demo, serve
 from capsule.cli.status import status
 from capsule.cli.upkeep import check, renew, rewind

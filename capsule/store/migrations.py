@@ -557,3 +557,9 @@ def outages(db: Database) -> None:
 @migrations()
 def key_memory(db: Database) -> None:
     db.table("capsule").add_column("key_fingerprint", str)
+
+
+@migrations()
+def exact_restores(db: Database) -> None:
+    db.execute("ALTER TABLE leagues DROP COLUMN revision")
+    db.execute("INSERT INTO last_numbers SELECT 'redraws', coalesce(max(draw), 0) FROM redraws")

@@ -1,4 +1,4 @@
-"""The numbers in the URLs of players, leagues and tables. None is given out twice."""
+"""The numbers of players, leagues, tables and draws. None is given out twice."""
 
 from capsule.store.database import Database
 

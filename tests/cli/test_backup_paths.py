@@ -60,7 +60,7 @@ def test_links_stay_links(start, run, tmp_path):
     live.player("Bob")
     live.process.kill()  # which leaves Bob in the log beside the real file
     live.stop()
-    assert run("restore", latest).exit_code == 0
+    assert run("restore", "--yes", latest).exit_code == 0
     assert all(link.is_symlink() for link in [latest, *links]) and links[-1].read_text() == "Hello"
     assert "Bob" not in run("player", "list").stdout
 

@@ -43,6 +43,7 @@ def run(farkle, tmp_path):
 
     def run_one(command, stop_with=None, at="damage"):
         arguments = [command, tmp_path / "backup.tar.gz", "--data-dir", tmp_path / "data"]
+        arguments += ["--yes"] * (command == "restore")
         if stop_with is None:
             return farkle(*arguments)
         program = [sys.executable, "-c", SIGNALLED, str(stop_with.value), at, *arguments]

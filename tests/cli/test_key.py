@@ -1,5 +1,6 @@
 """The server's key never changes unnoticed."""
 
+import shutil
 import sqlite3
 from contextlib import closing
 
@@ -67,3 +68,29 @@ def test_behind_another_server_there_is_no_key_to_check(live, tmp_path):
     live.stop()
     (live.data / "server.key").unlink()
     assert Behind(tmp_path, "--scgi", "/farkle").stop() == 0
+
+
+@pytest.mark.parametrize("upgraded", [False, True])
+def test_a_bare_database_gets_no_new_key_but_takes_its_old_one(live, run, tmp_path, upgraded):
+    live.player("Ada")
+    live.stop()
+    if upgraded:
+        forget_as_an_earlier_version_would(live)
+    old = live.data.rename(tmp_path / "old")
+    said = run("restore", old / "farkle.db").stdout
+    assert "Restored the database to" in said and "server.key is missing" in said
+    refusal(run)
+    for name in ("server.key", "server.crt"):
+        shutil.copy(old / name, live.data)
+    live.start()
+    assert live.get("/players/1").status == 20
+
+
+@pytest.mark.parametrize("same", [False, True])
+def test_a_restore_claims_the_key_only_if_it_will_be_served(start, run, tmp_path, same):
+    own = Identity(tmp_path, name="localhost")
+    start(*flags(own)).stop()
+    run("backup", backup := tmp_path / "backup.tar.gz")
+    named = own if same else Identity(tmp_path, name="localhost")
+    said = run("restore", backup, certfile=named.certfile, keyfile=named.keyfile).stdout
+    assert ("and server key" in said) == (f"not the one in {named.keyfile}" not in said) == same

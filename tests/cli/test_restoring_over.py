@@ -1,19 +1,27 @@
-"""A restore over a database that can still be read reopens nothing."""
+"""A restore gives exactly the backup, asks first, and costs the players no streak."""
 
+import os
+import pty
 import re
+import shlex
 import shutil
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
 from datetime import timedelta
+from pathlib import Path
 
 import pytest
 
 from tests.support.browser import Browser, bold, invitation
+from tests.support.files import contents
+from tests.support.live import clean_environment
 from tests.support.local import Local
 
 CODE = r"\w{4}(-\w{4})+"
-TABLE = "/play/xarkle/1"
 MEMBERS = "/play/leagues/1/members"
+DAY = timedelta(days=1)
 
 
 class Capsule:
@@ -46,7 +54,7 @@ class Capsule:
     def restore(self, file, into=None):
         self.local.app.close()
         self.folder = into or self.folder
-        said = self.run("restore", file)
+        said = self.run("restore", file, "--yes")
         assert "is sound" in self.run("check")
         self.local = Local(self.folder / "farkle.db")
         return said
@@ -75,197 +83,217 @@ def is_a_stranger(browser):
     return "Choose a name" in browser.get("/play")
 
 
-def members(player):
-    return re.findall(r"(?m)^\* (\w+)", player.get(MEMBERS).text)
+def rows(capsule):
+    """All that is stored, except the calendar, the last numbers and what follows from the rest."""
+    db = capsule.local.store.db
+    apart = {"capsule", "days", "last_numbers", "attendance", "trophies", "house_scores"}
+    return {name: set(db.execute(f"SELECT * FROM {name}")) for name in {*db.table_names()} - apart}
 
 
-def test_certificates_and_codes_stay_as_they_were(capsule):
-    stolen = capsule.player("Ada")
-    code = re.search(CODE, capsule.run("player", "recover", "Ada").partition(":")[2])[0]
-    backup, new = capsule.back_up(), capsule.newcomer()
-    new.follow("/play", "Enter a code", code)
-    remove(new, stolen)
-    capsule.restore(backup)
-    assert is_a_stranger(stolen) and "Hello, Ada" in new.get("/play")
-    assert "mistyped, used" in stolen.follow("/play", "Enter a code", code).meta
+def streak(player):
+    return int(re.search(r"Streak: (\d+)", player.get(f"/players/{player.id}").text)[1])
 
 
-def test_deletions_and_bans_stay_but_an_empty_folder_gets_the_backup(capsule, tmp_path):
-    ada, bob, cy = map(capsule.player, ["Ada", "Bob", "Cy"])
-    ada.open(ada.play().link("Say something"), "Farewell")
-    capsule.run("player", "ban", "Cy")
-    backup = capsule.back_up()
-    di, eve = capsule.player("Di"), capsule.player("Eve")
-    ada.follow("/play/account", "Delete your", "Ada")
-    for command in ("ban Bob", "unban Cy", "ban Di"):
-        capsule.run("player", *command.split())
-    for _ in range(2):
-        capsule.restore(backup)
-        assert is_a_stranger(ada) and is_a_stranger(eve) and "Hello, Cy" in cy.get("/play")
-        assert "suspended" in bob.get("/play") and "suspended" in di.get("/play")
-        assert not re.search(b"Ada|Farewell", capsule.local.path.read_bytes())
-    assert "Play today" not in ada.sign_up("Ada").get("/play")
-
-    capsule.restore(backup, into=tmp_path / "empty")
-    assert "Hello, Ada" in ada.get("/play") and "Hello, Bob" in bob.get("/play")
-    assert "suspended" in cy.get("/play") and is_a_stranger(di)
+def play_days(clock, player, days):
+    for _ in range(days):
+        clock.tick(DAY)
+        player.play()
 
 
-def test_nor_does_the_right_backup_after_the_wrong_one(capsule):
-    wrong = capsule.back_up("wrong")
-    ada, bob, cy = map(capsule.player, ["Ada", "Bob", "Cy"])
+@pytest.fixture
+def eventful(capsule, clock):
+    """A backup, what it held, and the players. Much has happened since."""
+    players = ada, bob, cy, di = [capsule.player(name) for name in ("Ada", "Bob", "Cy", "Di")]
     stolen = second_device(capsule, cy)
-    right = capsule.back_up("right")
-    ada.follow("/play/account", "Delete your", "Ada")
-    capsule.run("player", "ban", "Bob")
-    remove(cy, stolen), cy.play()
-    capsule.restore(wrong)
-    for command in ("unban", "ban"):
-        capsule.run("player", command, bob.id)
-    capsule.restore(right)
-    assert is_a_stranger(ada) and is_a_stranger(stolen) and "You scored" in cy.board()
-    assert "suspended" in bob.get("/play")
-    capsule.run("player", "unban", "Bob")
-    assert "Hello, Bob" in bob.get("/play")
-
-
-def test_names_remarks_and_links_stay_as_they_were(capsule, clock):
-    wrong = capsule.back_up("wrong")
-    ada, bob, cy = map(capsule.player, ["Rude", "Bob", "Cy"])
-    ada.follow("/play/account", "your own link", "gemini://spam.example")
-    for player, words in ((ada, "Spam"), (bob, "Regret"), (cy, "Hello")):
-        player.open(player.play().link("Say something"), words)
-    right = capsule.back_up("right")
-    capsule.run("player", "hush", "Rude")
-    capsule.run("player", "rename", "Rude", "Ada")
-    bob.open(bob.board().link("Say something"), "-")
-    for backup in (right, wrong, right):
-        capsule.restore(backup)
-    store = capsule.local.store
-    assert store.remarks.on(clock().date(), [ada.id, bob.id, cy.id]) == {cy.id: "Hello"}
-    account = store.players.numbered(ada.id)
-    assert (account.name, account.name_locked, account.link) == ("Ada", True, None)
-
-
-def test_a_name_that_changed_hands_is_not_held_twice(capsule):
-    ada, bob = capsule.player("Ada"), capsule.player("Bob")
-    backup = capsule.back_up()
-    capsule.run("player", "rename", "Bob", "Impostor")
-    capsule.run("player", "rename", "Ada", "Bob")
-    capsule.restore(backup)
-    assert "Hello, Ada" in ada.get("/play") and "Hello, Impostor" in bob.get("/play")
-
-
-def test_a_league_stays_shut_to_an_old_invitation_and_to_those_who_went(capsule):
-    ada, bob, cy, di = map(capsule.player, ["Ada", "Bob", "Cy", "Di"])
-    leaked = invitation(ada.follow("/play/leagues", "Start a league", "Club"))
-    backup_of_one = capsule.back_up("early")
-    for player in (bob, cy, di):
-        player.follow(leaked, "Join")
-    backup = capsule.back_up()
-    ada.follow(MEMBERS, "Remove Bob", "yes")
-    new = invitation(ada.follow(MEMBERS, "Replace", "yes"))
-    cy.follow(MEMBERS, "Leave", "yes")
-    capsule.restore(backup_of_one)
-    capsule.restore(backup)
-    assert members(ada) == ["Ada", "Di"]
-    assert "Club" not in bob.get(leaked) and "Club" in bob.get(new)
-
-
-def test_the_right_backup_loses_no_remark_or_member_that_the_wrong_one_lacked(capsule, clock):
-    ada, bob = capsule.player("Ada"), capsule.player("Bob")
-    link = invitation(ada.follow("/play/leagues", "Start a league", "Club"))
-    wrong, day = capsule.back_up("wrong"), clock().date()
-    for player in (bob, capsule.player("Cy")):
-        player.follow(link, "Join")
     ada.open(ada.play().link("Say something"), "Hello")
-    clock.tick(timedelta(days=2))
+    bob.follow(invitation(ada.follow("/play/leagues", "Start a league", "Club")), "Join")
+    backup, before = capsule.back_up(), rows(capsule)
+    play_days(clock, ada, 3)
+    ada.follow(MEMBERS, "Remove Bob", "yes")
+    remove(cy, stolen)
+    di.follow("/play/account", "Delete your", "Di")
+    capsule.player("Eve").follow("/play/xarkle", "Play the computer")
+    for command in ("player ban Bob", "player ban Eve", "player hush Ada", "void yesterday"):
+        capsule.run(*command.split())
+    (capsule.folder / "pages/notice.gmi").write_text("Later")
+    clock.tick(DAY)
     ada.get("/play")
-    right = capsule.back_up("right")
-    capsule.restore(wrong)
-    capsule.run("player", "recover", "Ada")
-    ada.follow(MEMBERS, "Replace", "yes")
-    capsule.restore(right)
-    assert capsule.local.store.remarks.on(day, [ada.id]) == {ada.id: "Hello"}
-    assert members(ada) == ["Ada", "Bob", "Cy"] and "Club" not in bob.get(link)
+    return backup, before, (*players, stolen)
 
 
-def test_nobody_replays_dice_that_they_have_seen(capsule):
-    players = ada, bob, cy, _ = [capsule.player(name) for name in ("Ada", "Bob", "Cy", "Di")]
-    cy.get(bold(cy.board()))
+def test_it_says_what_would_be_undone_and_changes_nothing_unasked(capsule, eventful, farkle):
+    capsule.local.app.close()
+    before = contents(capsule.folder)
+    result = farkle("restore", eventful[0], "--data-dir", capsule.folder, input="y\n")
+    assert result.stdout.splitlines() == [
+        "The backup is dated 2026-12-25 12:00 UTC. It holds 1 game, up to 2026-12-25.",
+        "Restoring it undoes 3 games, 1 account, 1 ban, 1 deletion and 1 certificate removal.",
+        "It also changes 1 account, 1 remark, 1 void, 1 league, 1 Xarkle table and 1 own page.",
+    ]
+    assert result.exit_code == 1 and "--yes" in result.stderr
+    assert contents(capsule.folder) == before
+
+
+@pytest.mark.parametrize(("answer", "accounts"), [(b"y\n", 0), (b"\n", 1), (b"\x04", 1)])
+def test_on_a_terminal_it_asks(capsule, answer, accounts):
     backup = capsule.back_up()
-    ada.play(), bob.get(bold(bob.board())), cy.get(bold(cy.board()))
-    before = [player.board().bare for player in players]
-    assert "could not" not in capsule.restore(backup)
-    assert [player.board().bare for player in players] == before
+    capsule.player("Ada")
+    capsule.local.app.close()
+    keyboard, terminal = pty.openpty()
+    os.write(keyboard, answer)
+    command = [Path(sys.executable).with_name("farkle"), "restore", backup]
+    options = {"stdin": terminal, "cwd": capsule.folder.parent, "env": clean_environment()}
+    result = subprocess.run(command, capture_output=True, **options)
+    os.close(keyboard), os.close(terminal)
+    assert b"undoes 1 account.\nRestore it?" in result.stdout
+    assert result.returncode == capsule.run("player", "list").count("Ada") == accounts
 
 
-def test_nor_dice_whose_secret_a_fast_clock_published(capsule, clock):
+def test_it_gives_exactly_the_backup_whatever_was_restored_before(capsule, eventful):
+    backup, before, _ = eventful
+    after = rows(capsule)
+    kept = re.search(r"before is in (.*)\.", capsule.restore(backup))[1]
+    assert rows(capsule) == before and not (capsule.folder / "pages/notice.gmi").exists()
+    assert Path(kept, "notice.gmi").read_text() == "Later"
+    assert capsule.local.get("/leaderboard/2026-12-28/final").status == 20
+    capsule.restore(Path(kept, "farkle.db"))
+    assert rows(capsule) == after
+    capsule.restore(backup)
+    assert rows(capsule) == before
+
+
+def test_the_commands_that_it_prints_do_those_things_again(capsule, eventful, farkle):
+    backup, _, (_, bob, cy, di, stolen) = eventful
+    said = capsule.restore(backup)
+    assert all("Hello" in each.get("/play") for each in (bob, di, stolen))
+    commands = [shlex.split(line, comments=True) for line in re.findall("(?m)^farkle (.*)", said)]
+    assert [farkle(*command).exit_code for command in commands] == [0, 0, 0]
+    assert "suspended" in bob.get("/play") and "Hello" in cy.get("/play")
+    assert is_a_stranger(di) and is_a_stranger(stolen)
+    assert "# Eve was banned, but is not in the backup." in said
+
+
+@pytest.mark.parametrize("has_account", [False, True])
+def test_another_capsules_backup_is_called_that(capsule, farkle, tmp_path, has_account):
+    backup = capsule.back_up()
+    if has_account:
+        capsule.player("Ada")
+    capsule.local.store.db.execute("UPDATE capsule SET master_secret = randomblob(32)")
+    capsule.local.app.close()
+    result = farkle("restore", backup, "--data-dir", capsule.folder)
+    assert ("backup of another capsule" in result.stdout) == result.exit_code == has_account
+
+
+def harm(statement):
+    def apply(path):
+        with closing(sqlite3.connect(path)) as db, db:
+            db.execute(statement)
+
+    return apply
+
+
+@pytest.mark.parametrize(
+    ("mishap", "asks"),
+    [
+        (Path.unlink, False),
+        (lambda path: path.write_bytes(b"junk" * 100), False),
+        (harm("DROP TABLE rolls"), True),
+        (harm("INSERT INTO _sqlite_migrations (migration_set, name) VALUES ('farkle', 'x')"), True),
+    ],
+)
+def test_a_lost_database_breaks_no_streak(capsule, clock, farkle, mishap, asks):
+    ada = capsule.player("Ada")
+    play_days(clock, ada, 2)
+    backup = capsule.back_up()
+    play_days(clock, ada, 3)
+    capsule.local.app.close()
+    mishap(capsule.local.path)
+    result = farkle("restore", backup, "--data-dir", capsule.folder)
+    assert "dated 2026-12-27 12:00" in result.stdout and "bans and deletions" in result.stdout
+    assert "missing or unreadable" in result.stdout and result.exit_code == asks
+    capsule.restore(backup)
+    play_days(clock, ada, 1)
+    assert streak(ada) == 3
+
+
+def test_nor_does_a_lost_server(capsule, clock, tmp_path):
+    ada = capsule.player("Ada")
+    play_days(clock, ada, 2)
+    backup = capsule.back_up()
+    play_days(clock, ada, 3)
+    capsule.restore(backup, into=tmp_path / "new")
+    play_days(clock, ada, 1)
+    assert streak(ada) == 3
+
+
+@pytest.mark.parametrize(("skipped", "after"), [(0, 3), (1, 1)])
+def test_only_days_whose_games_are_lost_are_excused(capsule, clock, skipped, after):
+    ada = capsule.player("Ada")
+    play_days(clock, ada, 2)
+    backup = capsule.back_up()
+    clock.tick(skipped * DAY)
+    play_days(clock, ada, 2)
+    capsule.restore(backup)
+    play_days(clock, ada, 1)
+    assert streak(ada) == after
+
+
+@pytest.mark.parametrize(("later", "void"), [(0, True), (12.25, True), (13, False)])
+def test_undoing_moves_of_an_open_day_voids_it(capsule, clock, later, void):
+    ada, day = capsule.player("Ada"), clock().date()
+    ada.get(bold(ada.board()))
+    backup = capsule.back_up()
+    assert "void" not in capsule.restore(backup)
+    ada.get(bold(ada.board()))
+    clock.tick(timedelta(hours=later))
+    assert (f"{day} becomes void" in capsule.restore(backup)) == void
+    assert capsule.local.store.days.is_void(day) == void
+
+
+def test_so_does_bringing_back_a_game_whose_secret_a_fast_clock_published(capsule, clock):
     ada = capsule.player("Ada")
     ada.get(ada.board().moves[0])
     backup = capsule.back_up()
-    clock.tick(timedelta(days=2))
+    clock.tick(2 * DAY)
     ada.get("/")
-    clock.tick(timedelta(days=-2))
-    capsule.run("rewind")
-    afresh = ada.board().bare
-    capsule.restore(backup)
-    assert ada.board().bare == afresh and "Round 1 of" in afresh
+    clock.tick(-2 * DAY)
+    capsule.run("rewind", "--yes")
+    house = ada.get("/games/2026-12-26/house.json").text, ada.get("/fair").text
+    assert "2026-12-25 becomes void" in capsule.restore(backup)
+    assert (ada.get("/games/2026-12-26/house.json").text, ada.get("/fair").text) == house
 
 
-def test_nor_those_of_a_xarkle_table(capsule):
-    ada, bob = capsule.player("Ada"), capsule.player("Bob")
-    ada.follow("/play/xarkle", "Play the computer")
-    for _ in range(2):
-        bob.follow("/play/xarkle/new/2", "Listed, 1 day")
-    backup = capsule.back_up()
-    for _ in range(5):
-        ada.get(ada.get(TABLE).moves[0])
-    ada.follow("/play/xarkle/2", "Join")
-    capsule.player("Cy").follow("/play/xarkle/3", "Join")
-    rooms = [capsule.local.store.rooms.numbered(number) for number in (1, 2)]
-    capsule.restore(backup)
-    assert [(room.table, room.sitters) for room in rooms] == [
-        (room.table, room.sitters) for room in sorted(capsule.local.store.rooms.running())
-    ]
+def test_the_copy_that_a_rewind_saved_undoes_it_whole(capsule, clock):
+    def houses():
+        return [ada.get(f"/games/2026-12-{day}/house.json").text for day in range(25, 30)]
+
+    ada = capsule.player("Ada")
+    play_days(clock, ada, 4)
+    before = houses(), rows(capsule)
+    clock.tick(-3 * DAY)
+    copy = re.search(r"as it was is in (.*)\.", capsule.run("rewind", "--yes"))[1]
+    clock.tick(3 * DAY)
+    capsule.restore(copy)
+    assert (houses(), rows(capsule)) == before
+    clock.tick(-3 * DAY)
+    capsule.run("rewind", "--yes")
+    assert [redraw.draw for redraw in capsule.local.store.days.redraws()] == [2]
 
 
-def test_a_move_goes_on_mid_game_whatever_its_rehearsal_did(capsule, tmp_path, farkle, clock):
-    ada, bob = capsule.player("Ada"), capsule.player("Bob")
-    ada.follow("/play/xarkle", "Play the computer")
+def test_a_move_goes_on_mid_game_whatever_its_rehearsal_did(capsule, tmp_path, farkle):
+    ada, _ = capsule.player("Ada"), capsule.player("Bob")
+    ada.get(bold(ada.board()))
     capsule.run("player", "ban", "Bob")
     shutil.copytree(capsule.folder, tmp_path / "new")
     rehearsal = Capsule(tmp_path / "new", farkle)
-    rehearsal.player("Tester").follow("/play/account", "Delete your", "Tester")
-    tester = rehearsal.player("Another")
-    tester.follow("/play/leagues", "Start a league", "Trial")
-    tester.follow(MEMBERS, "Replace", "yes")
-
-    cy, phone = capsule.player("Cy"), second_device(capsule, ada)
-    capsule.run("player", "unban", "Bob")
-    link = invitation(cy.follow("/play/leagues", "Start a league", "Club"))
-    ada.get(ada.get(TABLE).moves[0])
-    board, table = ada.get(bold(ada.board())), capsule.local.store.rooms.numbered(1).table
-    backup = capsule.back_up()
-    clock.tick(timedelta(hours=1))
-    rehearsal.local.store.db.execute("UPDATE xarkle_tables SET deadline = 0")
-    assert rehearsal.local.get("/") and not rehearsal.local.store.rooms.running()
+    rehearsal.player("Tester")
+    rehearsal.run("player", "ban", "Tester"), rehearsal.run("player", "unban", "Bob")
     rehearsal.local.app.close()
 
-    capsule.restore(backup, into=rehearsal.folder)
-    assert phone.board().bare == board.bare
-    assert capsule.local.store.rooms.numbered(1).table == table
-    assert "Hello, Bob" in bob.get("/play") and "Hello, Cy" in cy.get("/play")
-    assert "Club" in bob.get(link)
-
-
-@pytest.mark.parametrize("harm", ["UPDATE rolls SET dice = '111111'", "DROP TABLE rolls"])
-def test_damage_is_not_carried_over_and_costs_no_ban(capsule, harm):
-    ada, bob = capsule.player("Ada"), capsule.player("Bob")
-    backup = capsule.back_up()
-    ada.play()
-    capsule.run("player", "ban", "Bob")
-    with closing(sqlite3.connect(capsule.local.path)) as db, db:
-        db.execute(harm)
-    assert ("could not all be read" in capsule.restore(backup)) == ("DROP" in harm)
-    assert "suspended" in bob.get("/play")
+    capsule.player("Cy")
+    board = ada.get(bold(ada.board()))
+    backup, before = capsule.back_up(), rows(capsule)
+    for folder in ("new", "empty"):
+        assert "farkle player" not in capsule.restore(backup, into=tmp_path / folder)
+        assert ada.board().bare == board.bare and rows(capsule) == before
+        assert not capsule.local.store.db["days"].count

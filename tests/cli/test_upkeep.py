@@ -28,20 +28,21 @@ def test_backup_under_a_running_server_and_restore(live, run, farkle, tmp_path):
     live.process.kill()
     live.stop()
 
-    restored = run("restore", backup)
+    restored = run("restore", "--yes", backup)
     assert f"It holds 1 game, up to {live.today}." in restored.stdout
     kept = re.search(r"before is in (.*)\.", restored.stdout)[1]
     with closing(sqlite3.connect(f"{kept}/farkle.db")) as db:
         assert db.execute("SELECT finished FROM games").fetchall() == [(1,)]
     live.start()
-    assert "You scored" in ada.board()
+    assert ada.board().moves
 
     elsewhere = tmp_path / "new server"
     assert farkle("restore", backup, "--data-dir", elsewhere).exit_code == 0
     assert (elsewhere / "server.key").read_bytes() == key
     assert "Ada" in farkle("player", "list", "--data-dir", elsewhere).stdout
     assert (
-        "the database to" in farkle("restore", f"{kept}/farkle.db", "--data-dir", elsewhere).stdout
+        "the database to"
+        in farkle("restore", "--yes", f"{kept}/farkle.db", "--data-dir", elsewhere).stdout
     )
     assert (elsewhere / "server.key").read_bytes() == key
 
@@ -179,6 +180,6 @@ def test_a_command_that_succeeds_writes_nothing_to_stderr(live, run, tmp_path):
     backup = tmp_path / "backup.tar.gz"
     words = ["check", "check --repair", "check-settings", "rewind", "renew", "player list"]
     commands = [*map(str.split, words), ["backup", backup], ["prune", tmp_path]]
-    for command in [*commands, ["restore", backup, "--timezone", "Asia/Tokyo"]]:
+    for command in [*commands, ["restore", "--yes", backup, "--timezone", "Asia/Tokyo"]]:
         result = run(*command)
         assert (result.exit_code, result.stderr) == (0, ""), command

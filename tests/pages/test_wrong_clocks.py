@@ -113,7 +113,10 @@ def test_a_restore_does_not_bring_back_dice_that_were_shown(open_local, clock, f
     leaked = secret(local, "2026-12-27")
     local.app.close()
     clock.move_to(f"{TODAY} 13:00")
-    assert farkle("restore", tmp_path / "backup.tar.gz", "--data-dir", tmp_path).exit_code == 0
+    assert (
+        farkle("restore", "--yes", tmp_path / "backup.tar.gz", "--data-dir", tmp_path).exit_code
+        == 0
+    )
     local = open_local()
     clock.tick(timedelta(days=5))
     assert secret(local, "2026-12-27") not in (None, leaked)
@@ -128,7 +131,7 @@ def test_a_backup_from_before_a_rewind_is_restored_sound(open_local, clock, fark
     clock.move_to(f"{TODAY} 13:00")
     farkle("rewind", "--data-dir", tmp_path)
     local.app.close()
-    farkle("restore", tmp_path / "backup.tar.gz", "--data-dir", tmp_path)
+    farkle("restore", "--yes", tmp_path / "backup.tar.gz", "--data-dir", tmp_path)
     assert "is sound" in farkle("check", "--data-dir", tmp_path).stdout
 
 

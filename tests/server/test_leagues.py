@@ -130,5 +130,8 @@ def test_nor_is_any_number_after_a_restore(open_local, farkle, tmp_path):
     farkle("backup", tmp_path / "backup.tar.gz", "--data-dir", tmp_path)
     assert numbers(local, "Ada") == (1, "/play/leagues/1/members", "/play/xarkle/1/resign")
     local.app.close()
-    assert farkle("restore", tmp_path / "backup.tar.gz", "--data-dir", tmp_path).exit_code == 0
+    assert (
+        farkle("restore", "--yes", tmp_path / "backup.tar.gz", "--data-dir", tmp_path).exit_code
+        == 0
+    )
     assert numbers(open_local(), "Bob") == (2, "/play/leagues/2/members", "/play/xarkle/2/resign")

@@ -60,10 +60,14 @@ def test_every_row_is_kept_and_checks_out(upgrade, farkle, release, how_many):
         assert len(tables) == how_many
         for (table,) in tables:
             columns = [row[1] for row in old.execute(f"PRAGMA table_info({table})")]
-            query = f"SELECT {', '.join(set(columns) - NOT_KEPT)} FROM {table}"
+            # A league's revision only served the restores of 1.3.0.
+            kept = set(columns) - NOT_KEPT - ({"revision"} if table == "leagues" else set())
+            query = f"SELECT {', '.join(kept)} FROM {table}"
             query = re.sub(r"\bstate\b", "json_remove(state, '$.pacesetter')", query)
             then, now = set(old.execute(query)), set(local.store.db.execute(query))
-            assert then <= now if table == "_sqlite_migrations" else then == now, table
+            assert (
+                then <= now if table in ("_sqlite_migrations", "last_numbers") else then == now
+            ), table
     assert "is sound" in farkle("check", "--data-dir", local.path.parent).stdout
 
 
@@ -186,7 +190,7 @@ def test_restoring_a_backup_from_before_the_upgrade_keeps_the_houses_days(
     local.get("/")
     local.app.close()
     load("1.0.0", tmp_path / "old.db").close()
-    assert farkle("restore", tmp_path / "old.db", "--data-dir", tmp_path).exit_code == 0
+    assert farkle("restore", "--yes", tmp_path / "old.db", "--data-dir", tmp_path).exit_code == 0
     assert days_with_a_house(open_local()) == [26, 27, 28]
 
 
@@ -201,7 +205,7 @@ def test_rehearsing_a_move_rewrites_no_history(
     with closing(load("1.0.0", tmp_path / "last.db")) as served_on, served_on:
         served_on.execute("UPDATE capsule SET final_through = '2026-12-29'")
     clock.move_to("2026-12-30 13:00")
-    assert farkle("restore", tmp_path / "last.db", "--data-dir", tmp_path).exit_code == 0
+    assert farkle("restore", "--yes", tmp_path / "last.db", "--data-dir", tmp_path).exit_code == 0
     local = open_local()
     clock.move_to("2026-12-31 12:00")
     assert days_with_a_house(local) == [31]

@@ -20,7 +20,6 @@ class League(NamedTuple):
     id: int
     name: str
     key: str  # of its invitation
-    revision: int  # counts its changes, so that a restore can tell which copy is the later
     roster: tuple[Member, ...]  # longest-standing first
 
     @property

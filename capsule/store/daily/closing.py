@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from capsule.rules.days import DAY, days_from
 from capsule.store.daily.attendance import Attendances
-from capsule.store.daily.days import Days
+from capsule.store.daily.days import Days, Redraw
 from capsule.store.daily.house import House
 from capsule.store.database import Database
+from capsule.store.numbers import Numbers
 
 _LONGEST_EXCUSE = 31 * DAY
 _FORGETTING_THE_FUTURE = (
@@ -34,11 +35,14 @@ class Rewound(NamedTuple):
 
 
 class Closing:
-    def __init__(self, db: Database, days: Days, attendances: Attendances, house: House) -> None:
+    def __init__(
+        self, db: Database, days: Days, attendances: Attendances, house: House, numbers: Numbers
+    ) -> None:
         self._db = db
         self._days = days
         self._attendances = attendances
         self._house = house
+        self._numbers = numbers
 
     def close_days(self, now: datetime) -> None:
         """Record as final every day whose time has come."""
@@ -85,12 +89,15 @@ class Closing:
         return int(self._db.value(query, [str(self._days.calendar().local_date(now))]))
 
     def carry_over(self, replaced: Days) -> None:
-        """Tell a restored copy what players have been shown since it was made."""
+        """Let a restored copy offer no dice whose secret has been published since it was made."""
+        ours, theirs = self._days.calendar().final_through, replaced.calendar().final_through
         with self._db.writing():
-            for redraw in set(replaced.redraws()) - set(self._days.redraws()):
-                self._db.table("redraws").insert(redraw._asdict(), ignore=True)
-                self._db.table("house_scores").delete_where("day >= ?", [redraw.first])
-            self._finalise(replaced.calendar().final_through)
+            for draw, first, last in replaced.redraws():
+                # All but the last two days of a redraw had been final before it.
+                if max(theirs, date.fromisoformat(last) - 2 * DAY) > ours and last > str(ours):
+                    row = {"draw": draw, "first": max(first, str(ours + DAY)), "last": last}
+                    self._db.table("redraws").insert(row, ignore=True)
+            self._finalise(theirs)
 
     def rewind(self, now: datetime) -> Rewound:
         """Take the clock's word for today. Each day that reopens gets a new secret.
@@ -101,7 +108,8 @@ class Closing:
         with self._db.writing():
             calendar = self._days.calendar()
             today, through = calendar.local_date(now), calendar.today(now) + DAY
-            self._db.table("redraws").insert({"first": str(today), "last": str(through)})
+            redraw = Redraw(self._numbers.take("redraws"), str(today), str(through))
+            self._db.table("redraws").insert(redraw._asdict())
             final_through = min(calendar.final_through, today - DAY)
             row = {"final_through": str(final_through), "opened": str(self._days.opened(today))}
             self._db.table("capsule").update(1, row)

@@ -22,18 +22,15 @@ class Leagues:
     def numbered(self, league_id: int) -> League | None:
         return self._db.row(self._league, "SELECT * FROM leagues WHERE id = ?", [league_id])
 
-    def every(self) -> list[League]:
-        return self._db.rows(self._league, "SELECT * FROM leagues")
-
     def of(self, player_id: int) -> list[League]:
         query = """SELECT * FROM leagues WHERE id IN (SELECT league_id FROM members
             WHERE player_id = ?) ORDER BY name COLLATE NOCASE"""
         return self._db.rows(self._league, query, [player_id])
 
-    def _league(self, id: int, name: str, key: str, revision: int) -> League:
+    def _league(self, id: int, name: str, key: str) -> League:
         query = """SELECT player_id, name, members.joined, banned FROM members
             JOIN accounts ON accounts.id = player_id WHERE league_id = ? ORDER BY members.id"""
-        return League(id, name, key, revision, tuple(self._db.rows(Member, query, [id])))
+        return League(id, name, key, tuple(self._db.rows(Member, query, [id])))
 
     def leaderboards(self, league: League, first: date, last: date) -> dict[date, Leaderboard]:
         """Each day's leaderboard. A member's games count from the day they joined."""
@@ -63,14 +60,12 @@ class Leagues:
     def _add(self, league_id: int, player_id: int, day: date) -> None:
         row = {"league_id": league_id, "player_id": player_id, "joined": str(day)}
         self._db.table("members").insert(row, ignore=True)
-        self._revise(league_id)
 
     def remove(self, league: League, player_id: int) -> None:
         """A league ends with its last member."""
         with self._db.writing():
             where = "league_id = ? AND player_id = ?"
             self._db.table("members").delete_where(where, [league.id, player_id])
-            self._revise(league.id)
             if [member.player_id for member in league.roster] == [player_id]:
                 self._db.table("leagues").delete(league.id)
 
@@ -78,15 +73,10 @@ class Leagues:
         name = clean_line(typed_name, leagues.LONGEST_NAME)
         with self._db.writing():
             self._db.table("leagues").update(league.id, {"name": name})
-            self._revise(league.id)
 
     def replace_key(self, league: League) -> None:
         with self._db.writing():
             self._db.table("leagues").update(league.id, {"key": _new_key()})
-            self._revise(league.id)
-
-    def _revise(self, league_id: int) -> None:
-        self._db.execute("UPDATE leagues SET revision = revision + 1 WHERE id = ?", [league_id])
 
 
 def _new_key() -> str:

@@ -33,6 +33,7 @@ class Contents(NamedTuple):
     folder: DataFolder
     dated: datetime
     is_bare: bool  # a database alone, which says nothing about the key or the own pages
+    timezone: str | None
     games: int
     last_day: str | None
 
@@ -146,7 +147,7 @@ def unpacked(backup: Path, parent: Path, name: Path | None = None) -> Iterator[C
             with Database(folder.database, may_be_new=False) as db:
                 if problems := damage(db):
                     raise UnusableData(problems[0])
-                games = census.games(db)
+                facts = db.value("SELECT timezone FROM capsule"), *census.games(db)
         except (StorageFault, UnusableData) as error:
             if kind_of_fault(error) == "busy":
                 raise
@@ -154,4 +155,4 @@ def unpacked(backup: Path, parent: Path, name: Path | None = None) -> Iterator[C
             raise UnusableData(
                 f"{name or backup} is not a usable backup or database: {reason}."
             ) from error
-        yield Contents(folder, datetime.fromtimestamp(dated, UTC), is_bare, *games)
+        yield Contents(folder, datetime.fromtimestamp(dated, UTC), is_bare, *facts)

@@ -4,70 +4,78 @@ import filecmp
 import os
 import secrets
 import shutil
-from collections.abc import Callable
-from contextlib import ExitStack, closing, suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from datetime import datetime
 from pathlib import Path
-from typing import NamedTuple
 
-from capsule.store.database import Database
-from capsule.store.faults import StorageFault, UnusableData, in_words
-from capsule.store.store import Store
-from capsule.store.upkeep import census
-from capsule.store.upkeep.backups import copy_at_rest, scratch_folder, snapshot, unpacked
-from capsule.store.upkeep.carrying import CarryOver
-from capsule.store.upkeep.certificate import KeyPair
+from capsule.store.faults import UnusableData, in_words
+from capsule.store.upkeep.backups import Contents, snapshot
 from capsule.store.upkeep.drafts import replacing, scratch, sync
-from capsule.store.upkeep.folder import DataFolder
-
-_KEPT = "replaced-"
+from capsule.store.upkeep.folder import DataFolder, date_of, set_date
 
 
-class Restored(NamedTuple):
-    games: int
-    last_day: str | None
-    timezone: str | None
-    has_key: bool
-    kept: Path | None  # the folder that holds what was replaced
-    carried: bool  # False if what was replaced could not be read
+def put_in_place(
+    backup: Contents, folder: DataFolder, now: datetime, before_renames: Callable[[], None]
+) -> Path | None:
+    """Copy everything first, so that only renames are left once the folder changes.
 
-
-def restore(
-    file: Path, folder: DataFolder, now: datetime, before_renames: Callable[[], None]
-) -> Restored:
-    """Check and copy everything first, so that only renames are left once the folder changes."""
+    Gives the folder that holds what was replaced.
+    """
     journals = [Path(f"{folder.database.resolve()}-{suffix}") for suffix in ("wal", "shm")]
     with ExitStack() as drafts:
-        try:
-            with unpacked(file, folder.path) as contents:
-                backup = contents.folder
-                if has_key := backup.key.exists():
-                    KeyPair.of(backup).check()
-                carried = _carry_over(folder, backup, now)
-                with Database(backup.database) as db:
-                    games, last_day = census.games(db)
-                    timezone = db.value("SELECT timezone FROM capsule")
-                files = _destinations(backup, folder)
-                for source, destination in files.items():
-                    draft = drafts.enter_context(replacing(destination))
-                    sync(shutil.copyfile(source, draft))
-            replaced = [path for path in (*files.values(), *journals) if path.exists()]
+        with changing_nothing():
+            files = _destinations(backup.folder, folder)
+            for source, destination in files.items():
+                sync(shutil.copyfile(source, drafts.enter_context(replacing(destination))))
+            # A page that the backup lacks, or that we may not read, is moved aside.
+            moved = [
+                page
+                for page, text in differing_pages(backup, folder).items()
+                if page.exists() and (text is None or not os.access(page, os.R_OK))
+            ]
+            copied = [each for each in (*files.values(), *journals) if each not in moved]
             # Copied, not moved: a restore cut short must not leave a folder that looks new.
-            kept = _keep(folder, replaced, shutil.copyfile, now) if replaced else None
+            copied = list(filter(Path.exists, copied))
+            kept = _keep(folder, copied, shutil.copyfile, now) if copied or moved else None
+            if kept and moved:
+                drafts.enter_context(scratch(folder.pages))  # which fails if they cannot be moved
             before_renames()
             folder.mark()
             # If the power fails among the renames, this keeps the server from starting.
             folder.swap_note.touch()
-        except OSError as error:
-            raise UnusableData(f"Nothing was restored. {in_words(error)}") from error
         for journal in journals:
             journal.unlink(missing_ok=True)
+        for page in moved:
+            shutil.move(page, str(kept))
     folder.swap_note.unlink()
     # It is unknown when this copy was last served, so every Xarkle clock starts afresh.
     folder.pulse.unlink(missing_ok=True)
-    if has_key:
+    set_date(folder.last_up, max(date_of(folder.last_up) or 0, int(backup.dated.timestamp())))
+    if backup.folder.key.exists():
         folder.listening.unlink(missing_ok=True)  # which names the key that this one replaces
-    return Restored(games, last_day, timezone, has_key, kept, carried)
+    return kept
+
+
+@contextmanager
+def changing_nothing() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise UnusableData(f"Nothing was restored. {in_words(error)}") from error
+
+
+def differing_pages(backup: Contents, folder: DataFolder) -> dict[Path, bytes | None]:
+    """The own pages that a restore changes, each with its text in the backup."""
+    pairs = zip(folder.own_pages.values(), backup.folder.own_pages.values(), strict=True)
+    texts = {} if backup.is_bare else {page: _text(saved) for page, saved in pairs}
+    return {page: text for page, text in texts.items() if text != _text(page)}
+
+
+def _text(page: Path) -> bytes | None:
+    if not page.exists():
+        return None
+    return page.read_bytes() if os.access(page, os.R_OK) else b""
 
 
 def _destinations(backup: DataFolder, folder: DataFolder) -> dict[Path, Path]:
@@ -90,29 +98,6 @@ def _is_link_to_same(link: Path, file: Path) -> bool:
     return link.is_symlink() and link.exists() and filecmp.cmp(link, file, shallow=False)
 
 
-def _carry_over(folder: DataFolder, backup: DataFolder, now: datetime) -> bool:
-    """Gives False if there is a database to replace, but it cannot all be read."""
-
-    def carry(replaced: DataFolder, part: Callable[[CarryOver], bool]) -> bool:
-        if not replaced.database.exists():
-            return True
-        with suppress(StorageFault, UnusableData), scratch_folder(backup.path) as copy:
-            copy_at_rest(replaced.database, copy)
-            with (
-                closing(Store(copy.database, False)) as old,
-                closing(Store(backup.database)) as new,
-            ):
-                is_another = old.db.master_secret != new.db.master_secret
-                return is_another or part(CarryOver(old, new, int(now.timestamp())))
-        return False
-
-    has_calendar = carry(folder, CarryOver.calendar)
-    # The last restore may have been of the wrong backup, which lacked some of this one's players.
-    for earlier in sorted(folder.path.glob(f"{_KEPT}*")):
-        carry(DataFolder(earlier), CarryOver.players)
-    return carry(folder, CarryOver.players) and has_calendar
-
-
 def keep_a_copy(folder: DataFolder, now: datetime) -> Path:
     """Copy the database aside, as a file that can be restored."""
     return _keep(folder, [folder.database], snapshot, now) / folder.database.name
@@ -126,6 +111,6 @@ def _keep(
         for path in files:
             with replacing(kept / path.name) as draft:
                 copy(path, draft)
-        kept = kept.rename(folder.path / f"{_KEPT}{now:%Y%m%d-%H%M%S}-{secrets.token_hex(4)}")
+        kept = kept.rename(folder.path / f"replaced-{now:%Y%m%d-%H%M%S}-{secrets.token_hex(4)}")
     sync(folder.path)
     return kept
