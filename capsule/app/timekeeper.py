@@ -35,6 +35,7 @@ class Timekeeper:
         # The same, until the outage is on record. Without a running timer, as under CGI, a quiet
         # day looks like an outage, so then none is recorded.
         self._down_since = date_of(folder.last_up)
+        self._final_while_up = self._store.days.calendar().final_through
 
     def __enter__(self) -> "Timekeeper":
         now = self._capsule.clock()
@@ -117,9 +118,13 @@ class Timekeeper:
         self._begun = True
 
     def _note_uptime(self, now: datetime) -> None:
-        if self._down_since is not None and self._down_since < now.timestamp():
-            excuses.note_outage(self._store, datetime.fromtimestamp(self._down_since, UTC), now)
-        self._down_since = None
+        calendar = self._store.days.calendar()
+        if self._down_since is not None:
+            since = datetime.fromtimestamp(self._down_since, UTC)
+            # If that day was already final, the clock was wrong or another program has served.
+            if since < now and calendar.local_date(since) > self._final_while_up:
+                excuses.note_outage(self._store, since, now)
+        self._down_since, self._final_while_up = None, calendar.final_through
         set_date(self._folder.last_up, int(now.timestamp()))
 
     def _give_back(self, lost: int, second: int) -> None:

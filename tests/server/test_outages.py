@@ -89,3 +89,22 @@ def test_with_no_reactor_nothing_is_excused(open_local, clock):
 def test_a_clock_that_leaps_centuries_excuses_only_a_year(local):
     excuses.note_outage(local.store, datetime.now(UTC), datetime(2999, 1, 1, tzinfo=UTC))
     assert len(local.store.days.exceptions()[1].excused_days) == 366
+
+
+def test_a_clock_that_went_back_and_was_corrected_excuses_nothing(live, ada):
+    live.skip(2 * DAY + 5 * HOUR)
+    for step in (0, -30 * DAY, 30 * DAY):
+        live.step(step)
+        live.get("/")
+    live.skip(DAY)
+    ada.play()
+    assert streak(live) == 1
+
+
+def test_nor_does_time_in_which_another_program_served(live, ada):
+    live.stop()
+    with closing(sqlite3.connect(live.data / "farkle.db")) as db, db:
+        db.execute("UPDATE capsule SET final_through = '2027-03-04'")
+    switch_off(live, 3 * DAY)
+    ada.play()
+    assert streak(live) == 1
