@@ -38,8 +38,11 @@ def average(column: str, where: str = "1") -> str:
 
 
 def as_it_is(path: Path) -> sqlite_utils.Database:
-    """A database of any version, opened with no migration."""
-    return sqlite_utils.Database(path, execute_plugins=False)
+    """A database of any version, opened so as to change none of its files."""
+    # On closing, a writer would empty a log that it found, and a reader would leave one behind.
+    mode = "ro" if Path(f"{path.resolve()}-wal").exists() else "rw"
+    connection = sqlite3.connect(f"{path.resolve().as_uri()}?mode={mode}", uri=True)
+    return sqlite_utils.Database(connection, execute_plugins=False)
 
 
 def refuse_strangers(db: sqlite_utils.Database, path: Path, may_be_new: bool) -> None:

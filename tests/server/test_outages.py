@@ -14,7 +14,7 @@ DAY = 24 * HOUR
 
 @pytest.fixture
 def live(start):
-    return start(today=date(2027, 3, 1))
+    return start(today=date(2027, 3, 1), quiet=False)
 
 
 @pytest.fixture
