@@ -6,8 +6,10 @@ from pathlib import Path
 import click
 
 from capsule.cli import options
+from capsule.cli.keys import key_complaint
 from capsule.clock import Clock
 from capsule.store.upkeep import backups, pruning
+from capsule.store.upkeep.certificate import KeyPair
 from capsule.store.upkeep.folder import DataFolder
 
 
@@ -42,6 +44,8 @@ def backup(
     )
     if not has_key:
         click.echo(f"It holds no key, as there is no {keys.key}. To add yours, give --certfile.")
+    if has_key and keys == KeyPair.of(folder) and (complaint := key_complaint(folder)):
+        click.echo(complaint, err=True)
     for reason in left_out:
         click.echo(f"A page of yours is not in the backup. {reason}", err=True)
 

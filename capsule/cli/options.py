@@ -10,7 +10,6 @@ import click
 
 from capsule.app import spelling
 from capsule.rules.days import DAY
-from capsule.server.probe import Listening
 from capsule.store.upkeep.certificate import KeyPair
 from capsule.store.upkeep.folder import DataFolder
 
@@ -93,10 +92,9 @@ def key_pair(folder: DataFolder, certfile: Path | None, keyfile: Path | None) ->
 
 def served_keys(folder: DataFolder, certfile: Path | None, keyfile: Path | None) -> KeyPair:
     """With none named, these are the files that the server was last started with."""
-    last = Listening.last(folder)
-    if last and last.own_keys and not (certfile or keyfile):
-        certfile, keyfile = map(Path, last.own_keys)
-    return key_pair(folder, certfile, keyfile)
+    return (
+        key_pair(folder, certfile, keyfile) if certfile or keyfile else KeyPair.last_served(folder)
+    )
 
 
 def day(text: str, today: date) -> date:

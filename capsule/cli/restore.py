@@ -1,9 +1,9 @@
 """`farkle restore`."""
 
+import shlex
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 from pathlib import Path
-from shlex import quote
 
 import click
 
@@ -12,6 +12,7 @@ from capsule.cli.backups import counted, holdings, require_plain
 from capsule.cli.keys import key_complaint
 from capsule.clock import Clock
 from capsule.store.faults import UnusableData
+from capsule.store.people.players import Player
 from capsule.store.upkeep import restoring
 from capsule.store.upkeep.backups import unpacked
 from capsule.store.upkeep.certificate import KeyPair
@@ -50,24 +51,26 @@ def restore(
             pages = len(restoring.differing_pages(backup, folder))
         served = options.served_keys(folder, certfile, keyfile)
         is_own = served != KeyPair.of(folder)
-        click.echo(f"The backup is dated {backup.dated:%Y-%m-%d %H:%M} UTC. {holdings(backup)}")
+        made = f"The backup is dated {backup.dated:%Y-%m-%d %H:%M} UTC"
+        click.echo(f"{'This is a bare database' if backup.is_bare else made}. {holdings(backup)}")
         click.echo("\n".join(_consequences(outlook, pages)))
         if outlook.accounts:
             if key and not is_own and _fingerprint(served) not in (key, None):
                 click.echo("It also replaces the server's key with a different one.")
             asking.require_yes("Restore it?", yes)
         kept = restoring.put_in_place(backup, folder, clock(), signals.finish_regardless)
-    is_served = key and key == _fingerprint(served)
+    complaint = not is_own and key_complaint(folder)
+    is_served = key and key == _fingerprint(served) and not complaint
     click.echo(f"Restored the database{' and server key' if is_served else ''} to {folder.path}.")
     if kept:
         click.echo(f"What was there before is in {kept}.")
-    if key and not is_served:
+    if complaint:
+        click.echo(f"The server will not start yet. {complaint}")
+    elif key and not is_served:
         click.echo(
             f"The backup's key is not the one in {served.key}, which the server is set to use. "
             f"If visitors know the backup's, copy it there from {folder.key}, with its certificate."
         )
-    elif not key and not is_own and (complaint := key_complaint(folder)):
-        click.echo(f"The backup holds no key. {complaint}")
     if backup.timezone and timezone and backup.timezone != timezone:
         click.echo(
             f"Its time zone is {backup.timezone}, which your settings will change to {timezone}."
@@ -92,6 +95,7 @@ def _consequences(outlook: Outlook, pages: int) -> Iterator[str]:
             return
         if outlook.found == "unreadable":
             yield "The database here is missing or unreadable, so the two cannot be compared."
+            yield "If anyone has played today, their dice come again, unless you void the day."
         yield "Whatever happened after the backup is undone, bans and deletions included."
         return
     undone = {
@@ -114,13 +118,16 @@ def _listed(counts: dict[str, int]) -> str:
 
 
 def _commands(lost: Losses, folder: DataFolder) -> Iterator[str]:
-    for command, player, rest in [
-        *(("ban", each, "") for each in lost.bans),
-        *(("delete", each, " --yes") for each in lost.deletions),
-        *(("remove-certificate", each, f" {fingerprint}") for each, fingerprint in lost.removals),
-    ]:
-        where = f"--data-dir {quote(str(folder.path.absolute()))}"
-        yield f"farkle player {command} id:{player.id}{rest} {where}  # {player.name or 'deleted'}"
+    def line(command: str, player: Player, *rest: str) -> str:
+        words = ["farkle", "player", command, f"id:{player.id}", *rest]
+        where = str(folder.path.absolute())
+        return f"{shlex.join([*words, '--data-dir', where])}  # {player.name or 'deleted'}"
+
+    yield from (line("ban", each) for each in lost.bans)
+    yield from (line("delete", each, "--yes") for each in lost.deletions)
+    for each, fingerprint, has_another in lost.removals:
+        warning = "" if has_another else ", who will then need a recovery code"
+        yield line("remove-certificate", each, fingerprint) + warning
     for each in lost.accounts:
         if each.banned:
             yield f"# {each.name or 'A deleted player'} was banned, but is not in the backup."

@@ -2,6 +2,7 @@
 
 import shutil
 import sqlite3
+import tarfile
 from contextlib import closing
 
 import pytest
@@ -41,8 +42,7 @@ def test_a_lost_key_is_not_replaced_until_the_operator_says_so(live, run, upgrad
     live.stop()
     if upgraded:
         forget_as_an_earlier_version_would(live)
-    for name in ("server.key", "server.crt"):
-        (live.data / name).unlink()
+    (live.data / "server.key").unlink()
     assert "server.key is missing" in refusal(run) and not (live.data / "server.key").exists()
     assert run("forget-key").exit_code == 0
     live.start()
@@ -94,3 +94,24 @@ def test_a_restore_claims_the_key_only_if_it_will_be_served(start, run, tmp_path
     named = own if same else Identity(tmp_path, name="localhost")
     said = run("restore", backup, certfile=named.certfile, keyfile=named.keyfile).stdout
     assert ("and server key" in said) == (f"not the one in {named.keyfile}" not in said) == same
+
+
+def test_a_backup_of_the_wrong_key_is_not_taken_for_the_right_one(live, run, tmp_path):
+    live.stop()
+    other = Identity(tmp_path, name="localhost")
+    shutil.copy(other.keyfile, live.data / "server.key")
+    shutil.copy(other.certfile, live.data / "server.crt")
+    backup = tmp_path / "backup.tar.gz"
+    assert "is not the key" in run("backup", backup).stderr
+    said = run("restore", backup).stdout
+    assert "is not the key" in said and "and server key" not in said
+
+
+def test_the_copy_before_an_upgrade_has_the_key_that_was_served(start, run, tmp_path):
+    start().stop()
+    (live := start(*flags(own := Identity(tmp_path, name="localhost")))).stop()
+    with closing(sqlite3.connect(live.data / "farkle.db")) as db, db:
+        db.execute("DELETE FROM _sqlite_migrations WHERE name = 'erasing'")
+    assert run("check").exit_code == 0
+    with tarfile.open(*live.data.glob("farkle-before-upgrade-*")) as archive:
+        assert archive.extractfile("server.key").read() == own.keyfile.read_bytes()

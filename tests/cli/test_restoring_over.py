@@ -173,6 +173,13 @@ def test_the_commands_that_it_prints_do_those_things_again(capsule, eventful, fa
     assert "# Eve was banned, but is not in the backup." in said
 
 
+def test_a_command_that_would_lock_a_player_out_says_so(capsule):
+    old = capsule.player("Ada")
+    backup = capsule.back_up()
+    remove(second_device(capsule, old), old)
+    assert "# Ada, who will then need a recovery code" in capsule.restore(backup)
+
+
 @pytest.mark.parametrize("has_account", [False, True])
 def test_another_capsules_backup_is_called_that(capsule, farkle, tmp_path, has_account):
     backup = capsule.back_up()
@@ -216,11 +223,14 @@ def test_a_lost_database_breaks_no_streak(capsule, clock, farkle, mishap, asks):
     assert streak(ada) == 3
 
 
-def test_nor_does_a_lost_server(capsule, clock, tmp_path):
+@pytest.mark.parametrize("is_bare", [False, True])
+def test_nor_does_a_lost_server(capsule, clock, tmp_path, is_bare):
     ada = capsule.player("Ada")
     play_days(clock, ada, 2)
-    backup = capsule.back_up()
+    backup = tmp_path / "copy.db" if is_bare else capsule.back_up()
+    capsule.local.store.db.execute("VACUUM INTO ?", [str(tmp_path / "copy.db")])
     play_days(clock, ada, 3)
+    os.utime(backup, (clock().timestamp(),) * 2)
     capsule.restore(backup, into=tmp_path / "new")
     play_days(clock, ada, 1)
     assert streak(ada) == 3

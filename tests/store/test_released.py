@@ -9,6 +9,7 @@ import tarfile
 from contextlib import closing
 from datetime import date
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -263,3 +264,10 @@ def test_with_no_room_for_that_copy_nothing_is_upgraded(tmp_path, farkle, monkey
         monkeypatch.setattr(tarfile.TarFile, "addfile", full)
         assert "No space left" in farkle("check", "--data-dir", tmp_path).stderr
         assert list(old.iterdump()) == before
+
+
+def test_an_installer_learns_of_that_while_the_old_server_runs(tmp_path, farkle, monkeypatch):
+    load("1.3.0", tmp_path / "farkle.db").close()
+    monkeypatch.setattr("shutil.disk_usage", lambda _: SimpleNamespace(free=100_000))
+    result = farkle("check-settings", env={"FARKLE_DATA_DIR": str(tmp_path)})
+    assert result.exit_code == 1 and "The upgrade needs" in result.stderr

@@ -2,6 +2,7 @@
 
 import hashlib
 import ipaddress
+import json
 import shutil
 from contextlib import suppress
 from dataclasses import dataclass
@@ -35,6 +36,16 @@ class KeyPair:
     def of(cls, folder: DataFolder) -> "KeyPair":
         return cls(folder.certificate, folder.key)
 
+    @classmethod
+    def last_served(cls, folder: DataFolder) -> "KeyPair":
+        """The files that the server was last started with."""
+        named = folder.listening.exists() and json.loads(folder.listening.read_text())
+        return (
+            cls(*map(Path, named["own_keys"]))
+            if named and named.get("own_keys")
+            else cls.of(folder)
+        )
+
     def check(self) -> None:
         problems, public_keys = [], []
         for read in (self.read_certificate, self._read_key):
@@ -50,11 +61,6 @@ class KeyPair:
     def provide(self, hostname: str, now: datetime) -> None:
         """Make whatever is missing, and add `hostname` to the certificate if it lacks it."""
         if not self.key.exists():
-            if self.certificate.exists():
-                raise UnusableData(
-                    f"{self.key} is missing. Restore it, or delete {self.certificate} "
-                    "to start with a new key that browsers will warn about."
-                )
             pem = _pem(ec.generate_private_key(ec.SECP256R1()))
             # If two first starts race, both go on with the winner's key.
             with suppress(FileExistsError), replacing(self.key, overwrite=False) as draft:

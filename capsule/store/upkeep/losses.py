@@ -29,7 +29,8 @@ class Losses(NamedTuple):
     accounts: list[Player]  # those that the backup lacks
     bans: list[Player]
     deletions: list[Player]
-    removals: list[tuple[Player, str]]  # with the fingerprint of a certificate that comes back
+    # Each has a certificate that comes back, and whether the player has another in the backup.
+    removals: list[tuple[Player, str, bool]]
     changes: dict[str, int]  # how many other things of each kind differ
 
 
@@ -54,7 +55,7 @@ def losses(capsule: Store, database: Path, backup: Store) -> Losses:
         if saved.name and not now.name:
             found.deletions.append(saved)
         else:
-            found.removals.extend((saved, each) for each in removed)
+            found.removals.extend((saved, each, bool(kept)) for each in removed)
     for kind, query in _OTHERS.items():
         differing = set(capsule.db.execute(query)) ^ set(backup.db.execute(query))
         things = {thing for thing, *_ in differing}

@@ -1,17 +1,22 @@
 """Opening a data folder's store, for a server or a command."""
 
 import os
+import shutil
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from importlib.metadata import version
 
 from capsule.store.database import as_it_is, refuse_strangers
 from capsule.store.faults import UnusableData, in_words
+from capsule.store.migrations import migrations
 from capsule.store.store import Store
 from capsule.store.upkeep.backups import pack
 from capsule.store.upkeep.certificate import KeyPair
 from capsule.store.upkeep.drafts import replacing, sweep
 from capsule.store.upkeep.folder import DataFolder
+
+# An upgrade saves a copy and may rewrite the database, in all up to so many times its size.
+_ROOM_TO_UPGRADE = 3
 
 
 def require_fit_to_serve(folder: DataFolder) -> None:
@@ -24,6 +29,11 @@ def require_fit_to_serve(folder: DataFolder) -> None:
     if folder.database.exists():
         with as_it_is(folder.database) as db:
             refuse_strangers(db, folder.database, may_be_new=not folder.marker.exists())
+            needed = _ROOM_TO_UPGRADE * folder.database.stat().st_size
+            if migrations.pending(db) and shutil.disk_usage(folder.path).free < needed:
+                raise UnusableData(
+                    f"The upgrade needs {needed / 1e6:,.1f} MB free in {folder.path}."
+                )
         return
     # A slip between a capsule's folder and its `data` folder must not start a second one.
     for other in (folder.path.resolve().parent, folder.path / "data"):
@@ -72,10 +82,11 @@ def _save_as_it_was(folder: DataFolder) -> None:
     The name has no time in it, or a service that fails and restarts would fill the disk.
     """
     file = folder.path / f"farkle-before-upgrade-to-{version('farkle-capsule')}.tar.gz"
-    has_keys = folder.key.exists() and folder.certificate.exists()
+    keys = KeyPair.last_served(folder)
+    has_keys = keys.key.exists() and keys.certificate.exists()
     try:
         with replacing(file) as draft:
-            pack(folder, KeyPair.of(folder) if has_keys else None, draft, None)
+            pack(folder, keys if has_keys else None, draft, None)
     except OSError as error:
         raise UnusableData(
             f"The database was not upgraded, as no copy could be saved first. {in_words(error)}"

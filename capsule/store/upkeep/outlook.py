@@ -1,7 +1,7 @@
 """Making an unpacked backup ready to take a capsule's place, which is left as it is."""
 
 from contextlib import closing, suppress
-from datetime import date, datetime, timedelta
+from datetime import date, datetime
 from typing import Literal, NamedTuple
 
 from capsule.rules.days import DAY
@@ -16,8 +16,6 @@ from capsule.store.upkeep.backups import Contents, copy_at_rest, scratch_folder
 from capsule.store.upkeep.folder import DataFolder
 from capsule.store.upkeep.losses import Losses, losses
 
-# A backup that is this fresh and goes into a new folder is a move, which loses nothing.
-_A_MOVE = timedelta(hours=1)
 _PLAYED_ON_PUBLISHED_DICE = """SELECT day FROM daily_games WHERE NOT finished
     AND draw < (SELECT max(draw) FROM redraws WHERE day BETWEEN first AND last)"""
 
@@ -37,8 +35,9 @@ def prepare(folder: DataFolder, backup: Contents, now: datetime) -> Outlook:
         outlook = Outlook("unreadable" if folder.has_held_a_database() else "nothing")
         if folder.database.exists():
             outlook = _compare(folder, backup, store, now)
-        if not outlook.losses and (outlook.found == "unreadable" or now - backup.dated > _A_MOVE):
-            since = excuses.span(store, calendar.final_through + DAY, calendar.today(now))
+        since = excuses.span(store, calendar.final_through + DAY, calendar.today(now))
+        # Nothing says which days had games. But today's backup in a new folder is only a move.
+        if not outlook.losses and (outlook.found == "unreadable" or len(since) > 1):
             excuses.excuse(store, since)
         is_keyless = backup.is_bare and census.accounts(store.db) and not folder.key.exists()
         if is_keyless and not key_memory.recall(backup.folder.database):
