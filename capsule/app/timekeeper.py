@@ -4,7 +4,7 @@ They run each second on the reactor, and before each request in case no reactor 
 """
 
 import time
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 from twisted.internet import reactor
 from twisted.internet.task import LoopingCall
@@ -19,6 +19,7 @@ from capsule.store.upkeep.folder import DataFolder, date_of, set_date
 
 _PULSE_SECONDS = 10
 _LEAP_SECONDS = 60
+_A_RESTART = timedelta(minutes=1)
 
 
 class Timekeeper:
@@ -41,7 +42,6 @@ class Timekeeper:
         now = self._capsule.clock()
         try:
             self._keep(now)
-            self._store.db.try_writing()
         except faults.StorageFault as error:
             # A database that is opened read-only stays so, even once its file has been mended.
             if faults.kind_of_fault(error) != "busy" or faults.is_read_only(error):
@@ -97,6 +97,7 @@ class Timekeeper:
         if not self._begun:
             self._begin(now)
         if self._stopped is not None:
+            self._store.db.try_writing()
             self._give_back(second - self._stopped, second)
             self._stopped = None
         if self._timer.running:
@@ -122,7 +123,7 @@ class Timekeeper:
         if self._down_since is not None:
             since = datetime.fromtimestamp(self._down_since, UTC)
             # If that day was already final, the clock was wrong or another program has served.
-            if since < now and calendar.local_date(since) > self._final_while_up:
+            if now - since > _A_RESTART and calendar.local_date(since) > self._final_while_up:
                 excuses.note_outage(self._store, since, now)
         self._down_since, self._final_while_up = None, calendar.final_through
         set_date(self._folder.last_up, int(now.timestamp()))
