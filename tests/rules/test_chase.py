@@ -7,9 +7,10 @@ from itertools import combinations, product
 import numpy as np
 import pytest
 
+from bench.tables import solve_odds, solve_percents
 from capsule.pages.kit import templates
 from capsule.rules.coach import chase
-from capsule.rules.coach.chase import Chase, Need, solve_odds
+from capsule.rules.coach.chase import Chase, Need
 from capsule.rules.game import ROUNDS, Game, Roll
 from capsule.rules.refusal import Refusal
 from capsule.rules.scoring import FARKLE, in_order
@@ -158,7 +159,7 @@ def test_what_could_mean_something_else_is_asked_again(local, typed, why):
 
 def test_the_shipped_percents_are_the_solvers():
     shipped = np.load(files("capsule.rules.coach") / "percents.npz")["arr_0"]
-    assert np.array_equal(shipped, chase.solve_percents())
+    assert np.array_equal(shipped, solve_percents())
 
 
 @pytest.mark.parametrize("stake", [0, 450, 2850, 2900, 6000])

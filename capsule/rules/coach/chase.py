@@ -19,7 +19,7 @@ from capsule.rules.scoring import ALL_DICE, FARKLE, Offer, ScoringTable
 
 STEP = 50
 FURTHEST = 20_000
-_HIGHEST_SHIPPED_STAKE = 3000
+HIGHEST_SHIPPED_STAKE = 3000
 
 Chances = NDArray[np.float64]
 
@@ -58,7 +58,7 @@ class Need(NamedTuple):
         return self._looked_up(way=1)
 
     def _looked_up(self, way: int) -> float:
-        chance = float(_shipped()[way, self.rounds, self.steps])
+        chance = float(shipped_odds()[way, self.rounds, self.steps])
         return _uncertain(chance) if self.rounds and self.steps else chance
 
 
@@ -70,8 +70,8 @@ class Chase:
         self._table = table
         self._columns = {need: column for column, need in enumerate(set(needs))}
         if self._columns:
-            later = _shipped()[0, [need.rounds - 1 for need in self._columns]].T
-            self._rolling = _solve_round(table, later, [need.steps for need in self._columns])
+            later = shipped_odds()[0, [need.rounds - 1 for need in self._columns]].T
+            self._rolling = solve_round(table, later, [need.steps for need in self._columns])
 
     def rolling(self, need: Need, stake: int, dice: int) -> float:
         """The chance if `dice` are rolled now and the rest is played best."""
@@ -108,7 +108,7 @@ def banking(need: Need, stake: int) -> float:
 
 def best_chance(need: Need, roll: Roll) -> float:
     """The chance after the best move, to a percent. Play pages show these, so most are shipped."""
-    if roll.bankable > _HIGHEST_SHIPPED_STAKE:
+    if roll.bankable > HIGHEST_SHIPPED_STAKE:
         return Chase([need]).options(need, roll)[0].worth
     rolling = (_rolling_percent(need, each.stake, each.keep.to_roll) for each in roll.choices)
     return max(banking(need, roll.bankable), _uncertain(max(rolling) / 100))
@@ -122,7 +122,7 @@ def may_be_better(need: Need, roll: Roll, move: Move, other: Move) -> bool:
             return round(100 * banking(need, roll.bankable))
         return _rolling_percent(need, roll.stake + roll.points_of(move), roll.to_roll(move))
 
-    return roll.bankable > _HIGHEST_SHIPPED_STAKE or percent(move) > percent(other)
+    return roll.bankable > HIGHEST_SHIPPED_STAKE or percent(move) > percent(other)
 
 
 def _rolling_percent(need: Need, stake: int, dice: int) -> int:
@@ -134,7 +134,7 @@ def _uncertain(chance: float) -> float:
     return min(max(chance, 1e-15), 1 - 1e-15)
 
 
-def _solve_round(table: ScoringTable, later: Chances, needs: list[int]) -> Chances:
+def solve_round(table: ScoringTable, later: Chances, needs: list[int]) -> Chances:
     """The chance by steps left to win in this round, dice to roll, and need.
 
     `later[steps, need]` is the chance of so many steps in the rounds that follow. Every keep
@@ -157,7 +157,7 @@ def _solve_round(table: ScoringTable, later: Chances, needs: list[int]) -> Chanc
 
 @cache
 def _offers(table: ScoringTable) -> tuple[int, NDArray[np.intp], Chances]:
-    """What rolls can offer, in the form that `_solve_round` needs.
+    """What rolls can offer, in the form that `solve_round` needs.
 
     Gives the most steps that any keep gains, where the keeps of each offer lead, and the chance
     of each offer by the number of dice rolled.
@@ -181,7 +181,7 @@ def _offers(table: ScoringTable) -> tuple[int, NDArray[np.intp], Chances]:
 
 
 @cache
-def _shipped() -> Chances:
+def shipped_odds() -> Chances:
     with (files("capsule.rules.coach") / "odds.npy").open("rb") as file:
         odds: Chances = np.load(file)
     return odds
@@ -192,51 +192,3 @@ def _shipped_percents() -> NDArray[np.uint8]:
     with (files("capsule.rules.coach") / "percents.npz").open("rb") as file:
         percents: NDArray[np.uint8] = np.load(file)["arr_0"]
     return percents
-
-
-def solve_percents() -> NDArray[np.uint8]:
-    """The chance of rolling on, by rounds, dice, steps needed and steps at stake.
-
-    0 stands for anything under 1%, and 100 for anything over 99%.
-    """
-    needs, stakes = np.ogrid[: FURTHEST // STEP + 1, : _HIGHEST_SHIPPED_STAKE // STEP + 1]
-    solved = (_solve_every_need(later) for later in _shipped()[0, :ROUNDS])
-    chances = [each[np.maximum(0, needs - stakes), :, needs].transpose(2, 0, 1) for each in solved]
-    exact = 100 * np.array(chances)
-    return np.select([exact < 1, exact > 99], [0, 100], np.rint(exact)).astype(np.uint8)
-
-
-def _solve_every_need(later: Chances) -> Chances:
-    return _solve_round(FARKLE, np.tile(later, (len(later), 1)).T, list(range(len(later))))
-
-
-def solve_odds() -> Chances:
-    """The chances by way of playing, rounds and steps. This takes seconds, so odds.npy holds it."""
-    size = FURTHEST // STEP + 1
-    odds = np.zeros((2, ROUNDS + 1, size))
-    odds[:, :, 0] = 1
-    ending = _average_round(size)
-    for rounds in range(1, ROUNDS + 1):
-        odds[0, rounds, 1:] = _solve_every_need(odds[0, rounds - 1])[:, -1].diagonal()[1:]
-        short = np.convolve(ending, 1 - odds[1, rounds - 1])[:size]
-        odds[1, rounds] = 1 - short
-    return odds
-
-
-def _average_round(size: int) -> Chances:
-    """The chance that the average coach ends a round on each number of steps below `size`."""
-    coach = coach_for(FARKLE)
-    ending, rolling = np.zeros(2 * size), np.zeros((2 * size, ALL_DICE + 1))
-    rolling[0, ALL_DICE] = 1
-    # Past `size` the coach always banks, since it never rolls with so much at stake.
-    for steps in range(size):
-        for dice, offers in FARKLE.offers.items():
-            ending[0] += rolling[steps, dice] * FARKLE.risk[dice]
-            for offer, chance in offers.items():
-                stakes = [(steps * STEP + points, left) for points, left in offer]
-                stake, left = max(stakes, key=lambda keep: coach.rolling(keep[1], keep[0]))
-                if coach.rolling(left, stake) > stakes[-1][0]:
-                    rolling[stake // STEP, left] += rolling[steps, dice] * chance
-                else:
-                    ending[stakes[-1][0] // STEP] += rolling[steps, dice] * chance
-    return ending[:size]
