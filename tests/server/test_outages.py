@@ -40,7 +40,7 @@ def switch_off(live, seconds):
 
 def test_two_days_switched_off(live, ada, farkle):
     switch_off(live, 3 * DAY)
-    assert "played 2 days in a row" in ada.get("/play")
+    assert "Your streak is 2 days" in ada.get("/play")
     ada.play()
     assert streak(live) == 3
     assert "is sound" in farkle("check", "--data-dir", live.data).stdout
