@@ -59,13 +59,12 @@ class OwnNews(NamedTuple):
 
     @classmethod
     def of(cls, events: Sequence[Event], table: Table, me: int | None) -> "OwnNews":
-        if table.phase == "over":  # then the recap tells it all
-            return cls([], [], None)
         mine = [each for each in events if _is_own_news(each, table, me)]
         ended = max((at for at, each in enumerate(mine, 1) if each.kind in _TURN_ENDS), default=0)
         ending = next((each for each in reversed(events) if each.kind in _FOR_ALL), None)
         still_holds = table.phase == "turns" or (table.phase == "last_turns" and table.goal_reached)
-        last_turn, since = mine[:ended], mine[ended:]
+        # Once the game is over, the recap tells the rest.
+        last_turn, since = mine[:ended], [] if table.phase == "over" else mine[ended:]
         is_of_two_turns = bool(last_turn and since) and since[0].kind == "drew"
         return cls(last_turn, since, ending if still_holds else None, is_of_two_turns)
 

@@ -53,6 +53,19 @@ def test_one_tap_starts_a_game_against_the_computer_and_it_ends(local):
     assert "Ada" not in local.get("/leaderboard")
 
 
+def test_the_roll_that_ends_a_game_is_shown_before_anything_else(local):
+    ada, endings = local.player("Ada"), 0
+    for _ in range(12):
+        page = ada.follow("/play/xarkle", "Play the computer")
+        while page.moves:
+            keeps = [url for url, label in page.links if "Keep" in label]
+            page, has_kept = ada.get((keeps or page.moves)[0]), bool(keeps)
+        if has_kept:
+            endings += 1
+            assert re.match(r"# Vega wins\n+💥 You .*flamed out on [1-6]", page.text), page.text
+    assert endings
+
+
 def test_an_invitation_is_the_only_way_to_a_private_table(local):
     ada, bob, cy = map(local.player, ["Ada", "Bob", "Cy"])
     page = ada.follow("/play/xarkle/new/3", "By invitation, 1 day")
