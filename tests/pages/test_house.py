@@ -28,8 +28,9 @@ def test_it_is_shown_from_midnight_and_is_no_player(local, clock):
     assert re.search(r"1 Ada +100  \+5", local.get("/leaderboard").text)
     assert "1 player so far" in local.get("/leaderboard")
     clock.tick(timedelta(days=2))
-    for path in ("/leaderboard/2026-12-26.csv", "/tournament", "/averages", "/records"):
+    for path in ("/leaderboard/2026-12-26.csv", "/tournament/2026-12.csv", "/averages", "/records"):
         assert "house" not in local.get(path).text.lower()
+    assert "house" not in local.get("/tournament").text.partition("## Day by day")[0]
 
 
 def test_its_game_is_public_and_verifies_once_the_day_is_final(local, clock, farkle, tmp_path):

@@ -41,6 +41,16 @@ def test_a_lone_player_is_praised_nowhere_and_keeps_the_points(local, clock, dec
     assert "2026-12-30 Ada played alone, scored 300 and lost to the house" in local.get("/feed")
 
 
+def test_a_lone_players_days_are_listed_with_the_result_against_the_house(local, december):
+    local.script(december[0], "2026-12-29", ["111111"] * 10, ["bank"] * 10)
+    house = {day: local.store.house.score(date(2026, 12, day)) for day in (29, 30)}
+    won, lost = f"beat the house ({house[29]:,})", f"lost to the house ({house[30]:,})"
+    assert local.get("/tournament").link(f"Day 30: Ada 300, {lost}")
+    assert local.get("/tournament").link(f"Day 29: Ada 30,000, {won}")
+    assert local.get("/players/1").link(f"300 on 2026-12-30, {lost}")
+    assert local.get("/players/1").link(f"30,000 on 2026-12-29, {won}")
+
+
 @pytest.mark.parametrize(
     "undo", [("void", "2026-12-31"), ("void", "2026-12-31", "Bob"), ("player", "ban", "Bob")]
 )

@@ -22,11 +22,13 @@ def player(visit: Visit, player_id: int, page: int = 1) -> Response:
     paging = Paging.of(page, career.games, _GAMES_A_PAGE)
     contests = visit.store.contests.since(shown, visit.first_day, moment)
     costs = records.latest_mistakes(player_id, progress.GAMES)
+    matches = visit.store.house.matches(player_id)
     return visit.page(
         "boards/player.gmi",
         player=shown,
         career=career,
-        against_house=Tally.of(visit.store.house.matches(player_id).values()),
+        against_house=Tally.of(matches.values()),
+        matches=matches,
         months_taken=[each.month for each in contests if each.taken_on],
         streak=visit.store.attendances.streak(player_id, moment),
         longest_streak=visit.store.attendances.of(player_id).longest_streak,

@@ -17,6 +17,11 @@ def tournament(visit: Visit, month: Month | None = None) -> Response:
     if player and not player.banned:
         mine = shown.title_race(player.id, player.name, rest_of_month(visit, player, months.shown))
     past = tournaments.year_through(min(months.shown.previous, visit.moment.last_final_month))
+    alone = {day: board.rows[0] for day, board in shown.days.items() if not board.opposed}
+    matches = {
+        player_id: visit.store.house.matches(player_id, months.shown.first, months.shown.last)
+        for player_id in {row.player_id for row in alone.values()}
+    }
     return visit.page(
         "boards/tournament.gmi",
         months=months,
@@ -27,6 +32,7 @@ def tournament(visit: Visit, month: Month | None = None) -> Response:
         if mine and mine.row not in shown.table
         else shown.table,
         podiums={day: board.podium for day, board in shown.days.items() if board.podium},
+        matches={day: matches[row.player_id].get(day) for day, row in alone.items()},
         champions={won: each.champions for won, each in past.items() if each.champions},
     )
 
