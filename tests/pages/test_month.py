@@ -56,7 +56,13 @@ def test_the_twelfth_win_takes_the_month(local, clock, ada, play):
     assert "March" not in play("04-10", wins=True)[0]
 
 
+def keep_coming(play):
+    for day in ("03-06", "03-13"):
+        play(day, wins=False)
+
+
 def test_a_month_goes_out_of_reach_and_the_house_keeps_it(local, clock, ada, play):
+    keep_coming(play)
     assert all("1 of 12 wins" in page for page in play("03-20", wins=True))
     *pages, shared = play("03-21", wins=False)
     for page in pages:
@@ -65,6 +71,7 @@ def test_a_month_goes_out_of_reach_and_the_house_keeps_it(local, clock, ada, pla
     for page in (ada.get("/play"), *play("03-22", wins=False)[:2]):
         assert "You have 1 win against the house in March. A new month begins on 1 April." in page
         assert "out of reach" not in page
+    play("03-26", wins=False)
     *pages, last_shared = play("03-31", wins=True)
     assert all("2 wins against the house in March. A new month begins tomorrow" in p for p in pages)
     assert "March" not in shared.text + last_shared.text
@@ -77,6 +84,7 @@ def test_a_month_goes_out_of_reach_and_the_house_keeps_it(local, clock, ada, pla
 
 @pytest.mark.parametrize("begun", [False, True])
 def test_an_unfinished_day_that_ends_the_hope_is_told_next_morning_only(clock, ada, play, begun):
+    keep_coming(play)
     play("03-20", wins=True)
     for day, is_told in {"03-21": False, "03-22": True, "03-23": False}.items():
         clock.move_to(f"2027-{day} 09:00")
@@ -95,6 +103,7 @@ def test_a_return_is_a_welcome_on_any_day_and_at_any_hour(clock, ada, play, back
 
 
 def test_someone_back_after_two_months_is_met_with_no_defeat(local, clock, ada, play):
+    keep_coming(play)
     play("03-20", wins=True)
     clock.move_to("2027-05-22 09:00")
     lobby = ada.get("/play")
@@ -105,6 +114,29 @@ def test_someone_back_after_two_months_is_met_with_no_defeat(local, clock, ada, 
     verdicts = [label for url, label in ada.get("/play/feed").links if "?verdict" in url]
     assert verdicts == ["2027-03-31 The house kept March: you had 1 of 12 wins"]
     assert local.get("/feed").link("2027-03-31 The house kept March: Ada had 1 of 12 wins")
+
+
+def test_a_month_that_was_all_but_gone_is_neither_dangled_nor_mourned(clock, ada, play):
+    play("04-30", wins=True)
+    clock.move_to("2027-06-19 09:00")
+    pages = [ada.get("/play"), *play("06-19", wins=False), *play("06-20", wins=False)]
+    assert "Your next month against the house begins on 1 July." in pages[0]
+    assert "begins on 1 July" in pages[2] and "begins on 1 July" in play("06-21", wins=True)[0]
+    pages += play("06-30", wins=False)
+    clock.move_to("2027-07-01 09:00")
+    for page in [*pages, ada.get("/play"), ada.get("/play/feed")]:
+        assert not re.search("taking June|out of reach|kept June", page.text)
+
+
+def test_the_rule_holds_for_them_and_is_told_once_the_month_is_within_sight(ada, play):
+    for wins, day in enumerate(range(19, 30), 1):
+        assert (f"{wins} of 12 wins" in play(f"06-{day}", wins=True)[0]) == (wins >= 9)
+    assert "You took June from the house!" in play("06-30", wins=True)[1]
+
+
+def test_someone_back_in_good_time_is_told_the_month(clock, ada):
+    clock.move_to("2027-06-10 09:00")
+    assert "0 of 12 wins toward taking June from the house, with 21 days" in ada.get("/play")
 
 
 def test_voiding_a_day_that_was_no_win_takes_no_month_away(local, clock, farkle):

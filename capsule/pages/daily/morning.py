@@ -6,15 +6,14 @@ from typing import Final, Literal, NamedTuple
 from capsule.pages.boards.tournament import rest_of_month
 from capsule.pages.kit.visit import Visit
 from capsule.rules.standings.averages import GAMES_TO_QUALIFY
-from capsule.rules.standings.contest import Contest
+from capsule.rules.standings.contest import A_BREAK, Contest
 from capsule.rules.standings.house import Match
 from capsule.rules.standings.leaderboard import Leaderboard, Standing
 from capsule.rules.standings.tournament import Contender
 from capsule.store.people.players import Player
 
 _DAYS_OF_ACCLAIM = 2
-# Someone who has been away for longer is only welcomed back, and hears of no defeat.
-_A_BREAK = timedelta(days=7)
+_A_BREAK = timedelta(days=A_BREAK)
 
 Yesterday = Literal["void_day", "void_game", "open", "played", "missed", "away"]
 
@@ -86,8 +85,8 @@ def last_month(visit: Visit, player: Player) -> Contest | None:
     if last_played is None or last_played >= moment.month.first:
         return None
     contest = visit.store.contests.of(player, moment.month.previous, moment)
-    is_news = contest.state == "taken" or moment.today - last_played <= _A_BREAK
-    return contest if contest.is_decided and is_news else None
+    is_welcome = contest.state == "taken" or moment.today - last_played <= _A_BREAK
+    return contest if contest.is_news_to_player and is_welcome else None
 
 
 def _month_news(visit: Visit, player: Player) -> MonthNews | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import date
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from capsule.rules.days import DAY, Month
@@ -10,6 +11,16 @@ from capsule.rules.standings.house import Match
 
 FEWEST_DAYS = 5
 _FEWEST_WINS = 2
+# Someone who has been away for this many days is only welcomed back, and hears of no defeat.
+A_BREAK = 7
+# Needing to win this share of the days that are left leaves little hope.
+_ALL_BUT_GONE = 0.75
+_WITHIN_SIGHT = 3  # wins
+
+News = Literal[
+    "open", "stood", "just_taken", "taken", "just_kept", "kept", "out_of_reach", "wins",
+    "next_month", "none",
+]  # fmt: skip
 
 
 def wins_needed(days: int) -> int:
@@ -26,6 +37,7 @@ class Contest(NamedTuple):
     won_on: list[date]
     days_to_play: int
     lost_on: date | None  # the day that left too few to win
+    came_back_late: bool  # after a break, with the month all but gone
 
     @classmethod
     def over(
@@ -47,7 +59,14 @@ class Contest(NamedTuple):
         needed = wins_needed(len(counted))
         gone = sorted({*counted} - {*won, *to_play})
         lost_on = next(iter(gone[max(0, len(counted) - needed) :]), None)
-        return cls(month, len(days) >= FEWEST_DAYS, needed, played, won, len(to_play), lost_on)
+        there = [-1, *(at for at, day in enumerate(counted) if day in played or day in to_play)]
+        returns = (counted[at:] for before, at in pairwise(there) if at - before > A_BREAK)
+        late = any(
+            needed - sum(day < rest[0] for day in won) >= _ALL_BUT_GONE * len(rest)
+            for rest in returns
+        )
+        is_long_enough = len(days) >= FEWEST_DAYS
+        return cls(month, is_long_enough, needed, played, won, len(to_play), lost_on, late)
 
     @property
     def wins(self) -> int:
@@ -71,10 +90,34 @@ class Contest(NamedTuple):
         return self.state in ("taken", "kept")
 
     @property
+    def is_news_to_player(self) -> bool:
+        """Whether to bring them the verdict. A month that they came back to late is not mourned."""
+        return self.state == "taken" or (self.state == "kept" and not self.came_back_late)
+
+    @property
     def taken_on(self) -> date | None:
         return self.won_on[self.needed - 1] if self.state == "taken" else None
 
-    def slipped_away(self, today: date) -> bool:
+    def news(self, today: date, day: date | None) -> News:
+        """What to tell of the month, on a page about `day`'s game or about none."""
+        state = self.state
+        if state == "taken":
+            return "just_taken" if day == self.taken_on else state
+        if self.month != Month.of(today) or day not in (None, today):
+            if state == "open" and not self.came_back_late:
+                return "stood"
+            return "kept" if state == "kept" else "none"
+        if state == "none":
+            return "next_month"
+        if state == "open" and (
+            not self.came_back_late or self.needed - self.wins <= _WITHIN_SIGHT
+        ):
+            return state
+        if not self.came_back_late and self._slipped_away(today):
+            return "just_kept" if state == "kept" else "out_of_reach"
+        return "wins" if self.wins else "next_month"
+
+    def _slipped_away(self, today: date) -> bool:
         """Whether today's game put it out of reach, or not finishing yesterday's has done so."""
         if today in self.matches:
             return self.lost_on == today
