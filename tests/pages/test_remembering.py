@@ -69,6 +69,24 @@ def test_one_player_through_a_months_end(local, clock):
     assert "3,Ada,6,317," in local.get("/averages/2026-12.csv")
 
 
+def test_a_title_is_in_its_winners_feed_and_welcome_once_its_month_is_over(local, clock):
+    ada, bob, cy = map(local.player, ["Ada", "Bob", "Cy"])
+    clock.move_to("2027-04-29 12:00")
+    local.score(ada, "2027-04-29", 9), local.score(bob, "2027-04-29", 1)
+    for now in ("04-30 12:00", "05-01 00:10"):
+        clock.move_to(f"2027-{now}")
+        assert not any("champion" in ada.get(path) for path in ("/play", "/play/feed"))
+    clock.move_to("2027-05-20 12:00")
+    local.score(bob, "2027-05-20", 9), local.score(cy, "2027-05-20", 1)
+    clock.move_to("2027-06-19 12:00")
+    assert "You are the champion of April 2027!\n🏆 Bob is champion of May." in ada.get("/play")
+    assert "You finished 1st" in ada.follow("/play/feed", "2027-04-30 You are champion of April")
+    assert "champion" not in cy.get("/play/feed") and "April" not in cy.get("/play")
+    local.score(ada, "2027-06-19", 1)
+    clock.move_to("2027-06-20 12:00")
+    assert "champion" not in ada.get("/play")
+
+
 def test_someone_without_points_has_a_row_and_a_reason_to_return(local, clock):
     players = [local.player(name) for name in ("Ada", "Bob", "Cy", "Di")]
     for number in range(20, 25):

@@ -1,10 +1,11 @@
 """What the lobby remembers: how yesterday ended, and where that leaves the month."""
 
-from datetime import timedelta
+from datetime import date, timedelta
 from typing import Final, Literal, NamedTuple
 
 from capsule.pages.boards.tournament import rest_of_month
 from capsule.pages.kit.visit import Visit
+from capsule.rules.days import Month
 from capsule.rules.standings.averages import GAMES_TO_QUALIFY
 from capsule.rules.standings.contest import A_BREAK, Contest
 from capsule.rules.standings.house import Match
@@ -27,13 +28,18 @@ class MonthNews(NamedTuple):
     games_to_play: int = 0
 
 
+class Title(NamedTuple):
+    month: Month
+    champions: list[Contender]
+    is_mine: bool
+
+
 class Morning(NamedTuple):
     yesterday: Yesterday
     board: Leaderboard
     mine: Standing | None
     match: Match | None
-    champions: list[Contender]
-    is_champion: bool
+    titles: list[Title]
     month: MonthNews | None  # None for someone who has no rival this month
 
     @property
@@ -51,9 +57,6 @@ def morning(visit: Visit, player: Player) -> Morning | None:
     last_played = store.games.last_day(player.id, before=moment.today)
     if last_played is None:
         return None
-    is_news = moment.today.day <= _DAYS_OF_ACCLAIM or last_played < moment.month.first
-    crowned = is_news and moment.is_final(moment.month.previous.last)
-    champions = store.tournaments.of(moment.month.previous).champions if crowned else []
     board = store.leaderboards.of(moment.yesterday)
     mine = board.standing(player.id)
     return Morning(
@@ -61,10 +64,22 @@ def morning(visit: Visit, player: Player) -> Morning | None:
         board,
         mine,
         store.house.match(player.id, moment.yesterday),
-        champions,
-        is_champion=any(each.player_id == player.id for each in champions),
+        _titles(visit, player, last_played),
         month=_month_news(visit, player),
     )
+
+
+def _titles(visit: Visit, player: Player, last_played: date) -> list[Title]:
+    """Last month's, while it is news, and one that the player won and has not come back to see."""
+    moment, found = visit.moment, []
+    if moment.today.day > _DAYS_OF_ACCLAIM and last_played >= moment.month.first:
+        return []
+    for month in sorted({moment.month.previous, min(Month.of(last_played), moment.month.previous)}):
+        champions = visit.store.tournaments.of(month).champions
+        is_mine = any(each.player_id == player.id for each in champions)
+        if champions and moment.is_final(month.last) and (is_mine or month.next == moment.month):
+            found.append(Title(month, champions, is_mine))
+    return found
 
 
 def _yesterday(visit: Visit, player: Player, mine: Standing | None) -> Yesterday:
