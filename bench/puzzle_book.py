@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 
 from capsule.rules import dice
 from capsule.rules.coach.chase import Chase, Need
-from capsule.rules.coach.puzzles import Puzzle, problem
+from capsule.rules.coach.puzzles import Puzzle
 from capsule.rules.game import Game, Roll
 
 DAYS = 366
@@ -38,7 +38,9 @@ def kind(puzzle):
 
 
 def is_clear(puzzle):
-    return puzzle.is_clear_of(puzzle.options[1].move)
+    """Nobody could be expected to judge a smaller difference."""
+    best, second, *_ = puzzle.options
+    return best.worth - second.worth >= (0.03 if puzzle.need else 30)
 
 
 def for_the_average(rolls):
@@ -92,8 +94,8 @@ def book():
                 picks += chance.sample(fresh, min(3, len(fresh)))
         chance.shuffle(picks)
         # Any will do, but a problem that has not been asked with other idle dice is better.
-        chosen.append(min(picks, key=lambda puzzle: asked[problem(puzzle.roll)]))
-        asked[problem(chosen[-1].roll)] += 1
+        chosen.append(min(picks, key=lambda puzzle: asked[puzzle.roll.problem]))
+        asked[chosen[-1].roll.problem] += 1
     return chosen
 
 

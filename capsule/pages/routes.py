@@ -160,6 +160,8 @@ def _daily_game() -> dict[str, Route]:
         "/practice": Route(practice.start, stamped=True),
         "/practice/{state}": Route(practice.carry_on),
         "/practice/{state}/{move}": Route(practice.carry_on),
+        "/practice/drills/{day}/{player_id}/{number}": Route(puzzles.of_a_game),
+        "/practice/drills/{day}/{player_id}/{number}/{move}": Route(puzzles.of_a_game),
         "/puzzle": Route(puzzles.daily, stamped=True),
         "/puzzle/{day}": Route(puzzles.daily),
         "/puzzle/{day}/{move}": Route(puzzles.daily),

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import takewhile
-from typing import Literal, NamedTuple
+from typing import Final, Literal, NamedTuple
 
 from capsule.rules.moves import BANK, Move
 from capsule.rules.refusal import IllegalMove
@@ -37,7 +37,10 @@ class Roll(NamedTuple):
     kept: Dice = ""
     points: int = 0
 
-    def decided(self, outcome: Literal["keep", "bank"], keep: Keep) -> "Roll":
+    def after(self, move: Move) -> "Roll":
+        """The same throw, with this move made."""
+        keep = FARKLE.keep(self.dice, move.kept) if move.kept else FARKLE.best_keeps[self.dice][-1]
+        outcome: Final = "keep" if move.kept else "bank"
         return Roll(self.round, self.number, self.stake, self.dice, outcome, keep.dice, keep.points)
 
     @property
@@ -69,6 +72,11 @@ class Roll(NamedTuple):
         """Whether any legal keep is not among `choices`, such as a 5 in place of a 1."""
         return len(FARKLE.keeps[self.dice]) > len(FARKLE.best_keeps[self.dice])
 
+    @property
+    def problem(self) -> tuple[object, ...]:
+        """This is equal for positions that differ only in dice that score nothing."""
+        return self.stake, FARKLE.best_keeps[self.dice]
+
     def points_of(self, move: Move) -> int:
         """The points that a move takes from this roll."""
         return self.bankable - self.stake if move == BANK else FARKLE.points[move.kept]
@@ -99,14 +107,13 @@ class Game:
     def after(self, move: Move, roller: Roller) -> "Game":
         if self.over:
             raise IllegalMove("game_over")
-        roll = self.roll
+        played = self.roll.after(move)
         if move == BANK:
-            played = roll.decided("bank", FARKLE.best_keeps[roll.dice][-1])
-            thrown = _throw(roller, roll.round + 1)
+            thrown = _throw(roller, played.round + 1)
         else:
-            keep = FARKLE.keep(roll.dice, move.kept)
-            played = roll.decided("keep", keep)
-            thrown = _throw(roller, roll.round, roll.number + 1, played.total, keep.to_roll)
+            thrown = _throw(
+                roller, played.round, played.number + 1, played.total, played.to_roll(move)
+            )
         return Game((*self.rolls[:-1], played, *thrown))
 
     @property

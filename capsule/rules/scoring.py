@@ -121,6 +121,10 @@ class ScoringTable:
         """The chance that nothing scores, by the number of dice rolled."""
         return {count: 1 - sum(offers.values()) for count, offers in self.offers.items()}
 
+    def fill_chance(self, count: int) -> float:
+        """The chance that all of so many dice score."""
+        return sum(p for offer, p in self.offers[count].items() if offer[-1][1] == ALL_DICE)
+
     def keep(self, roll: Dice, dice: Dice) -> Keep:
         """Take `dice` from `roll`, or say which die is wrong."""
         if missing := without(dice, roll):

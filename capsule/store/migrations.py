@@ -563,3 +563,12 @@ def key_memory(db: Database) -> None:
 def exact_restores(db: Database) -> None:
     db.execute("ALTER TABLE leagues DROP COLUMN revision")
     db.execute("INSERT INTO last_numbers SELECT 'redraws', coalesce(max(draw), 0) FROM redraws")
+
+
+@migrations()
+def lasting_verdicts(db: Database) -> None:
+    db.table("rolls").add_column("mistake", int).add_column("habit", str)
+    db.table("daily_games").add_column("begun_void", int, not_null_default=0)
+    db.execute(
+        "UPDATE daily_games SET begun_void = 1 WHERE day IN (SELECT day FROM days WHERE void)"
+    )

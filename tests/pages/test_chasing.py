@@ -105,65 +105,6 @@ def test_the_puzzle_is_the_same_for_everyone_and_stays_at_its_address(local, clo
     assert local.get(f"/puzzle/{TODAY}").text == page.text != local.get("/puzzle").text
 
 
-def test_drills_ask_my_costliest_positions_but_none_from_a_game_in_play(local):
-    ada = local.player("Ada")
-    local.script(ada, TODAY, ["222333", "123"], ["222"])
-    assert "No drills" in ada.get("/play/drills")
-    local.script(ada, "2026-12-24", ["122334", "111234", "22334"], ["bank", "1"])
-    page = ada.get("/play/drills")
-    assert "Drill 1 of 2" in page and page.dice == "111234"
-    answer = ada.get(page.link("Bank"))
-    assert "Right!" in answer and "In the game, you kept 1 and rolled five dice." in answer
-    assert ada.get(answer.link("Next drill")).dice == "122334"
-
-
-def test_drills_are_different_problems_and_at_most_two_share_an_answer(local):
-    ada = local.player("Ada")
-    rolls = ["122334", "123346", "223345", "144566", "113466", "111234", "22334"]
-    local.script(ada, "2026-12-24", rolls, ["bank"] * 5 + ["1"])
-    pages = [ada.get(f"/play/drills/{number}") for number in (1, 2, 3)]
-    assert "Drill 1 of 3" in pages[0]
-    assert [page.dice for page in pages] == ["111234", "223345", "122334"]
-
-
-def test_a_move_that_threw_a_match_is_drilled_with_its_target(local):
-    ada = local.player("Ada")
-    local.script(ada, TODAY, ["111234"] * 8 + ["223346", "234555"], ["bank"] * 9)
-    page = ada.get("/play/drills")
-    assert "You need 650 in this, the last round, to beat the house." in page
-    assert "Not quite" in ada.get(page.link("Bank"))
-    assert "Right!" in ada.get(page.link("Keep 5 5 5"))
-
-
-@pytest.mark.parametrize(
-    ("rolls", "moves", "answer"),
-    [
-        (
-            ["234666", "123", "23"],
-            ["666", "1"],
-            "Not quite\nBest is to bank 700. With two dice to roll, bank once you have 300 at",
-        ),
-        (
-            ["222333", "133455", "22334"],
-            ["222333", "1"],
-            "Not quite\nBest is to bank 2,700. Keeping 1 leaves 100 behind, and rolling five",
-        ),
-    ],
-)
-def test_an_answer_gives_a_reason_before_its_figures(local, rolls, moves, answer):
-    ada = local.player("Ada")
-    local.store.db.execute("UPDATE capsule SET house_from = '2026-12-25'")
-    local.script(ada, "2026-12-24", rolls, moves)
-    assert answer in ada.get(ada.get("/play/drills").link("Keep 1,"))
-
-
-def test_an_answer_that_is_nearly_as_good_is_told_so(local):
-    ada = local.player("Ada")
-    local.script(ada, TODAY, ["111234"] * 7 + ["223346"] * 2 + ["245666"], ["bank"] * 8)
-    page = ada.get("/play/drills")
-    assert "Nearly as good" in ada.get(page.link("Keep 5 6 6 6,"))
-
-
 def test_the_strategy_pages_last_round_is_the_solvers(local):
     text = local.get("/strategy").text.partition("## The last round")[2]
     assert "If banking beats it, bank. If banking falls short, only rolling on" in text

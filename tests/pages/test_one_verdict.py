@@ -86,7 +86,19 @@ def check(local, player, daily, house):
         for roll in game.rolls
         if roll.move is not None
     )
-    assert par + luck + decisions == score == game.score and "Mistakes" not in review
+    assert par + luck + decisions == score == game.score
+    priced = re.findall(r"(?:was better by|so this cost) ([\d,]+)\)", rest)
+    assert figure("Mistakes", rest) == mistakes == -sum(int(n.replace(",", "")) for n in priced)
+    assert ("Mistakes cost more" in rest) == (mistakes < decisions)
+    assert ("Mistakes cost less" in rest) == (mistakes > decisions)
+    assert mistakes >= decisions or "so this cost" in rest
+    assert mistakes <= decisions or any(
+        COACH.options(roll.dice, roll.stake)[0].move != roll.move
+        and (roll not in blamed or "was better by" in lines[roll])
+        for roll in game.rolls
+        if roll.move is not None
+    )
+    assert ("Drill" in story) == (mistakes < 0)
     assert (luck, decisions, mistakes) == (stored["luck"], stored["decisions"], stored["mistakes"])
     assert decisions == -round(costs) and luck == figure("Luck", shared)
 
@@ -140,3 +152,44 @@ def test_every_page_words_the_same_verdict(local, clock, farkle, with_rivals):
     for name in ("Ordinary", "Banker"):  # neither ever looks at the score
         assert sum("credit" in kinds for kinds in said[name]) < DAYS / 4
     assert "is sound" in farkle("check", "--data-dir", local.path.parent).stdout
+
+
+THROWN = (["111234"] * 8 + ["223346", "234555"], ["bank"] * 9)
+
+
+def every_figure(local, day, player_id):
+    stored = local.store.db["daily_games"].get((player_id, day))["mistakes"]
+    pages = (local.get(f"/games/{day}/{player_id}{kind}").text for kind in ("", ".txt"))
+    return {stored, *(figure("Mistakes", page) for page in pages)}
+
+
+@pytest.mark.parametrize("commands", [("void", "unvoid"), ("unvoid", "void")])
+def test_a_game_keeps_its_figure_whatever_becomes_of_its_day(local, farkle, commands):
+    ada, data = local.player("Ada"), ("--data-dir", local.path.parent)
+    farkle(commands[0], "today", *data)
+    local.script(ada, "2026-12-25", *THROWN)
+    (before,) = every_figure(local, "2026-12-25", 1)
+    assert (before == 0) == (commands[0] == "void")
+    assert farkle(commands[1], "today", *data).exit_code == 0
+    assert every_figure(local, "2026-12-25", 1) == {before}
+    assert "earlier rule" not in local.get("/games/2026-12-25/1")
+
+
+def test_a_figure_from_an_earlier_rule_stands_on_every_page(local, farkle):
+    local.player("Ada").play()
+    local.store.db.execute("UPDATE rolls SET mistake = NULL, habit = NULL")
+    local.store.db.execute("UPDATE daily_games SET mistakes = -97")
+    assert every_figure(local, "2026-12-25", 1) == {-97}
+    review = local.get("/games/2026-12-25/1")
+    assert "An earlier rule gave" in review and "was better" not in review
+    assert "is sound" in farkle("check", "--data-dir", local.path.parent).stdout
+
+
+@pytest.mark.parametrize("change", ["daily_games SET mistakes = -1", "rolls SET habit = NULL"])
+def test_check_finds_and_repairs_any_other_figure(local, farkle, change):
+    local.player("Ada").play()
+    due, data = every_figure(local, "2026-12-25", 1), ("--data-dir", local.path.parent)
+    local.store.db.execute(f"UPDATE {change}")
+    assert farkle("check", *data).exit_code == 1
+    farkle("check", "--repair", *data)
+    assert every_figure(local, "2026-12-25", 1) == due and farkle("check", *data).exit_code == 0

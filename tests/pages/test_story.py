@@ -1,11 +1,14 @@
 """What a review says before its figures. The house has 8,600."""
 
+from datetime import date
+
 import pytest
 
 from capsule.rules.coach.goals import Marks
 
 TODAY = "2026-12-25"
 HAUL, FARKLE = "111234", "223346"
+DRILL = f"/practice/drills/{TODAY}/1/1 Drill this game's mistakes"
 
 
 def told(local, rolls, moves, marks=None):
@@ -22,7 +25,7 @@ GAMES = {
         "Shaky",
         "Banking 500 in round 10 left no chance of beating the house. With 2 3 4 5 5 5, keeping "
         "5 5 5 and rolling three dice would have made it 4",
-        "/play/drills Drill your own",
+        DRILL,
         "The dice were charmed",
     ),
     "banking short to make sure of a place": (
@@ -52,7 +55,7 @@ GAMES = {
         "Steady",
         "Keeping 1 and rolling five dice in round 10 cut the chance of beating the house to 92%. "
         "With 1 3 4 4 5 5 and 2,500 at stake, banking 2,700 would have made it certain.",
-        "/play/drills",
+        DRILL,
         "The dice were charmed",
     ),
     "rolling all six instead of winning": (
@@ -60,7 +63,7 @@ GAMES = {
         "Steady",
         "Keeping 1 1 2 2 3 3 and rolling all six in round 10 cut the chance of beating the house "
         "to 98%.",
-        "/play/drills",
+        DRILL,
         "The dice were",
     ),
     "a small bank that makes a win certain": (
@@ -75,16 +78,16 @@ GAMES = {
         "Steady",
         "It came down to the last round, which needed 650 and banked 1,100.",
         "It worked out, but keeping 1 1 1 and rolling three dice in round 10 cut the chance",
-        "/play/drills",
+        DRILL,
         "The dice were charmed",
     ),
     "a habit": (
         ([FARKLE] * 4 + ["122334", "223345", "122334", HAUL, "22334"], ["bank"] * 3 + ["1"]),
         "Shaky",
-        "The house won by 8,350. Round 5 was the best, with 100.",
+        "The house won by 8,350. Ada's best was round 5, with 100.",
         "Banking too soon cost 927 points over 3 moves. In round 6, with 2 2 3 3 4 5, keeping 5 "
         "and rolling five dice was better than banking 50.",
-        "/play/drills",
+        DRILL,
         "The dice were cruel,",
     ),
     "a great farkle": (
@@ -103,7 +106,7 @@ GAMES = {
     "an easy win": (
         ([HAUL] * 10, ["bank"] * 10),
         "Sharp",
-        "The score passed the house in round 9. Round 1 was the best, with 1,000.",
+        "The score passed the house in round 9. Ada's best was round 1, with 1,000.",
         "This game was played with no mistakes.",
         "The dice were charmed,",
     ),
@@ -129,16 +132,32 @@ def test_or_with_what_the_game_earned(open_local, clock):
     )
 
 
-def test_a_player_sees_a_habit_shrink(local, clock):
+@pytest.mark.parametrize(
+    ("before", "after", "trend"),
+    [
+        (3, 1, "304 a game over the last ten, down from 913."),
+        (1, 3, "913 a game over the last ten, up from 304."),
+        (1, 1, "304 a game over the last ten."),
+    ],
+)
+def test_a_player_sees_their_mistakes_change_in_one_place(local, before, after, trend):
     ada = local.player("Ada")
     assert "habit" not in ada.get("/play/practice") and "Mistakes" not in local.get("/players/1")
     local.store.db.execute("UPDATE capsule SET house_from = '2026-12-25'")
     for day in range(1, 23):
-        slips = 9 if day < 3 else 3 if day < 13 else 1
+        slips = 9 if day < 3 else before if day < 13 else after
         local.script(ada, f"2026-12-{day:02}", ["122334"] * slips, ["bank"] * slips)
-    trend = "304 a game over {} last ten, down from 913."
-    assert f"has been banking too soon: {trend.format('your')}" in ada.get("/play/practice")
-    assert f"{trend.format('the')}\n```What mistakes cost" in ada.get("/players/1")
-    assert "█" * 10 + "▃" * 10 in ada.get("/players/1")
+    assert "habit lately has been banking too soon.\n" in ada.get("/play/practice")
+    assert f"They cost {trend}\n```What mistakes cost" in ada.get("/players/1")
+    assert ("█" * 10 + "▃" * 10 in ada.get("/players/1")) == (before > after)
     ada.follow("/play/account", "Turn plain mode on")
-    assert trend.format("the") in ada.get("/players/1") and "```" not in ada.get("/players/1")
+    assert trend in ada.get("/players/1") and "```" not in ada.get("/players/1")
+
+
+def test_a_mistake_is_told_before_a_gamble_that_gave_up_more(local):
+    rolls = [HAUL] * 7 + [FARKLE, HAUL, "11122", HAUL, "234"]
+    _, opening, *_ = told(local, rolls, ["bank"] * 7 + ["1", "bank", "111"], Marks(9150))
+    verdicts = local.store.games.review(local.store.games.played(1, date(2026, 12, 25))).verdicts
+    gains = {each.kind: each.house.gain for each in verdicts if each.house}
+    assert gains["gamble"] < gains["threw"] < 0
+    assert opening.startswith("Keeping 1 and rolling five dice in round 9 cut the chance")

@@ -1,5 +1,6 @@
-"""The whole book, and what the page says of every answer in it."""
+"""The whole book, and what is said of every answer in it and in drills."""
 
+import random
 import re
 from collections import Counter
 from datetime import date, timedelta
@@ -7,13 +8,15 @@ from datetime import date, timedelta
 import pytest
 
 from capsule.rules.coach.average import coach_for
-from capsule.rules.coach.chase import Chase
-from capsule.rules.coach.puzzles import daily_puzzle
+from capsule.rules.coach.chase import Chase, Need, banking
+from capsule.rules.coach.puzzles import Puzzle, daily_puzzle, drill
+from capsule.rules.coach.verdicts import judge
+from capsule.rules.game import Roll
 from capsule.rules.moves import BANK
 from capsule.rules.scoring import FARKLE
+from tests.support.ways import reviewed
 
 YEAR = [date(2027, 1, 1) + timedelta(days) for days in range(366)]
-DICE = ["one die", "two dice", "three dice", "four dice", "five dice", "all six"]
 
 
 @pytest.fixture(scope="module")
@@ -50,49 +53,115 @@ def test_no_kind_of_answer_is_right_half_the_time_nor_a_fill_over_a_tenth(book, 
     assert sum(each.best.kept == each.roll.dice for each in sort) <= len(sort) / 10
 
 
-def true_reasons(puzzle, worse):
-    """Every sentence that would be true of this pair of moves, worked out from the table."""
-    roll, need, best = puzzle.roll, puzzle.need, puzzle.best
-    everything = FARKLE.best_keeps[roll.dice][-1].points
-    points = {move: FARKLE.points.get(move.kept, everything) for move in (best, worse)}
-    dice = {move: len(roll.dice) - len(move.kept) or 6 for move in (best, worse)}
-    name = {move: DICE[dice[move] - 1] for move in dice}
-    risk = {move: f"{FARKLE.risk[dice[move]]:.0%}" for move in dice}
-    bank, gap = roll.stake + everything, points[best] - points[worse]
-    keeping, enough = f"Keeping {' '.join(worse.kept)}", coach_for(FARKLE).bank_from(dice[worse])
-    if BANK not in (best, worse):
-        if gap < 0 and dice[worse] < dice[best]:
-            yield (
-                f"{keeping} adds {-gap:,}, but leaves {name[worse]} to roll. "
-                f"That raises the risk of a farkle from {risk[best]} to {risk[worse]}."
+@pytest.fixture(scope="module")
+def mistakes():
+    chance = random.Random(0)
+    return [each for _ in range(40) for each in reviewed(chance, 0.5).verdicts if each.mistake]
+
+
+def turns_on(puzzle, worse, reason):
+    """Whether the reason's facts hold, and `worse` would be no worse if it were taken away."""
+    roll, need, best, (kind, points) = puzzle.roll, puzzle.need, puzzle.best, reason
+    coach, chase = coach_for(FARKLE), Chase(filter(None, [need]))
+
+    def bank(stake):
+        return banking(need, stake) if need else stake
+
+    def worth(move, more=0, dice=None):
+        stake = roll.stake + roll.points_of(move) + more
+        if move == BANK:
+            return bank(stake)
+        dice = dice or roll.to_roll(move)
+        return chase.rolling(need, stake, dice) if need else coach.rolling(dice, stake)
+
+    gap, farkled = roll.points_of(best) - roll.points_of(worse), bank(0)
+    match kind:
+        case "too_little":  # had there been that much to bank, and not 50 less
+            more = points - roll.bankable
+            return worth(worse, more) >= worth(best, more) and (
+                worth(worse, more - 50) < worth(best, more - 50)
             )
-        if gap > 0 and dice[worse] > dice[best]:
-            yield f"{keeping} leaves more dice to roll, but passes up {gap:,}, and here the points"
-        if gap >= 0 and dice[worse] < dice[best]:
-            yield f"{keeping} scores {f'{gap:,} less' if gap else 'no more'}, and leaves fewer dice"
-    elif need:
-        short, later = need.points - bank, ["", "the last round", "the 2 rounds to come"]
-        to_get = f"leaves {short:,} to get in {later[need.rounds - 1]}"
-        if need.rounds == 1 and worse == BANK and short > 0:
-            yield f"Banking falls {short:,} short, with no round left to make that up."
-        elif worse == BANK:
-            yield f"Banking {to_get}, and that is a longer shot than rolling on."
-        else:
-            yield f"That {to_get}, while rolling {name[worse]} ends in a farkle {risk[worse]} of"
-    elif worse == BANK:
-        yield f"With {name[best]} to roll, the risk of a farkle is {risk[best]}, and {bank:,} is"
-    elif roll.stake + points[worse] >= enough:
-        yield f"With {name[worse]} to roll, bank once you have {enough:,} at stake."
-    elif gap > 0:
-        yield f"{keeping} leaves {gap:,} behind, and rolling {name[worse]} does not win that back"
+        case "falls_short" | "too_much_to_do":  # had the bank been enough
+            is_last = need.rounds == 1
+            return (
+                points == need.points - roll.bankable > 0
+                and is_last == (kind == "falls_short")
+                and worth(worse, points) > worth(best)
+            )
+        case "sure_win":
+            return worth(best) == 1 > worth(worse)
+        case "enough":  # had nothing been at stake, or had the keep left nothing behind
+            has_that_much = roll.bankable - gap >= points == coach.bank_from(roll.to_roll(worse))
+            less = -roll.stake if gap else points - 50 - roll.bankable
+            return has_that_much and worth(worse, less) > worth(best, less)
+        case "left_behind" | "more_points":  # had it scored as much
+            has_more_dice = best == BANK or roll.to_roll(worse) > roll.to_roll(best)
+            return points == gap and has_more_dice and worth(worse, gap) > worth(best)
+        case "more_dice" | "more_of_both":  # had it left as many dice, and scored no less
+            return (
+                roll.to_roll(worse) < roll.to_roll(best)
+                and (-points if kind == "more_dice" else points) == gap
+                and worth(worse, max(gap, 0), roll.to_roll(best)) >= worth(best)
+            )
+        case "too_risky":  # had that roll been unable to farkle
+            safe = 1 - FARKLE.risk[roll.to_roll(worse)]
+            return (worth(worse) - (1 - safe) * farkled) / safe > worth(best)
+        case "fills":  # had the one die filled as seldom
+            seldom = FARKLE.fill_chance(roll.to_roll(worse))
+            filled = worth(best) * 3 - 2 * farkled
+            return roll.to_roll(best) == 1 and worth(worse) > (
+                seldom * filled + (1 - seldom) * farkled
+            )
 
 
-def test_every_answer_is_graded_clearly_and_given_a_true_reason(book, local, clock):
+def answers(puzzles):
+    return [(each, each.answer(str(move))) for each in puzzles for move, _ in each.options]
+
+
+def test_every_reason_is_one_that_the_answer_turns_on(book, mistakes):
+    for puzzles in (book, map(drill, mistakes)):
+        given = answers(puzzles)
+        for puzzle, (_, _, worse, reason) in given:
+            assert worse != puzzle.best
+            assert reason is None or turns_on(puzzle, worse, reason), (puzzle, worse, reason)
+        assert sum(answer.reason is None for _, answer in given) < len(given) / 10
+
+
+def test_one_die_is_kept_for_its_fills_and_not_for_fifty_points():
+    answer = Puzzle.of(Roll(10, 3, 400, "255"), Need(1, 1100)).answer("5")
+    assert (answer.grade, answer.reason.kind) == ("wrong", "fills")
+    assert FARKLE.fill_chance(1) == pytest.approx(1 / 3) == 3 * FARKLE.fill_chance(2)
+
+
+def test_a_drill_faults_the_move_that_was_made_and_every_other_that_a_review_would(mistakes):
+    for verdict in mistakes:
+        assert drill(verdict).answer(str(verdict.roll.move)).grade == "wrong"
+        for _, answer in answers([drill(verdict)]):
+            (judged,) = judge([(verdict.roll.after(answer.move), verdict.goals)])
+            assert (answer.grade == "wrong") == bool(judged.mistake) or (
+                answer.grade == "best" and not judged.mistake
+            )
+
+
+WORDS = {
+    "too_little": "too little to stop for. That would take {}.",
+    "enough": "bank once you have {} at stake",
+    "left_behind": "leaves {} behind",
+    "falls_short": "falls {} short",
+    "too_much_to_do": "leaves {} to get",
+    "too_risky": "too much to risk",
+    "more_dice": "adds {}, but leaves",
+    "more_points": "passes up {}",
+    "more_of_both": "and leaves fewer dice",
+    "fills": "One die scores one time in three",
+}
+
+
+def test_every_answer_in_the_book_is_graded_and_its_reason_worded(book, local, clock):
     clock.move_to("2028-01-02 12:00")
     for day, puzzle in zip(YEAR, book, strict=True):
-        for move, _ in puzzle.options:
-            page, is_best = local.get(f"/puzzle/{day}/{move}"), move == puzzle.best
-            heading, reason = re.search(r"## (.*)\nBest is to [^.]*\. (.*)", page.text).groups()
-            assert heading == ("Right!" if is_best else "Not quite")
-            worse = puzzle.tempting if is_best else move
-            assert worse != puzzle.best and reason.startswith(tuple(true_reasons(puzzle, worse)))
+        for _, (move, _, _, reason) in answers([puzzle]):
+            page = local.get(f"/puzzle/{day}/{move}")
+            heading, said = re.search(r"## (.*)\nBest is to [^.]*\.(.*)", page.text).groups()
+            assert heading == ("Right!" if move == puzzle.best else "Not quite")
+            assert WORDS[reason.kind].format(f"{reason.points:,}") in said if reason else not said

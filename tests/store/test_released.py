@@ -141,6 +141,17 @@ def test_past_awards_and_the_figures_behind_them_stay(upgrade, release):
     assert set(db.execute("SELECT player_id, day, mistakes FROM counted_games")) == then
 
 
+@pytest.mark.parametrize("release", RELEASES)
+def test_a_past_games_review_and_shared_text_give_its_stored_figure(upgrade, release):
+    local = upgrade(release).local
+    query = "SELECT day, player_id, mistakes FROM counted_games WHERE finished"
+    games = local.store.db.execute(query).fetchall()
+    assert games
+    for day, player_id, mistakes in games:
+        said = f"Mistakes {mistakes:,}\n".replace("-", "−")
+        assert all(said in local.get(f"/games/{day}/{player_id}{kind}") for kind in ("", ".txt"))
+
+
 @pytest.mark.parametrize("release", [EARLY, "1.0.0"])
 def test_the_house_starts_on_the_day_after_an_upgrade(upgrade, open_local, clock, release):
     old = upgrade(release)

@@ -21,7 +21,7 @@ def player(visit: Visit, player_id: int, page: int = 1) -> Response:
     career = records.career(player_id)
     paging = Paging.of(page, career.games, _GAMES_A_PAGE)
     contests = visit.store.contests.since(shown, visit.first_day, moment)
-    costs = records.latest_mistakes(player_id, progress.GAMES)
+    ratings = records.ratings(player_id, 2 * progress.GAMES)
     matches = visit.store.house.matches(player_id)
     return visit.page(
         "boards/player.gmi",
@@ -36,8 +36,8 @@ def player(visit: Visit, player_id: int, page: int = 1) -> Response:
         xarkle=visit.store.rooms.results(player_id),
         paging=paging,
         history=records.history(player_id, moment.today, paging.rows, paging.skip),
-        costs=costs,
-        trend=costs and progress.Trend.of(costs),
+        costs=[each.cost for each in ratings],
+        trend=ratings and progress.Trend.of(ratings),
         by_month=records.mistakes_by_month(
             player_id, Month.of(moment.today - _MISTAKES_SPAN).first
         ),

@@ -39,9 +39,7 @@ def menu(visit: Visit) -> Response:
     board = visit.store.leaderboards.of(yesterday)
     others = (row for row in board.leaders if row.player_id != player.id)
     best = visit.moment.is_final(yesterday) and next(others, None)
-    games = visit.store.games
-    finished = [each for each in games.latest(player.id, progress.GAMES) if each.game.over]
-    habit = progress.costliest_habit(list(map(games.review, finished)))
+    habit = progress.costliest_habit(visit.store.games.latest_blames(player.id, progress.GAMES))
     return visit.page("coach/menu.gmi", best=best, opposed=board.opposed, habit=habit)
 
 
@@ -69,10 +67,10 @@ def carry_on(visit: Visit, state: str, move: str = "") -> Response:
         reviewed = review(game, to_beat)
         return visit.page(
             "coach/practice_over.gmi",
-            last=last_verdict(game, to_beat),
+            last=next(each for each in reviewed.verdicts if each.roll == game.last_decided),
             match=None if to_beat is None else Match(game.score, to_beat),
             review=reviewed,
-            story=Story.of(reviewed),
+            story=Story.of(reviewed, to_beat),
             to_play=game_awaits(visit),
             **shown,
         )

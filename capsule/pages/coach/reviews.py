@@ -41,7 +41,8 @@ def game_review(visit: Visit, day: date, player_id: int) -> Response:
     return visit.page(
         "coach/review.gmi",
         review=reviewed,
-        story=Story.of(reviewed),
+        story=Story.of(reviewed, store.house.to_beat(day, daily.draw)),
+        has_drills=any(each.habit for each in reviewed.blames),
         took_month=_contest(visit, daily).taken_on == day,
         old_best=store.records.beaten_best(player_id, day, daily.game.score),
         **_result(visit, daily),

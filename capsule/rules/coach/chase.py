@@ -114,17 +114,6 @@ def best_chance(need: Need, roll: Roll) -> float:
     return max(banking(need, roll.bankable), _uncertain(max(rolling) / 100))
 
 
-def may_be_better(need: Need, roll: Roll, move: Move, other: Move) -> bool:
-    """False if the shipped percents show that `move` is not a whole percent better than `other`."""
-
-    def percent(move: Move) -> int:
-        if move == BANK:
-            return round(100 * banking(need, roll.bankable))
-        return _rolling_percent(need, roll.stake + roll.points_of(move), roll.to_roll(move))
-
-    return roll.bankable > HIGHEST_SHIPPED_STAKE or percent(move) > percent(other)
-
-
 def _rolling_percent(need: Need, stake: int, dice: int) -> int:
     return int(_shipped_percents()[need.rounds - 1, dice - 1, need.steps, stake // STEP])
 

@@ -33,13 +33,21 @@ class Lapse(NamedTuple):
         return round(sum(each.mistake for each in self.verdicts))
 
 
+class Blame(NamedTuple):
+    """As much of a move's verdict as it takes to follow a player over many games."""
+
+    roll: Roll
+    mistake: int
+    habit: Habit | None
+
+
 @dataclass(frozen=True)
 class Review:
     """Its figures are whole numbers that add up: luck absorbs the rounding."""
 
     game: Game
     verdicts: tuple[Verdict, ...]
-    house: int | None  # the score to beat, if the game was a match
+    mistakes: int  # the figure that players are rated by, which is zero or negative
 
     @property
     def par(self) -> int:
@@ -54,9 +62,9 @@ class Review:
         return self.game.score - self.par - self.decisions
 
     @property
-    def mistakes(self) -> int:
-        """The figure that players are rated by. Like `decisions`, it is zero or negative."""
-        return -round(sum(verdict.mistake for verdict in self.verdicts))
+    def is_marked(self) -> bool:
+        """False if an earlier rule gave the game a figure that today's verdicts do not explain."""
+        return -sum(verdict.mistake for verdict in self.verdicts) == self.mistakes
 
     @property
     def play_grade(self) -> Literal["sharp", "steady", "shaky"]:
@@ -69,6 +77,11 @@ class Review:
         return _DICE_GRADES[bisect(_LUCK_BETWEEN_GRADES, self.luck)]
 
     @property
+    def blames(self) -> list[Blame]:
+        moves = (each for each in self.verdicts if each.roll.move is not None)
+        return [Blame(each.roll, round(each.mistake), each.habit) for each in moves]
+
+    @property
     def lapses(self) -> list[Lapse]:
         """The game's bad habits, costliest first."""
         found: dict[Habit, list[Verdict]] = defaultdict(list)
@@ -78,14 +91,29 @@ class Review:
         return sorted((Lapse(*each) for each in found.items()), key=lambda lapse: -lapse.cost)
 
 
-# A game's last move, result, review and shared text come in a row, and so do a player's drills.
-@lru_cache(maxsize=256)
 def review(
-    game: Game, house: int | None = None, marks: tuple[Marks, ...] = (), is_a_match: bool = True
+    game: Game, house: int | None = None, marks: tuple[Marks, ...] = (), rated: int | None = None
 ) -> Review:
-    """Review a game that will get no more moves. `marks` go with its rolls, in order."""
-    verdicts = judge(list(_with_goals(game, house, marks)), is_a_match)
-    return Review(game, tuple(verdicts), house if is_a_match else None)
+    """Review a game that will get no more moves. `marks` go with its rolls, in order.
+
+    `rated` is the figure for its mistakes, if it has been given one. That always stands.
+    """
+    verdicts = _verdicts(game, house, marks)
+    total = round(sum(each.mistake for each in verdicts))
+    if rated not in (None, -total):
+        unmarked = (Verdict(each.roll, {}, "sound", each.luck, each.cost) for each in verdicts)
+        return Review(game, tuple(unmarked), rated or 0)
+    # The costliest mistake absorbs the rounding, so that the costs add up.
+    worst = max(verdicts, key=lambda each: each.mistake)
+    spare = total - sum(round(each.mistake) for each in verdicts)
+    whole = (v._replace(mistake=round(v.mistake) + spare * (v is worst)) for v in verdicts)
+    return Review(game, tuple(whole), -total)
+
+
+# A game's last move, result, review, shared text and drills come in a row.
+@lru_cache(maxsize=64)
+def _verdicts(game: Game, house: int | None, marks: tuple[Marks, ...]) -> list[Verdict]:
+    return judge(list(_with_goals(game, house, marks)))
 
 
 def last_verdict(game: Game, house: int | None) -> Verdict | None:

@@ -27,17 +27,13 @@ class Story(NamedTuple):
     tells_dice: bool
     telling_roll: Roll | None
 
-    @property
-    def has_lessons(self) -> bool:
-        turn = self.turning_move
-        return bool(self.lapse or (turn and turn.habit == "threw"))
-
     @classmethod
-    def of(cls, review: Review) -> "Story":
+    def of(cls, review: Review, house: int | None) -> "Story":
+        """`house` is the score to beat, if the game counts as a match."""
         swings = [each for each in review.verdicts if each.kind in ("threw", "gamble")]
         swings.sort(key=lambda each: (each.kind != "threw", each.house and each.house.gain))
         turn = next(iter(swings), None)
-        opening, roll, figure = _opening(review, turn)
+        opening, roll, figure = _opening(review, house, turn)
         lapses = [lapse for lapse in review.lapses if lapse.habit not in ("threw", "left")]
         lapse = lapses[0] if sum(each.cost for each in lapses) >= TRIFLE else None
         play: Literal["habit", "small_slips", "faultless"] | None = "habit" if lapse else None
@@ -55,9 +51,8 @@ class Story(NamedTuple):
         return cls(opening, roll, figure, turn, play, lapse, tells_dice, telling_roll)
 
 
-def _opening(review: Review, turn: Verdict | None) -> tuple[Opening, Roll, int]:
-    game, house = review.game, review.house
-    won = house is not None and game.score > house
+def _opening(review: Review, house: int | None, turn: Verdict | None) -> tuple[Opening, Roll, int]:
+    game, won = review.game, house is not None and review.game.score > house
     if turn and not won:
         round_ended = [roll for roll in game.rolls if roll.round == turn.roll.round][-1]
         return "turning_move", round_ended, 0
@@ -80,7 +75,8 @@ def _opening(review: Review, turn: Verdict | None) -> tuple[Opening, Roll, int]:
         return "rounds", best, 0
     if won:
         return "passed", best, 1 + sum(total <= house for total in accumulate(game.scorecard))
-    return _why_lost(review, house), best, house - game.score
+    why = _why_lost(review, house)
+    return why, best, house - (review.par if why == "too_strong" else game.score)
 
 
 def _why_lost(review: Review, house: int) -> Opening:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from capsule.rules.coach.average import coach_for
-from capsule.rules.coach.chase import Chase, Need, best_chance, may_be_better
+from capsule.rules.coach.chase import Chase, Need, best_chance
 from capsule.rules.coach.habits import Habit, habit
 from capsule.rules.game import ROUNDS, Roll
 from capsule.rules.moves import Move
@@ -43,12 +43,12 @@ class Odds(NamedTuple):
 
 class Verdict(NamedTuple):
     roll: Roll
+    goals: Goals
     kind: Kind
     luck: float  # what the roll was worth, against the average roll
     cost: float = 0  # what the move gave up on average, for whatever reason
     mistake: float = 0  # the points that a slip or a thrown match is blamed for
     other: Move | None = None  # the move that this one is measured against
-    need: Need | None = None  # what beating the house still took
     house: Odds | None = None
     earned: Odds | None = None  # a goal that the move did much for
 
@@ -59,41 +59,26 @@ class Verdict(NamedTuple):
         return habit(self.roll, self.other, threw=self.kind == "threw")
 
 
-def judge(rolls: Sequence[tuple[Roll, Goals]], is_a_match: bool = True) -> list[Verdict]:
-    """Where the house gave no match, as on a void day, it can excuse a move but not condemn one."""
-    # Solving takes time, and places can only excuse. So they are tried only for a move at fault.
-    alone = [(roll, {HOUSE: goals[HOUSE]} if HOUSE in goals else {}) for roll, goals in rolls]
-    verdicts = _judge_all(alone, is_a_match)
-    again = [
-        (roll, {goal: need for goal, need in goals.items() if _is_in_play(goal, need, roll)})
-        for (roll, goals), verdict in zip(rolls, verdicts, strict=True)
-        if _may_excuse(goals, verdict)
-    ]
-    revised = {verdict.roll: verdict for verdict in _judge_all(again, is_a_match)}
-    return [revised.get(verdict.roll, verdict) for verdict in verdicts]
+def judge(rolls: Sequence[tuple[Roll, Goals]]) -> list[Verdict]:
+    in_play = [(roll, _in_play(roll, goals)) for roll, goals in rolls]
+    chase = Chase(need for _, goals in in_play for need in goals.values())
+    return [_judge(roll, goals, chase) for roll, goals in in_play]
 
 
-def _is_in_play(goal: int, need: Need, roll: Roll) -> bool:
-    return goal == HOUSE or best_chance(need, roll) >= _NOTICEABLE
+def _in_play(roll: Roll, goals: Goals) -> Goals:
+    """A place that is all but out of reach excuses no move, and would be slow to solve."""
+    return {
+        goal: need
+        for goal, need in goals.items()
+        if goal == HOUSE or (roll.outcome != "farkle" and best_chance(need, roll) >= _NOTICEABLE)
+    }
 
 
-def _may_excuse(goals: Goals, verdict: Verdict) -> bool:
-    roll, move, other = verdict.roll, verdict.roll.move, verdict.other
-    if not verdict.mistake or move is None or other is None:
-        return False
-    return any(may_be_better(goals[goal], roll, move, other) for goal in goals.keys() - {HOUSE})
-
-
-def _judge_all(rolls: Sequence[tuple[Roll, Goals]], is_a_match: bool) -> list[Verdict]:
-    chase = Chase(need for _, goals in rolls for need in goals.values())
-    return [_judge(roll, goals, chase, is_a_match) for roll, goals in rolls]
-
-
-def _judge(roll: Roll, goals: Goals, chase: Chase, is_a_match: bool) -> Verdict:
+def _judge(roll: Roll, goals: Goals, chase: Chase) -> Verdict:
     coach = coach_for(FARKLE)
     expected = coach.rolling(len(roll.dice), roll.stake)
     if roll.outcome == "farkle":
-        return Verdict(roll, "farkle", -expected)
+        return Verdict(roll, goals, "farkle", -expected)
 
     # By goal, the chance after each move, likeliest first. A typed keep may be none of them.
     chances = {goal: dict(chase.options(need, roll)) for goal, need in goals.items()}
@@ -118,10 +103,10 @@ def _judge(roll: Roll, goals: Goals, chase: Chase, is_a_match: bool) -> Verdict:
     likeliest = next(iter(chances[HOUSE])) if need else best.move
     house = odds(HOUSE, likeliest) if need else None
     cost = best.worth - worth
-    verdict = Verdict(roll, "sound", best.worth - expected, cost, 0, likeliest, need, house)
+    verdict = Verdict(roll, goals, "sound", best.worth - expected, cost, 0, likeliest, house)
 
     passes_up_a_win = house and roll.round == ROUNDS and house.made < house.other == 1
-    if house and is_a_match and (house.differ_much or passes_up_a_win):
+    if house and (house.differ_much or passes_up_a_win):
         # A place counts double, or a bank that makes sure of first place would be blamed.
         if 2 * (place := best_served(likeliest)).gain >= -house.gain:
             return verdict._replace(kind="gamble", earned=place)
@@ -131,6 +116,6 @@ def _judge(roll: Roll, goals: Goals, chase: Chase, is_a_match: bool) -> Verdict:
     else:
         for move, its_worth in options:
             if round(its_worth - worth) > 0 and best_served(move).gain < _NOTICEABLE:
-                return Verdict(roll, "slip", verdict.luck, cost, its_worth - worth, move)
+                return Verdict(roll, goals, "slip", verdict.luck, cost, its_worth - worth, move)
     served = best_served(best.move)
     return verdict._replace(earned=served) if served.differ_much and served.gain > 0 else verdict

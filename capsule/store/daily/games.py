@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from capsule.rules import dice
 from capsule.rules.coach.goals import Marks
-from capsule.rules.coach.review import Review, review
+from capsule.rules.coach.review import Blame, Review, review
 from capsule.rules.days import Moment
 from capsule.rules.game import Game, Roll, Roller
 from capsule.store.daily.days import Days
@@ -73,23 +73,48 @@ class Games:
         day = self._db.value(query, [player_id, str(before)])
         return date.fromisoformat(day) if day else None
 
-    def review(self, daily: DailyGame) -> Review:
-        """Each move is judged by the rivals' scores at the moment when it was made."""
+    def review(self, daily: DailyGame, afresh: bool = False) -> Review:
+        """Each move is judged by facts that cannot change, such as the rivals' scores just then.
+
+        The game's stored figure for mistakes stands, unless it is to be judged `afresh`.
+        """
+        key, marks = [daily.player_id, str(daily.day)], [Marks()]
         query = """SELECT first_score, coalesce(second_score, 0), third_score
             FROM rolls WHERE player_id = ? AND day = ? ORDER BY round, number"""
-        marks = [Marks()]
-        for scores in self._db.execute(query, [daily.player_id, str(daily.day)]):
+        for scores in self._db.execute(query, key):
             marks.append(marks[-1] if scores[0] is None else Marks(*scores))
-        house, is_void = self._house.score(daily.day, daily.draw), self._days.is_void(daily.day)
-        return review(daily.game, house, tuple(marks[1:]), not is_void)
+        query = """SELECT begun_void, CASE WHEN finished THEN mistakes END
+            FROM daily_games WHERE player_id = ? AND day = ?"""
+        begun_void, rated = self._db.execute(query, key).fetchone()
+        house = None if begun_void else self._house.score(daily.day, daily.draw)
+        return review(daily.game, house, tuple(marks[1:]), None if afresh else rated)
 
-    def latest(self, player_id: int, most: int) -> list[DailyGame]:
-        """The player's latest games whose scores are settled and in their average, oldest first."""
+    def blames(self, player_id: int, day: date) -> list[Blame]:
+        """What is stored of each move's verdict. Games judged before 1.4.0 have none."""
+        query = f"""SELECT mistake, habit, {_ROLL} FROM rolls
+            WHERE player_id = ? AND day = ? AND mistake IS NOT NULL ORDER BY round, number"""
+        rows = self._db.execute(query, [player_id, str(day)])
+        return [Blame(Roll(*roll), mistake, habit) for mistake, habit, *roll in rows]
+
+    def store_blames(self, daily: DailyGame, reviewed: Review) -> None:
+        self._db.conn.executemany(
+            """UPDATE rolls SET mistake = ?, habit = ?
+            WHERE player_id = ? AND day = ? AND round = ? AND number = ?""",
+            [
+                (mistake, habit, daily.player_id, str(daily.day), roll.round, roll.number)
+                for roll, mistake, habit in reviewed.blames
+            ],
+        )
+
+    def latest_blames(self, player_id: int, most: int) -> dict[date, list[Blame]]:
+        """Those of the player's latest games that are settled and in their average."""
         query = """SELECT day FROM counted_games WHERE player_id = ? AND day_counts
             AND (finished OR day <= (SELECT final_through FROM capsule))
             ORDER BY day DESC LIMIT ?"""
-        days = reversed(self._db.column(query, [player_id, most]))
-        return [self.offered(player_id, date.fromisoformat(day)) for day in days]
+        return {
+            day: self.blames(player_id, day) or self.review(self.offered(player_id, day)).blames
+            for day in map(date.fromisoformat, self._db.column(query, [player_id, most]))
+        }
 
     def has_finished(self, player_id: int, day: date) -> bool:
         query = "SELECT finished FROM counted_games WHERE player_id = ? AND day = ?"
@@ -104,9 +129,9 @@ class Games:
         with self._db.writing():
             if is_new:
                 self._db.execute(
-                    """INSERT INTO daily_games (player_id, day, score, round, draw)
-                    VALUES (:player_id, :day, 0, 1, :draw)""",
-                    key | {"draw": daily.draw},
+                    """INSERT INTO daily_games (player_id, day, score, round, draw, begun_void)
+                    VALUES (:player_id, :day, 0, 1, :draw, :void)""",
+                    key | {"draw": daily.draw, "void": self._days.is_void(day)},
                 )
             self._db.conn.executemany(
                 f"""REPLACE INTO rolls
@@ -117,12 +142,14 @@ class Games:
                     for roll in game.rolls[0 if is_new else len(before.rolls) - 1 :]
                 ],
             )
+            if reviewed := self.review(daily) if game.over else None:
+                self.store_blames(daily, reviewed)
             if is_new or game.over or game.roll.round != before.roll.round:
                 self._db.execute(
                     """UPDATE daily_games SET score = :score, round = :round, finished = :finished,
                         luck = :luck, decisions = :decisions, mistakes = :mistakes
                     WHERE player_id = :player_id AND day = :day""",
-                    key | figures(game, self.review(daily) if game.over else None),
+                    key | figures(game, reviewed),
                 )
         return daily
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import date
 from typing import Any, NamedTuple
 
+from capsule.rules.coach.progress import Rating
 from capsule.rules.standings.leaderboard import points_for
 from capsule.store.daily.attendance import Attendances
 from capsule.store.daily.cabinet import Cabinet
@@ -84,11 +85,14 @@ class Records:
             GROUP BY month"""
         return self._db.rows(MonthsMistakes, query, [player_id, str(since)])
 
-    def latest_mistakes(self, player_id: int, most: int) -> list[int]:
-        """The points that mistakes cost in each of a player's latest games, oldest first."""
-        query = """SELECT -mistakes FROM counted_games
-            WHERE player_id = ? AND finished AND day_counts ORDER BY day DESC LIMIT ?"""
-        return self._db.column(query, [player_id, most])[::-1]
+    def ratings(self, player_id: int, most: int) -> list[Rating]:
+        """Those of a player's latest finished games, oldest first."""
+        rolls = "FROM rolls WHERE day = game.day AND player_id = game.player_id"
+        query = f"""SELECT -mistakes AS cost, (SELECT count(mistake) {rolls}) AS moves,
+                (SELECT count(habit) {rolls}) AS wrong_moves
+            FROM counted_games AS game WHERE player_id = ? AND finished AND day_counts
+            ORDER BY day DESC LIMIT ?"""
+        return self._db.rows(Rating, query, [player_id, most])[::-1]
 
     def high_scores(self, most: int) -> Honours:
         finished = "FROM counted_games WHERE finished"

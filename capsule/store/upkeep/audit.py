@@ -5,7 +5,6 @@ from datetime import date
 from functools import partial
 from typing import Any
 
-from capsule.rules.coach.review import review
 from capsule.rules.replay import first_difference
 from capsule.rules.text.names import look, name_key
 from capsule.store.daily.games import figures
@@ -66,8 +65,14 @@ def _game(store: Store, player_id: int, day: str, repair: bool) -> str | None:
         return f"game {day} of player {player_id}: it has no rolls"
     if difference := first_difference(daily.game.rolls, daily.roller):
         return f"game {day} of player {player_id}: {difference}"
-    due = figures(daily.game, review(daily.game) if daily.game.over else None)
-    del due["mistakes"]  # it stays as it was judged at the time, since awards rest on it
+    # Without blames it was judged by an earlier rule. That figure stands, as awards rest on it.
+    stored = store.games.blames(player_id, daily.day)
+    reviewed = store.games.review(daily, afresh=bool(stored)) if daily.game.over else None
+    if reviewed and stored and stored != reviewed.blames:
+        if not repair:
+            return f"game {day} of player {player_id}: a move's mistake is stored wrongly"
+        store.games.store_blames(daily, reviewed)
+    due = figures(daily.game, reviewed)
     return _row(store, "daily_games", (player_id, day), due, repair)
 
 
