@@ -50,6 +50,12 @@ def test_games_whose_moves_were_not_counted_are_compared_by_their_cost(costs, tr
     assert Trend.of([Rating(cost, 0, 0) for cost in costs]) == trend
 
 
+def test_fewer_wrong_moves_are_told_only_once_the_average_shows_it():
+    old = [Rating(631, 25, 9)] * 10
+    assert Trend.of(old + [Rating(626, 25, 2)] * 10) == (10, 626, None)
+    assert Trend.of(old + [Rating(500, 25, 2)] * 10) == (10, 500, 631)
+
+
 @pytest.mark.parametrize("play", PLAY)
 def test_most_drills_are_of_the_costliest_habit_and_none_repeats(play):
     chance = random.Random(play)

@@ -16,9 +16,11 @@ GAMES = 10
 _FEWEST = 5
 # A change is clear beyond so many standard errors, and bad news takes more than good.
 # docs/coach.md says how often these are passed by chance.
-_CLEAR_IN_MOVES = 1.65
+_CLEAR_IN_MOVES = 1.55
 _CLEAR_IN_POINTS = 2.7
-_BAD_NEWS = 0.8
+_BAD_NEWS = 0.9
+# A smaller change in the average would not look like one.
+_WORTH_TELLING = 0.15
 _DRILLS = 5
 # A mistake of fewer points than this makes a poor question.
 _WORTH_ASKING = 30
@@ -49,7 +51,9 @@ class Trend(NamedTuple):
 
 def _has_changed(old: Sequence[Rating], new: Sequence[Rating]) -> bool:
     """Either fewer moves are wrong or they cost less, or the reverse, and the average agrees."""
-    sign = (_mean(new) > _mean(old)) - (_mean(new) < _mean(old))
+    if abs(_mean(new) - _mean(old)) <= _WORTH_TELLING * _mean(old):
+        return False
+    sign = 1 if _mean(new) > _mean(old) else -1
     # Square roots keep one disastrous game from hiding a change in the others.
     in_points = _errors(*([sqrt(each.cost) for each in games] for games in (old, new)))
     moves = ([at < g.wrong_moves for g in games for at in range(g.moves)] for games in (old, new))
