@@ -35,7 +35,7 @@ def test_a_review_drills_its_own_game_from_its_costliest_mistake(local):
     local.script(ada, TODAY, [HAUL] * 10, ["bank"] * 10)
     assert "Drill" not in local.get(f"/games/{TODAY}/1")
     page = local.get(local.get("/games/2026-12-24/1").link("Drill"))
-    assert "Drill 1 of 2\nFrom round 2 of Ada's game on 2026-12-24." in page and page.dice == HAUL
+    assert "Drill 1 of 2\nFrom round 2 of Ada's game on Thursday 24" in page and page.dice == HAUL
     last = local.get(local.get(page.link("Bank")).link("Next drill"))
     assert last.dice == "122334" and "Next drill" not in last
     assert last.path("Back to the review") == "/games/2026-12-24/1"

@@ -144,7 +144,7 @@ def test_a_drill_faults_the_move_that_was_made_and_every_other_that_a_review_wou
 
 
 WORDS = {
-    "too_little": "too little to stop for. That would take {}.",
+    "too_little": "too little to stop for. Anything under {} would be.",
     "enough": "bank once you have {} at stake",
     "left_behind": "leaves {} behind",
     "falls_short": "falls {} short",
