@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from functools import partial
 from typing import Any
+from urllib.parse import urlsplit
 
 from jetforce import JetforceApplication, Request, Response, Status
 from twisted.internet import reactor
@@ -77,7 +78,7 @@ class Application(JetforceApplication):
             robots = self._site.robots(ours) if self._site else ours
             return Response(Status.SUCCESS, PLAIN_TEXT, robots)
         if self._site:
-            return self._site.answer(request.path or "/")
+            return self._site.answer(urlsplit(request.url).path or "/")
         if path:
             raise NotFound
         return Response(Status.REDIRECT_TEMPORARY, f"{settings.base_path}/")
@@ -119,6 +120,8 @@ class Application(JetforceApplication):
         origin = url.checked_origin(request, self.capsule.settings)
         if route is None:
             return self._outside(request)
+        if url.UNSPEAKABLE.search(request.path):
+            raise NotFound
         self.capsule.store.db.watch.check()
         self._timekeeper.keep(now)
         visit = Visit(self.capsule, request, origin, network, now)

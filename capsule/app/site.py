@@ -3,30 +3,31 @@
 import os
 import re
 import stat
-from collections.abc import Iterator
 from pathlib import Path
-from types import SimpleNamespace
-from typing import Any
-from urllib.parse import quote
+from urllib.parse import quote, unquote_to_bytes
 
-from jetforce import Request, Response, StaticDirectoryApplication, Status
+from jetforce import Response, StaticDirectoryApplication, Status
 
+from capsule.app.url import UNSPEAKABLE
+from capsule.pages.kit import templates
 from capsule.pages.kit.visit import NotFound
 from capsule.settings import Settings
 from capsule.store.faults import UnusableData
 from capsule.store.upkeep.folder import DataFolder
 
-# Jetforce would run what is in cgi-bin, or show the source of what it cannot run. Refusing dots
-# and empty segments also leaves no other way to spell that folder.
-_HIDDEN = re.compile(r"^/cgi-bin(/|$)|/\.(?!well-known(/|$))|//", re.IGNORECASE)
+# Scripts are never run here, and their source is not for reading.
+_HIDDEN = re.compile(r"/cgi-bin(/|$)|/\.(?!well-known(/|$))|//", re.IGNORECASE)
 # The head of a group in robots.txt: User-agent lines, with any comments and blank lines between.
 _AGENTS = re.compile(r"(?im)^[ \t]*user-agent[ \t]*:.*\n((\s*#.*\n)*\s*user-agent[ \t]*:.*\n)*")
 
 
-class Site(StaticDirectoryApplication):
+class Site:
+    """Its folder is often a link that is repointed to publish, so no path is resolved for good."""
+
     def __init__(self, root: Path, private: list[Path]) -> None:
-        super().__init__(str(root))
-        self._private = private
+        self._root = root.absolute()
+        self._private = [*private, self._root / "cgi-bin"]
+        self._files = StaticDirectoryApplication(str(root))
 
     @classmethod
     def around(cls, settings: Settings, folder: DataFolder) -> "Site | None":
@@ -42,47 +43,48 @@ class Site(StaticDirectoryApplication):
         return cls(settings.site, private)
 
     def _is_public(self, path: Path) -> bool:
-        """Whether everyone may read a file and the subfolders above it, through any links.
-
-        The site's own folder may have any mode, since the operator named it to be published.
-        """
+        """Whether a file may be shown, both by its own name and by where its links lead."""
         try:
-            real = path.resolve(strict=True)
-            steps = [path, *path.parents, *real.parents]
+            real, root = path.resolve(strict=True), self._root.resolve()
+            if any(real.is_relative_to(each.resolve()) for each in self._private):
+                return False
+            if real.is_relative_to(root):
+                return _is_open_below(self._root, path) and _is_open_below(root, real)
+            beyond = real.relative_to(os.path.commonpath([real, root]))
             return (
-                not _HIDDEN.search(f"/{path.relative_to(self.root)}")
-                and not any(real.is_relative_to(each.resolve()) for each in self._private)
-                and all(_is_open_to_all(step) for step in steps if self.root in step.parents)
+                _is_open_below(self._root, path)
+                and not _HIDDEN.search(f"/{beyond}")
+                and all(folder.stat().st_mode & stat.S_IXOTH for folder in real.parents)
             )
         except (OSError, RuntimeError):  # before Python 3.13, a loop of links is a RuntimeError
             return False
 
-    def answer(self, path: str) -> Response:
-        file = self.root / path.lstrip("/")
-        shown = file / self.index_file if os.path.lexists(file / self.index_file) else file
-        if _HIDDEN.search(path) or not (shown == self.root or self._is_public(shown)):
+    def answer(self, url_path: str) -> Response:
+        """`url_path` is still percent-encoded, since a file's name need not be UTF-8."""
+        path = os.fsdecode(unquote_to_bytes(url_path))
+        file = self._root / path.lstrip("/")
+        index = file / "index.gmi"
+        shown = index if os.path.lexists(index) and not os.path.isdir(index) else file  # noqa: PTH112
+        if _HIDDEN.search(path) or not (self._is_public(shown) and os.access(shown, os.R_OK)):
             raise NotFound
-        url = quote(path)
-        try:
-            found = self.serve_static_file(Request({"GEMINI_URL": f"gemini://site{url}"}))
-        except OSError:
-            raise NotFound from None
-        assert isinstance(found, Response)
-        if found.status == Status.REDIRECT_PERMANENT:
-            return Response(found.status, f"{url}/")
-        if found.status != Status.SUCCESS:
-            raise NotFound
-        return found
+        if file.is_dir() and not path.endswith("/"):
+            return Response(Status.REDIRECT_PERMANENT, f"{_url(path)}/")
+        if shown.is_dir():
+            return Response(Status.SUCCESS, "text/gemini", self._listing(shown, path))
+        kind = self._files.guess_mimetype(shown.name)
+        return Response(Status.SUCCESS, kind, self._files.load_file(shown))
 
-    def list_directory(self, url_path: Path, filesystem_path: Path) -> Iterator[bytes]:
-        """Jetforce's listing, of a stand-in for the folder that has only its public files."""
-        public = list(filter(self._is_public, filesystem_path.iterdir()))
-        stand_in: Any = SimpleNamespace(iterdir=lambda: public)
-        return super().list_directory(url_path, stand_in)
+    def _listing(self, folder: Path, path: str) -> str:
+        files = sorted(filter(self._is_public, folder.glob("[!.]*")))
+        names = [each.name + "/" * each.is_dir() for each in files]
+        links = [(_url(path + name), _label(name)) for name in names]
+        parent = _url(path.rstrip("/").rpartition("/")[0]) + "/" if path != "/" else None
+        shown = {"name": _label(path), "parent": parent, "links": links}
+        return templates.render("listing.gmi", shown)
 
     def robots(self, ours: str) -> str:
         """The site's robots.txt with our rules in each group, since a crawler reads only one."""
-        file = self.root / "robots.txt"
+        file = self._root / "robots.txt"
         if not (self._is_public(file) and file.is_file()):
             return ours
         theirs = file.read_text("utf-8-sig", errors="replace")
@@ -91,6 +93,20 @@ class Site(StaticDirectoryApplication):
         return f"{merged}\n{ours}"
 
 
+def _is_open_below(root: Path, path: Path) -> bool:
+    """The root itself may have any mode, since the operator named it to be published."""
+    steps = [step for step in (path, *path.parents) if root in step.parents]
+    return all(not _HIDDEN.search(f"/{step.name}") and _is_open_to_all(step) for step in steps)
+
+
 def _is_open_to_all(path: Path) -> bool:
     needed = stat.S_IROTH | stat.S_IXOTH if path.is_dir() else stat.S_IROTH
-    return path.stat().st_mode & needed == needed
+    return (path.is_dir() or path.is_file()) and path.stat().st_mode & needed == needed
+
+
+def _url(path: str) -> str:
+    return quote(os.fsencode(path))
+
+
+def _label(name: str) -> str:
+    return UNSPEAKABLE.sub("\N{REPLACEMENT CHARACTER}", name)

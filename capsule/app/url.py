@@ -14,7 +14,7 @@ DEFAULT_PORT = 1965
 _LONGEST_HOST = 260  # bytes, with its port
 
 # Surrogates are what bytes that were not UTF-8 decode to.
-_UNSPEAKABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+UNSPEAKABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 class Refused(Exception):
@@ -39,7 +39,7 @@ def origin(hostname: str, port: int) -> str:
 def checked_origin(request: Request, settings: Settings) -> str:
     """Our own origin, if the request is well formed and meant for us."""
     url, parts = request.url, urlsplit(request.url)
-    if _UNSPEAKABLE.search(url) or url.startswith(" "):
+    if UNSPEAKABLE.search(url) or url.startswith(" "):
         raise Refused(Status.BAD_REQUEST, "url_malformed")
     if len(url.encode()) > addresses.LONGEST_URL:
         raise Refused(Status.BAD_REQUEST, "url_too_long")
@@ -59,7 +59,7 @@ def checked_origin(request: Request, settings: Settings) -> str:
     if request.scheme != "gemini" or host not in ours or request.port not in (None, port):
         raise Refused(Status.PROXY_REQUEST_REFUSED, "wrong_host")
     # An encoded slash belongs to its segment, and no segment of ours holds one.
-    if request.path.count("/") != parts.path.count("/") or _UNSPEAKABLE.search(request.path):
+    if request.path.count("/") != parts.path.count("/") or "\0" in request.path:
         raise Refused(Status.NOT_FOUND, "not_found")
     return origin(host, port or DEFAULT_PORT)
 

@@ -1,6 +1,9 @@
+import os
 import shutil
 import socket
 import subprocess
+import tempfile
+from pathlib import Path
 from urllib.robotparser import RobotFileParser
 
 import pytest
@@ -56,11 +59,11 @@ def test_nothing_private_is_served_or_listed(tmp_path, start, farkle):
     site.mkdir()
     keys = ("--certfile", own.certfile, "--keyfile", own.keyfile)
     live = start("--base-path", "/farkle", "--site", site, *keys)
-    for name in ("open.gmi", "shy.gmi", "shut/page.gmi", "log/index.gmi", "../elsewhere.gmi"):
+    for name in ("open.gmi", "shy.gmi", "shut/page.gmi", "log/index.gmi"):
         (site / name).parent.mkdir(exist_ok=True)
         (site / name).write_text("Words")
     links = {"key": own.keyfile, "robots.txt": own.keyfile, "data": live.data, "loop": "loop"}
-    links |= {"db": live.data / "farkle.db", "in": "shut/page.gmi", "out": "../elsewhere.gmi"}
+    links |= {"db": live.data / "farkle.db", "in": "shut/page.gmi"}
     for name, target in links.items():
         (site / name).symlink_to(target)
     subprocess.run(["chmod", "-R", "o+rX", tmp_path], check=True)
@@ -72,9 +75,73 @@ def test_nothing_private_is_served_or_listed(tmp_path, start, farkle):
     private = ["shy.gmi", "shut", "shut/", "shut/page.gmi", "log/", "key", "data/", "db", "in"]
     private += ["data/farkle.db", "data/pages/", "loop", "backup.tar.gz"]
     assert {name: live.get(f"/{name}").status for name in private} == dict.fromkeys(private, 51)
-    assert [url for url, _ in live.get("/").links] == ["/log/", "/open.gmi", "/out"]
-    assert live.get("/open.gmi").text == live.get("/out").text == "Words"
+    assert [url for url, _ in live.get("/").links] == ["/log/", "/open.gmi"]
+    assert live.get("/open.gmi").text == "Words"
     assert "KEY" not in live.get("/robots.txt")
+
+
+@pytest.fixture
+def home():
+    """A folder that everyone may enter, which pytest's own are not."""
+    with tempfile.TemporaryDirectory(dir="/tmp") as name:
+        Path(name).chmod(0o711)
+        yield Path(name)
+
+
+def write(folder, *names):
+    for name in names:
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(os.fsencode(name).hex().encode())
+
+
+def test_a_link_is_judged_by_where_it_leads(home, open_local):
+    hidden = ["shut/page", ".ssh/id.pub", "scripts/run", "lib/cgi-bin/run", "site/.git/config"]
+    shown = ["photos/cat.txt", "site/.well-known/page", "site/log/page"]
+    write(home, *hidden, *shown, "site/.secret")
+    (home / "shut").chmod(0o700)
+    (home / "site/cgi-bin").symlink_to("../scripts")
+    os.mkfifo(home / "site/pipe")
+    targets = [*shown, "photos", *hidden, "site/.secret", "site/cgi-bin/run", "shut", ".ssh"]
+    for number, target in enumerate(targets):
+        (home / f"site/link{number:02}").symlink_to(home / target)
+    local = open_local(base_path="/farkle", site=home / "site")
+    statuses = [Browser(local).open(f"/link{number:02}").status for number in range(len(targets))]
+    assert statuses == [20] * 4 + [51] * 9 and local.get("/pipe").status == 51
+    listed = ["/link00", "/link01", "/link02", "/link03/", "/log/"]
+    assert [url for url, _ in local.get("/").links] == listed
+    home.chmod(0o700)
+    assert [local.get(f"/link0{number}").status for number in range(3)] == [51, 20, 20]
+
+
+def test_a_site_is_published_by_repointing_a_link(home, open_local):
+    write(home, "v1/index.gmi", "v2/index.gmi")
+    (home / "v2/robots.txt").write_text("User-agent: *\nDisallow: /new\n")
+    (home / "current").symlink_to("v1")
+    local = open_local(base_path="/farkle", site=home / "current")
+    assert local.get("/").text == b"v1/index.gmi".hex()
+    (home / "current").unlink()
+    assert local.get("/").status == 51
+    (home / "current").symlink_to("v2")
+    shutil.rmtree(home / "v1")
+    assert local.get("/").text == b"v2/index.gmi".hex() and "/new" in local.get("/robots.txt")
+    (home / "current").unlink()
+    (home / "current").symlink_to(local.path.parent)
+    assert local.get("/").status == local.get("/farkle.db").status == 51
+
+
+NAMES = ["my notes", os.fsdecode(b"caf\xe9"), "café", "a\n=> b", "a\tb\r", "50%41?#;", " [x]* "]
+
+
+@pytest.mark.parametrize("name", [*NAMES, "index.gmi"], ids=ascii)
+def test_no_name_breaks_a_listing_or_its_links(tmp_path_factory, open_local, name):
+    site = tmp_path_factory.mktemp("site")
+    write(site, f"{name}/{name}/{name}.txt")
+    visitor = Browser(open_local(base_path="/farkle", site=site))
+    ((outer, _),) = visitor.get("/").links
+    (root, _), (inner, _) = visitor.get(outer).links
+    (parent, _), (file, _) = visitor.get(inner).links
+    assert (root, parent, visitor.get(inner.rstrip("/")).meta) == ("/", outer, inner)
+    assert visitor.get(file).text == os.fsencode(f"{name}/{name}/{name}.txt").hex()
 
 
 def test_a_base_path_alone_sends_the_root_to_the_game(open_local):
