@@ -160,3 +160,9 @@ def test_the_steps_to_a_certificate_name_this_capsule(open_local):
     page = local.get(local.get("/farkle/").link("get a certificate"))
     assert """\n"localhost" = '~/farkle.crt'\n""" in page
     assert "go gemini://me@localhost/farkle/play" in page
+
+
+def test_offpunk_is_told_of_certs_only_for_the_versions_that_have_and_need_it(local):
+    steps = local.get("/certificates").text.partition("## Offpunk 2.4 or later\n")[2]
+    (line,) = (line for line in steps.splitlines() if "certs new" in line)
+    assert line.startswith("* Versions 2.4 to 2.7 ")
