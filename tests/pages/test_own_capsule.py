@@ -25,6 +25,13 @@ def test_own_pages_stay_as_written_and_show_at_once(open_local):
         write(local, name, "\n")
 
 
+def test_a_dated_link_in_the_footer_is_no_entry_of_a_feed(local):
+    ada = local.player("Ada")
+    write(local, "footer", "=> /log 2026-12-01 My latest post")
+    shown = [path for path in ("/play", "/feed", "/play/feed") if "My latest" in ada.get(path)]
+    assert shown == ["/play"]
+
+
 def test_own_pages_are_in_backups(local, farkle, tmp_path):
     write(local, "notice", "Hello")
     farkle("backup", tmp_path / "backup.tar.gz", "--data-dir", local.path.parent)

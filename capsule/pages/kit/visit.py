@@ -100,8 +100,8 @@ class Visit:
         return self.bare_page(template, "parts/footer.gmi", **context)
 
     def feed(self, template: str, /, **context: object) -> Response:
-        """A page with no stamps, since a feed reader takes any change in it for news."""
-        return self.page(template, stamps=False, **context)
+        """A feed reader takes a new stamp, or a dated link in the operator's footer, for news."""
+        return self.page(template, stamps=False, is_feed=True, **context)
 
     def bare_page(self, *names: str, **context: Any) -> Response:
         """A page with no footer, such as the play page."""
