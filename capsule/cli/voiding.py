@@ -18,7 +18,7 @@ def _set_void(clock: Clock, folder: DataFolder, text: str, who: str | None, void
         if day < (opened := store.days.opened(date.max)):
             raise click.ClickException(f"{day} is before the capsule's first day, {opened}.")
         if who is None:
-            moderation.set_day_void(store, day, void)
+            moderation.set_day_void(store, day, void, int(clock().timestamp()))
             click.echo(
                 f"{day} awards {'no points, and breaks no streak' if void else 'points again'}."
             )
@@ -26,7 +26,7 @@ def _set_void(clock: Clock, folder: DataFolder, text: str, who: str | None, void
         player = find_player(store, who)
         if store.games.played(player.id, day) is None:
             raise click.ClickException(f"Player {player.id} has no game on {day}.")
-        moderation.set_game_void(store, day, player.id, void)
+        moderation.set_game_void(store, day, player.id, void, int(clock().timestamp()))
     click.echo(
         f"Player {player.id}'s game of {day} is {'out of' if void else 'back in'} the standings."
     )

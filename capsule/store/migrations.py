@@ -572,3 +572,8 @@ def lasting_verdicts(db: Database) -> None:
     db.execute(
         "UPDATE daily_games SET begun_void = 1 WHERE day IN (SELECT day FROM days WHERE void)"
     )
+
+
+@migrations()
+def corrections(db: Database) -> None:
+    db.table("days").add_column("corrected", int)

@@ -6,12 +6,12 @@
   <link rel="self" href="{{ site }}/atom.xml"/>
   <author><name>{{ settings.title }}</name></author>
   <updated>{{ updated.isoformat() }}</updated>
-{% for entry in entries %}
+{% for entry, updated in entries.items() %}
   <entry>
     <title>{{ entry.day }}: {{ entry.title }}</title>
     <id>{{ site }}{{ entry.path }}</id>
     <link rel="alternate" href="{{ site }}{{ entry.path }}/final"/>
-    <updated>{{ entry.published.isoformat() }}</updated>
+    <updated>{{ updated.isoformat() }}</updated>
   </entry>
 {% endfor %}
 </feed>

@@ -194,6 +194,34 @@ def test_a_feed_entry_has_a_url_that_did_not_exist_before_and_its_old_id(local, 
     assert [f"{entry.id}/final" for entry in entries] == [local.origin + url for url in urls]
 
 
+@pytest.mark.parametrize(
+    ("command", "undo", "corrected"),
+    [
+        ("void 2026-11-30 Ada", "unvoid 2026-11-30 Ada", {"2026-11-30", "2026-11"}),
+        ("void 2026-11-30", "unvoid 2026-11-30", {"2026-11-30", "2026-11"}),
+        ("player ban Ada", "player unban Ada", {"2026-11-30", "2026-11", "2026-12-02"}),
+    ],
+)
+def test_a_corrected_entry_is_marked_as_updated(local, clock, farkle, command, undo, corrected):
+    ada, bob = local.player("Ada"), local.player("Bob")
+    for day in ("2026-11-29", "2026-11-30", "2026-12-01", "2026-12-02"):
+        local.score(bob, day, 1)
+    local.score(ada, "2026-11-30", 2), local.score(ada, "2026-12-02", 2)
+
+    def updated():
+        feed = feedparser.parse(local.get("/atom.xml").text)
+        entries = {entry.id.rpartition("/")[2]: entry.updated_parsed for entry in feed.entries}
+        return entries | {"feed": feed.feed.updated_parsed}
+
+    for words in (command, undo):
+        before = updated()
+        clock.tick(60)
+        assert farkle(*words.split(), "--data-dir", local.path.parent).exit_code == 0
+        after = updated()
+        later = {name for name in after if after[name] > before.get(name, ())}
+        assert later == (corrected | {"feed"}) & after.keys()
+
+
 def test_an_average_is_rounded_the_same_way_on_every_page(local):
     ada = local.player("Ada")
     for day, score in enumerate([3450, 3500, 3500, 3480], 1):

@@ -1,6 +1,6 @@
 """How each day and month ended, as a gemfeed and as Atom."""
 
-from datetime import date, datetime
+from datetime import date
 from typing import NamedTuple
 
 from jetforce import Response, Status
@@ -16,15 +16,11 @@ class Headline(NamedTuple):
     day: date
     path: str
     title: str
-    published: datetime
+    since: date  # the first of the days that it tells of
 
 
 def _entries(visit: Visit) -> list[Headline]:
     store, moment = visit.store, visit.moment
-
-    def entry(day: date, path: str, title: str) -> Headline:
-        return Headline(day, path, title, visit.calendar.final_at(day))
-
     entries = []
     for day, board in store.tournaments.top_threes(
         moment.last_final - _SPAN, moment.last_final
@@ -32,7 +28,7 @@ def _entries(visit: Visit) -> list[Headline]:
         if board.leaders:
             match = not board.opposed and store.house.match(board.rows[0].player_id, day)
             title = templates.say("day_ended", board=board, match=match)
-            entries.append(entry(day, f"/leaderboard/{day}", title))
+            entries.append(Headline(day, f"/leaderboard/{day}", title, day))
     for month, tournament in store.tournaments.year_through(moment.last_final_month).items():
         if tournament.leaders:
             alone = not tournament.champions and store.players.numbered(
@@ -42,7 +38,7 @@ def _entries(visit: Visit) -> list[Headline]:
             title = templates.say(
                 "month_ended", month=month, tournament=tournament, contest=contest
             )
-            entries.append(entry(month.last, f"/tournament/{month}", title))
+            entries.append(Headline(month.last, f"/tournament/{month}", title, month.first))
     return sorted(entries, reverse=True)
 
 
@@ -51,7 +47,13 @@ def gemfeed(visit: Visit) -> Response:
 
 
 def atom(visit: Visit) -> Response:
-    entries = _entries(visit)
-    updated = entries[0].published if entries else visit.calendar.start(visit.first_day)
+    calendar, days = visit.calendar, visit.store.days
+    entries = {
+        each: max(calendar.final_at(each.day), days.corrected(each.since, each.day))
+        for each in _entries(visit)
+    }
+    # A correction may also have taken an entry away.
+    corrected = days.corrected(date.min, visit.moment.last_final)
+    updated = max(calendar.start(visit.first_day), corrected, *entries.values())
     text = visit.render("boards/atom.xml", entries=entries, updated=updated)
     return Response(Status.SUCCESS, "application/atom+xml", text)

@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from datetime import date, datetime
+from datetime import UTC, date, datetime
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
@@ -66,6 +66,11 @@ class Days:
         """What is void on a day, so that pages can say why it is not in the standings."""
         query = "SELECT player_id FROM daily_games WHERE day = ? AND void"
         return Voids(self.is_void(day), self._db.column(query, [str(day)]))
+
+    def corrected(self, first: date, last: date) -> datetime:
+        """When the operator last changed the result of any of these days, or else long ago."""
+        query = "SELECT coalesce(max(corrected), 0) FROM days WHERE day BETWEEN ? AND ?"
+        return datetime.fromtimestamp(self._db.value(query, [str(first), str(last)]), UTC)
 
     def redraws(self) -> list[Redraw]:
         return self._db.select(Redraw, "redraws ORDER BY draw")

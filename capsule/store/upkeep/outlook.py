@@ -74,5 +74,5 @@ def _void_seen_dice(store: Store, lost: Losses, now: datetime) -> tuple[date, ..
     last_final = store.days.calendar().due_final(now)
     days = tuple(day for day in sorted(seen) if day > last_final and not store.days.is_void(day))
     for day in days:
-        moderation.set_day_void(store, day, True)
+        moderation.set_day_void(store, day, True, int(now.timestamp()))
     return days
