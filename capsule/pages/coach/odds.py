@@ -33,7 +33,7 @@ def odds(visit: Visit, rounds: int, points: str | None = None) -> Response:
 
 def _answer(visit: Visit, rounds: int, points: int) -> Response:
     need = Need(rounds, Need(rounds, points).steps * STEP)
-    if not need.solvable:
+    if need.points > FURTHEST:
         return visit.notice("too_far", "/odds", most=FURTHEST)
     chase, coach = Chase([need]), coach_for(FARKLE)
     banking = [

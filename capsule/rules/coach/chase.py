@@ -39,13 +39,9 @@ class Need(NamedTuple):
         return max(0, -(-self.points // STEP))
 
     @property
-    def solvable(self) -> bool:
-        return self.points <= FURTHEST
-
-    @property
     def is_open(self) -> bool:
         """Whether there is still something to get, and not too much to solve."""
-        return self.points > 0 and self.solvable
+        return 0 < self.points <= FURTHEST
 
     @property
     def chance(self) -> float:
@@ -110,11 +106,20 @@ def best_chance(need: Need, roll: Roll) -> float:
     """The chance after the best move, to a percent. Play pages show these, so most are shipped."""
     if roll.bankable > HIGHEST_SHIPPED_STAKE:
         return Chase([need]).options(need, roll)[0].worth
-    rolling = (_rolling_percent(need, each.stake, each.keep.to_roll) for each in roll.choices)
-    return max(banking(need, roll.bankable), _uncertain(max(rolling) / 100))
+    rolling = max(_percent(need, roll, Move(each.keep.dice)) for each in roll.choices)
+    return max(banking(need, roll.bankable), _uncertain(rolling / 100))
 
 
-def _rolling_percent(need: Need, stake: int, dice: int) -> int:
+def may_be_better(need: Need, roll: Roll, move: Move, other: Move) -> bool:
+    """False if the shipped percents show that `move` is not a whole percent better than `other`."""
+    is_shipped = roll.bankable <= HIGHEST_SHIPPED_STAKE
+    return not is_shipped or _percent(need, roll, move) > _percent(need, roll, other)
+
+
+def _percent(need: Need, roll: Roll, move: Move) -> int:
+    if move == BANK:
+        return round(100 * banking(need, roll.bankable))
+    stake, dice = roll.stake + roll.points_of(move), roll.to_roll(move)
     return int(_shipped_percents()[need.rounds - 1, dice - 1, need.steps, stake // STEP])
 
 

@@ -64,5 +64,5 @@ def goal(game: Game, target: Target) -> Goal:
     if need.points <= game.roll.bankable:
         ties = game.score + game.roll.bankable == target.score
         return Goal(target, "bank_to_level" if ties else "bank_to_reach")
-    chance = best_chance(need, game.roll) if need.solvable else None
+    chance = best_chance(need, game.roll) if need.is_open else None
     return Goal(target, "short", need.points - game.roll.bankable, chance)

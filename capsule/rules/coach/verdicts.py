@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from capsule.rules.coach.average import coach_for
-from capsule.rules.coach.chase import Chase, Need, best_chance
+from capsule.rules.coach.chase import Chase, Need, may_be_better
 from capsule.rules.coach.habits import Habit, habit
 from capsule.rules.game import ROUNDS, Roll
 from capsule.rules.moves import Move
@@ -60,18 +60,24 @@ class Verdict(NamedTuple):
 
 
 def judge(rolls: Sequence[tuple[Roll, Goals]]) -> list[Verdict]:
-    in_play = [(roll, _in_play(roll, goals)) for roll, goals in rolls]
-    chase = Chase(need for _, goals in in_play for need in goals.values())
-    return [_judge(roll, goals, chase) for roll, goals in in_play]
+    # Solving takes time, and places can only excuse. So they are tried only for a move at fault.
+    goals = dict(rolls)
+    alone = _judge_all({roll: {HOUSE: its[HOUSE]} if HOUSE in its else {} for roll, its in rolls})
+    faulted = (each.roll for each in alone.values() if _may_excuse(goals[each.roll], each))
+    again = _judge_all({roll: goals[roll] for roll in faulted})
+    return [each._replace(goals=goals[roll]) for roll, each in (alone | again).items()]
 
 
-def _in_play(roll: Roll, goals: Goals) -> Goals:
-    """A place that is all but out of reach excuses no move, and would be slow to solve."""
-    return {
-        goal: need
-        for goal, need in goals.items()
-        if goal == HOUSE or (roll.outcome != "farkle" and best_chance(need, roll) >= _NOTICEABLE)
-    }
+def _may_excuse(goals: Goals, verdict: Verdict) -> bool:
+    roll, move, other = verdict.roll, verdict.roll.move, verdict.other
+    if not verdict.mistake or move is None or other is None:
+        return False
+    return any(may_be_better(goals[goal], roll, move, other) for goal in goals.keys() - {HOUSE})
+
+
+def _judge_all(rolls: Mapping[Roll, Goals]) -> dict[Roll, Verdict]:
+    chase = Chase(need for goals in rolls.values() for need in goals.values())
+    return {roll: _judge(roll, goals, chase) for roll, goals in rolls.items()}
 
 
 def _judge(roll: Roll, goals: Goals, chase: Chase) -> Verdict:
