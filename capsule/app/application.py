@@ -22,7 +22,9 @@ from capsule.pages.kit.capsule import Capsule
 from capsule.pages.kit.own_pages import own_page
 from capsule.pages.kit.visit import PLAIN_TEXT, NotFound, ToLobby, Visit
 from capsule.rules.coach.average import coach_for
+from capsule.rules.coach.chase import STEP, Chase, Need, best_chance
 from capsule.rules.days import EARLIEST
+from capsule.rules.game import Roll
 from capsule.rules.scoring import FARKLE
 from capsule.rules.text import addresses
 from capsule.rules.xarkle.computer import the_computer
@@ -56,7 +58,6 @@ class Application(JetforceApplication):
         store.db.wait_at_most(_LOCK_PATIENCE)
         store.db.make_checkpoints()
         self._requests = Allowance(settings.rate_limit, 60)
-        reactor.callWhenRunning(cooperate, templates.compile_each())  # between requests
         # We check the host and port ourselves, since Jetforce would not say what is wrong.
         add = partial(self.route, strict_hostname=False, strict_port=False)
         base = re.escape(settings.base_path)
@@ -66,6 +67,14 @@ class Application(JetforceApplication):
             add(base + routes.pattern(path) + addresses.SENTENCE_END)(
                 partial(self._answer, path, each)
             )
+        reactor.callWhenRunning(cooperate, self._warm_up())
+
+    def _warm_up(self) -> Iterator[object]:
+        """Do between requests what a page's first visitor would otherwise wait for."""
+        yield from templates.compile_each()
+        yield from (re.compile(pattern.path) for pattern, _ in self.routes)
+        need = Need(1, STEP)
+        yield Chase([need]), best_chance(need, Roll(1, 1, 0, "1"))  # these load the coach's tables
 
     def default_callback(self, request: Request, **_: Any) -> Response:
         return self._answer("(site)", None, request)
