@@ -577,3 +577,18 @@ def lasting_verdicts(db: Database) -> None:
 @migrations()
 def corrections(db: Database) -> None:
     db.table("days").add_column("corrected", int)
+
+
+@migrations()
+def draws_in_view(db: Database) -> None:
+    db.view("counted_games").drop()
+    db.create_view(
+        "counted_games",
+        """SELECT player_id, day, score, round, finished, luck, decisions,
+            decisions + gambled AS sharpness,
+            day NOT IN (SELECT day FROM days WHERE void) AS day_counts,
+            (SELECT name FROM accounts WHERE id = player_id) AS name,
+            CASE WHEN finished THEN mistakes END AS mistakes, draw
+        FROM daily_games
+        WHERE NOT void AND player_id NOT IN (SELECT id FROM accounts WHERE banned)""",
+    )

@@ -20,22 +20,23 @@ def player(visit: Visit, player_id: int, page: int = 1) -> Response:
         raise NotFound
     career = records.career(player_id)
     paging = Paging.of(page, career.games, _GAMES_A_PAGE)
-    contests = visit.store.contests.since(shown, visit.first_day, moment)
     ratings = records.ratings(player_id, 2 * progress.GAMES)
-    matches = visit.store.house.matches(player_id)
+    tallies = visit.store.house.tallies(player_id)
+    history = records.history(player_id, moment.today, paging.rows, paging.skip)
+    days = [each.day for each in history]
     return visit.page(
         "boards/player.gmi",
         player=shown,
         career=career,
-        against_house=Tally.of(matches.values()),
-        matches=matches,
-        months_taken=[each.month for each in contests if each.taken_on],
+        against_house=Tally.total(tallies.values()),
+        matches=days and visit.store.house.matches(player_id, min(days), max(days)),
+        months_taken=visit.store.contests.taken(shown, tallies),
         streak=visit.store.attendances.streak(player_id, moment),
         longest_streak=visit.store.attendances.of(player_id).longest_streak,
         trophies=visit.store.cabinet.of(player_id),
         xarkle=visit.store.rooms.results(player_id),
         paging=paging,
-        history=records.history(player_id, moment.today, paging.rows, paging.skip),
+        history=history,
         costs=[each.cost for each in ratings],
         trend=ratings and progress.Trend.of(ratings),
         by_month=records.mistakes_by_month(

@@ -1,13 +1,14 @@
 """A player's month against the house, which is taken by beating it on two days in five."""
 
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from capsule.rules.days import DAY, Month
 from capsule.rules.standings.counting import Exceptions, counts
-from capsule.rules.standings.house import Match
+from capsule.rules.standings.house import Match, Tally
 
 FEWEST_DAYS = 5
 _FEWEST_WINS = 2
@@ -25,6 +26,15 @@ News = Literal[
 
 def wins_needed(days: int) -> int:
     return max(days * 2 // 5, _FEWEST_WINS)
+
+
+def months_taken(tallies: Mapping[Month, Tally], first: date, odd: Exceptions) -> Iterator[Month]:
+    """What a `Contest` for each month since `first` would find, without going through its days."""
+    void = Counter(Month.of(day) for day in odd.void_days | odd.void_games if day >= first)
+    for month, tally in tallies.items():
+        days = (month.last - max(first, month.first)).days + 1
+        if days >= FEWEST_DAYS and tally.won >= wins_needed(days - void[month]):
+            yield month
 
 
 class Contest(NamedTuple):

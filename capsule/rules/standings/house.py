@@ -47,6 +47,5 @@ class Tally(NamedTuple):
     drawn: int
 
     @classmethod
-    def of(cls, matches: Iterable[Match]) -> "Tally":
-        results: list[str] = [match.result for match in matches]
-        return cls(*map(results.count, cls._fields))
+    def total(cls, tallies: Iterable["Tally"]) -> "Tally":
+        return cls(*map(sum, zip((0, 0, 0), *tallies, strict=True)))

@@ -1,9 +1,11 @@
 """Players' months against the house, worked out from their games."""
 
+from collections.abc import Mapping
 from datetime import date
 
 from capsule.rules.days import DAY, Moment, Month, days_from
-from capsule.rules.standings.contest import Contest
+from capsule.rules.standings.contest import Contest, months_taken
+from capsule.rules.standings.house import Tally
 from capsule.store.daily.days import Days
 from capsule.store.daily.games import Games
 from capsule.store.daily.house import House
@@ -31,6 +33,10 @@ class Contests:
         first = max(first, self._first_day(player))
         months = sorted(set(map(Month.of, days_from(first, moment.today))))
         return self._months(player, months, moment.today, self._open_from(player, moment))
+
+    def taken(self, player: Player, tallies: Mapping[Month, Tally]) -> list[Month]:
+        exceptions = self._days.exceptions()[player.id]
+        return list(months_taken(tallies, self._first_day(player), exceptions))
 
     def _months(
         self, player: Player, months: list[Month], through: date, open_from: date

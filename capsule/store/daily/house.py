@@ -4,14 +4,25 @@ A game follows from its day's secret. Final days' scores are also kept in `house
 a player's record would otherwise replay a game for each of theirs.
 """
 
+from collections import Counter, defaultdict
 from datetime import date
 
+from capsule.rules.days import Month
 from capsule.rules.game import Game
 from capsule.rules.standings import house
-from capsule.rules.standings.house import Match
+from capsule.rules.standings.house import Match, Tally
 from capsule.store.daily.days import Days
 from capsule.store.database import Database
 from capsule.store.keyring import Keyring
+
+# A game keeps the house that it was played against, even if its day has had new dice since.
+_MATCHES = """SELECT day, score, finished, coalesce((
+        SELECT score FROM house_scores WHERE day = game.day AND draw = (
+            SELECT coalesce(max(draw), 0) FROM redraws WHERE day BETWEEN first AND last
+        )), replayed_score(day, draw)) AS house
+    FROM counted_games AS game
+    WHERE player_id = ? AND day BETWEEN max(?, (SELECT house_from FROM capsule)) AND ?
+        AND day_counts AND (finished OR day <= (SELECT final_through FROM capsule))"""
 
 
 class House:
@@ -21,6 +32,10 @@ class House:
         self._db = db
         self._keyring = keyring
         self._days = days
+
+        @db.register_function
+        def replayed_score(day: str, draw: int) -> int:
+            return self._played(date.fromisoformat(day), draw).score
 
     def first_day(self) -> date:
         return date.fromisoformat(self._db.value("SELECT house_from FROM capsule"))
@@ -54,27 +69,22 @@ class House:
     def match(self, player_id: int, day: date) -> Match | None:
         return self.matches(player_id, day, day).get(day)
 
-    def matches(
-        self, player_id: int, first: date = date.min, last: date = date.max
-    ) -> dict[date, Match]:
-        """A player's matches that are settled, oldest first.
+    def matches(self, player_id: int, first: date, last: date = date.max) -> dict[date, Match]:
+        """A player's matches that are settled, oldest first."""
+        rows = self._db.execute(f"{_MATCHES} ORDER BY day", [player_id, str(first), str(last)])
+        return {
+            date.fromisoformat(day): Match(score, theirs, finished)
+            for day, score, finished, theirs in rows
+        }
 
-        A game keeps the house that it was played against, even if its day has had new dice since.
-        """
-        query = """SELECT day, game.score, game.finished, draw, (
-                SELECT score FROM house_scores WHERE day = game.day AND draw = (
-                    SELECT coalesce(max(draw), 0) FROM redraws WHERE day BETWEEN first AND last
-                )
-            ) FROM counted_games AS game JOIN daily_games USING (player_id, day)
-            WHERE player_id = ? AND day BETWEEN ? AND ? AND day_counts
-                AND (game.finished OR day <= (SELECT final_through FROM capsule))
-            ORDER BY day"""
-        span, found = [str(max(first, self.first_day())), str(last)], {}
-        for text, score, finished, draw, kept in self._db.execute(query, [player_id, *span]):
-            day = date.fromisoformat(text)
-            theirs = self._played(day, draw).score if kept is None else kept
-            found[day] = Match(score, theirs, finished)
-        return found
+    def tallies(self, player_id: int) -> dict[Month, Tally]:
+        """All of them, by month. SQLite does the counting, since there may be years of them."""
+        query = f"""SELECT substr(day, 1, 7), sign(score - house), count(*) FROM ({_MATCHES})
+            GROUP BY 1, 2 ORDER BY 1"""
+        found = defaultdict[str, Counter[int]](Counter)
+        for month, sign, count in self._db.execute(query, [player_id, "", str(date.max)]):
+            found[month][sign] = count
+        return {Month.parse(month): Tally(by[1], by[-1], by[0]) for month, by in found.items()}
 
     def summarise(self) -> None:
         """Add the score of each final day that has games and lacks one."""
