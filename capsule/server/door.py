@@ -1,5 +1,6 @@
 """What every door shares: a deadline, a place among the connections, and one request."""
 
+from functools import partial
 from typing import Any
 
 from jetforce import GeminiProtocol
@@ -32,9 +33,8 @@ class Door(GeminiProtocol):
 
     def answer(self, environ: EnvironDict) -> None:
         self._ticks_left = 0
-        self.setTimeout(None)
-        reply = Reply(self, self.socket, environ)
-        self.server.turns.take(network_of(address_of(environ["REMOTE_ADDR"])), reply.start)
+        queue = partial(self.server.turns.take, network_of(address_of(environ["REMOTE_ADDR"])))
+        self.socket.registerProducer(Reply(self, self.socket, environ, queue), streaming=False)
 
     def finish_connection(self) -> None:
         """End the reply. `Reply` closes the socket, once that can lose nothing."""

@@ -4,6 +4,7 @@ Jetforce's own loop buffers a whole file for a client that never reads, and lose
 one that closes its sending side. This takes the socket over once the request is in.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 from jetforce import GeminiProtocol
@@ -14,6 +15,8 @@ from twisted.internet.protocol import Protocol, connectionDone
 from twisted.python.failure import Failure
 from zope.interface import implementer
 
+from capsule.server.turns import Work
+
 # A slow reader's kernel asks for more only after 128 KB or so, however steadily it reads.
 STALLED_SECONDS = 60
 _PIECE = 16 * 1024
@@ -21,23 +24,31 @@ _PIECE = 16 * 1024
 
 @implementer(IHalfCloseableProtocol, IPullProducer)
 class Reply(Protocol):
-    def __init__(self, door: GeminiProtocol, socket: Any, environ: EnvironDict) -> None:
+    def __init__(
+        self, door: GeminiProtocol, socket: Any, environ: EnvironDict, queue: Callable[[Work], None]
+    ) -> None:
         self._door, self._socket, self._layers = door, socket, socket.protocol
+        self._queue = queue
         self._unsent = bytearray()
         self._body: Any = door.app(environ, self._status)
         self._waiting: Deferred[Any] | None = None
-        self._ended = self._has_waited = self._client_ended = False
+        self._queued = self._ended = self._has_waited = self._client_ended = False
         socket.protocol = self
-
-    def start(self) -> None:
-        if self._socket.connected:
-            self._socket.registerProducer(self, streaming=False)
 
     def _status(self, status: int, meta: str) -> None:
         self._unsent += f"{status} {meta}\r\n".encode()
 
     def resumeProducing(self) -> None:
         """Twisted calls this when the socket has sent all that it was given."""
+        if not self._queued:
+            self._queued = True
+            self._door.setTimeout(None)  # waiting for its turn is not the client's fault
+            self._queue(self._send_a_piece)
+
+    def _send_a_piece(self) -> None:
+        self._queued = False
+        if not self._socket.connected:
+            return
         self._door.setTimeout(STALLED_SECONDS)
         try:
             self._gather()

@@ -8,9 +8,10 @@ Work = Callable[[], None]
 
 
 class Turns:
-    """Networks take turns, a request each, so one that sends a hundred holds up only itself.
+    """Networks take turns, so one that sends a hundred requests holds up only itself.
 
-    Between any two requests the reactor reads its sockets, and so a newcomer joins the next round.
+    A turn is a page, or one piece of a long reply. Between any two turns the reactor reads
+    its sockets, and so a newcomer joins the next round.
     """
 
     def __init__(self, reactor: Any) -> None:

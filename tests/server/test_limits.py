@@ -107,20 +107,33 @@ def test_time_in_which_the_server_could_not_read_is_not_the_visitors(live):
         assert read_all(visitor).startswith(b"20 ")
 
 
-def test_a_burst_from_one_address_does_not_go_ahead_of_a_move(live):
-    ada = live.player("Ada")
-    move = ada.board().moves[0]
+def log_of_a_race(live, burst_path, path, identity=None):
+    """One address asks for a path 100 times, at the very moment that another asks for its own."""
     with ExitStack() as stack:
         burst = [stack.enter_context(live.connect(None, "127.0.0.2")) for _ in range(100)]
-        player = stack.enter_context(live.connect(ada.identity))
+        other = stack.enter_context(live.connect(identity))
         live.get("/")
         live.process.send_signal(signal.SIGSTOP)
         for connection in burst:
-            connection.sendall(b"gemini://localhost/records\r\n")
-        player.sendall(f"gemini://localhost{move}\r\n".encode())
+            connection.sendall(f"gemini://localhost{burst_path}\r\n".encode())
+        other.sendall(f"gemini://localhost{path}\r\n".encode())
         live.process.send_signal(signal.SIGCONT)
-        assert all(read_all(each).startswith(b"20 ") for each in [*burst, player])
-    assert live.log.partition("/play/m/")[0].count("/records") < 5
+        assert all(read_all(each).startswith(b"20 ") for each in [other, *burst])
+    return live.log
+
+
+def test_a_burst_from_one_address_does_not_go_ahead_of_a_move(live):
+    ada = live.player("Ada")
+    log = log_of_a_race(live, "/records", ada.board().moves[0], ada.identity)
+    assert log.partition("/play/m/")[0].count("/records") < 5
+
+
+def test_each_piece_of_a_download_waits_its_turn(tmp_path, start):
+    live = start_with_file(start, tmp_path, 200_000)
+    (tmp_path / "site/small").write_bytes(bytes(50_000))
+    log = log_of_a_race(live, "/small", "/big")
+    kilobytes = re.findall(r"\(site\) (\d+)\d{3}", log)
+    assert kilobytes == ["200"] + ["50"] * 100
 
 
 def test_a_steady_reader_at_4_kb_a_second_gets_the_whole_file(tmp_path, start):
