@@ -14,7 +14,7 @@ from capsule.pages.kit.capsule import Capsule
 from capsule.rules.days import DAY, EARLIEST, Calendar
 from capsule.rules.xarkle import hosting
 from capsule.store import faults
-from capsule.store.daily import excuses
+from capsule.store.daily import excuses, rewinding
 from capsule.store.upkeep.folder import DataFolder, date_of, set_date
 
 _PULSE_SECONDS = 10
@@ -136,14 +136,14 @@ class Timekeeper:
                     rooms.save(resumed)
 
     def _settle_calendar(self, now: datetime) -> None:
-        calendar, closing = self._store.days.calendar(), self._store.closing
+        calendar = self._store.days.calendar()
         if calendar.due_final(now) > calendar.final_through:
-            closing.close_days(now)
+            self._store.closing.close_days(now)
             self._store.rooms.prune(closed_before=int((now - DAY).timestamp()))
         elif not calendar.lag(now):
             self._complained = False
-        elif calendar.adrift(now) and not closing.days_at_stake(now):
-            log.say(f"The clock had run ahead. {closing.rewind(now)}")
+        elif calendar.adrift(now) and not rewinding.days_at_stake(self._store, now):
+            log.say(f"The clock had run ahead. {rewinding.rewind(self._store, now)}")
         else:
             self._complain(now)
 

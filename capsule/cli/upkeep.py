@@ -14,6 +14,7 @@ from capsule.cli import options
 from capsule.clock import Clock
 from capsule.rules.days import EARLIEST
 from capsule.store import faults
+from capsule.store.daily import rewinding
 from capsule.store.upkeep import audit, restoring
 from capsule.store.upkeep.folder import DataFolder
 from capsule.store.upkeep.opening import existing_store
@@ -77,7 +78,7 @@ def rewind(clock: Clock, folder: DataFolder, yes: bool) -> None:
         if not calendar.lag(now):
             click.echo("The calendar agrees with the clock. Nothing changed.")
             return
-        days = store.closing.days_at_stake(now)
+        days = rewinding.days_at_stake(store, now)
         every_game = days and not store.days.any_games(date.min, calendar.local_date(now))
         if (every_game or days > _FEW_DAYS) and not yes:
             at_stake = "every game" if every_game else f"the games of {days:,} days"
@@ -86,7 +87,7 @@ def rewind(clock: Clock, folder: DataFolder, yes: bool) -> None:
                 "If the clock is really right, add --yes."
             )
         copy = restoring.keep_a_copy(folder, now)
-        click.echo(f"{store.closing.rewind(now)}\nThe database as it was is in {copy}.")
+        click.echo(f"{rewinding.rewind(store, now)}\nThe database as it was is in {copy}.")
 
 
 @click.command()

@@ -47,7 +47,7 @@ class Store:
         self.attendances = Attendances(db, self.days)
         self.cabinet = Cabinet(db, self.days, self.tournaments)
         self.records = Records(db, self.attendances, self.cabinet)
-        self.closing = Closing(db, self.days, self.attendances, self.house, self.numbers)
+        self.closing = Closing(db, self.days, self.attendances, self.house)
         self.leagues = Leagues(db, self.numbers)
         self.remarks = Remarks(db)
         self.rooms = Rooms(db, self.keyring)
