@@ -1,8 +1,13 @@
-"""Keeping the server's key from changing unnoticed, and `farkle forget-key`."""
+"""Keeping the server's key from changing: `farkle renew`, and `forget-key` if it must."""
+
+import errno
+from pathlib import Path
 
 import click
 
+from capsule.app import spelling
 from capsule.cli import options
+from capsule.clock import Clock
 from capsule.server.probe import Listening
 from capsule.store import key_memory
 from capsule.store.upkeep.certificate import KeyPair
@@ -39,3 +44,34 @@ def forget_key(folder: DataFolder) -> None:
     if not folder.key.exists():
         folder.certificate.unlink(missing_ok=True)  # which is of no use without its key
     click.echo(f"The next start accepts the key in {folder.key}, and makes one if there is none.")
+
+
+@click.command()
+@options.data_dir
+@options.option("--hostname", callback=options.checked(spelling.hostname), help="A name to add.")
+@options.certfile
+@options.keyfile
+@click.pass_obj
+def renew(
+    clock: Clock,
+    folder: DataFolder,
+    hostname: str | None,
+    certfile: Path | None,
+    keyfile: Path | None,
+) -> None:
+    """Renew the server certificate with the same key."""
+    keys = options.served_keys(folder, certfile, keyfile)
+    try:
+        keys.renew(hostname, clock())
+    except OSError as error:
+        if error.errno not in (errno.EACCES, errno.EPERM, errno.EROFS):
+            raise
+        raise click.ClickException(
+            f"Cannot renew in {keys.certificate.resolve().parent}: {error.strerror}. Run this as "
+            "the user who owns that folder, or copy the certificate and key into the data folder "
+            "and point --certfile and --keyfile there."
+        ) from None
+    click.echo(
+        f"{keys.certificate} is good for {', '.join(keys.names())} until "
+        f"{keys.expires():%Y-%m-%d}. Restart the server to use it."
+    )

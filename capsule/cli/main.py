@@ -6,12 +6,13 @@ import click
 
 from capsule.cli import environment, options, signals
 from capsule.cli.backups import backup, prune
-from capsule.cli.keys import forget_key
+from capsule.cli.check import check
+from capsule.cli.keys import forget_key, renew
 from capsule.cli.moderation import player
 from capsule.cli.restore import restore
+from capsule.cli.rewind import rewind
 from capsule.cli.serve import check_settings, demo, serve
 from capsule.cli.status import status
-from capsule.cli.upkeep import check, renew, rewind
 from capsule.cli.verify import verify
 from capsule.cli.voiding import unvoid, void
 from capsule.clock import system_clock
