@@ -7,11 +7,12 @@ import click
 from capsule.cli import environment, options, signals
 from capsule.cli.backups import backup, prune
 from capsule.cli.check import check
+from capsule.cli.demo import demo
 from capsule.cli.keys import forget_key, renew
 from capsule.cli.moderation import player
 from capsule.cli.restore import restore
 from capsule.cli.rewind import rewind
-from capsule.cli.serve import check_settings, demo, serve
+from capsule.cli.serve import check_settings, serve
 from capsule.cli.status import status
 from capsule.cli.verify import verify
 from capsule.cli.voiding import unvoid, void

@@ -1,8 +1,6 @@
-"""`farkle serve`, `check-settings` and `demo`."""
+"""`farkle serve`, and `check-settings`, which stops short of serving."""
 
-import os
 import re
-import tempfile
 from contextlib import closing, suppress
 from datetime import datetime
 from pathlib import Path
@@ -19,7 +17,6 @@ from capsule.cli import options
 from capsule.cli.backups import prune
 from capsule.cli.keys import key_complaint
 from capsule.cli.options import checked, option
-from capsule.cli.simulation import simulate, socialise
 from capsule.clock import Clock
 from capsule.rules.days import DAY, EARLIEST
 from capsule.server.door import Door
@@ -30,14 +27,11 @@ from capsule.server.server import CapsuleServer
 from capsule.server.tls import server_context
 from capsule.settings import Settings
 from capsule.store import key_memory
-from capsule.store.faults import StorageFault, UnusableData
-from capsule.store.store import Store
+from capsule.store.faults import StorageFault
 from capsule.store.upkeep.certificate import KeyPair, expiry_warning
 from capsule.store.upkeep.folder import DataFolder
 from capsule.store.upkeep.opening import require_fit_to_serve
 
-_DEMO_DAYS = 62
-_DEMO_PLAYERS = 24
 _SOCKET = options.HomePath(dir_okay=False, readable=False)
 
 
@@ -113,7 +107,7 @@ def serve(
         folder.create()
         with folder.in_use():
             keys.provide(settings.hostname, max(clock(), EARLIEST))
-    _serve_gemini(folder, settings, clock, keys, host, port, proxy_protocol)
+    serve_gemini(folder, settings, clock, keys, host, port, proxy_protocol)
 
 
 @click.command()
@@ -168,7 +162,7 @@ def _serve_behind(
             server.run(f"on {socket}, for {settings.base_path}/")
 
 
-def _serve_gemini(
+def serve_gemini(
     folder: DataFolder,
     settings: Settings,
     clock: Clock,
@@ -196,31 +190,3 @@ def _serve_gemini(
 def _warn_of_expiry(expires: datetime, clock: Clock) -> None:
     if warning := expiry_warning(expires, clock()):
         log.warn(warning)
-
-
-@click.command()
-@options.host
-@options.port(DEFAULT_PORT + 1)
-@options.hostname
-@click.pass_obj
-def demo(clock: Clock, host: str, port: int, hostname: str) -> None:
-    """Serve a throwaway capsule full of simulated players."""
-    with tempfile.TemporaryDirectory(prefix="farkle-demo-") as scratch:
-        folder = DataFolder(Path(scratch))
-        with closing(Store(folder.database)) as store:
-            simulate(store, clock().date(), _DEMO_DAYS, _DEMO_PLAYERS)
-            socialise(store, clock().date(), int(clock().timestamp()))
-        keys = KeyPair.of(_demo_key_folder() or folder)
-        keys.provide(hostname, clock())
-        _serve_gemini(folder, Settings(hostname, demo=True), clock, keys, host, port)
-
-
-def _demo_key_folder() -> DataFolder | None:
-    """Only the key outlives a demo, or a browser would block the next one as an impostor."""
-    try:
-        cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-        folder = DataFolder(cache / "farkle-demo")
-        folder.create()
-    except (UnusableData, RuntimeError):
-        return None
-    return folder
