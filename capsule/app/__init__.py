@@ -7,7 +7,7 @@ from jetforce import JetforceApplication
 from capsule.app import spelling
 from capsule.app.application import Application
 from capsule.settings import Settings
-from capsule.store.upkeep.folder import DataFolder
+from capsule.store.files.folder import DataFolder
 
 __all__ = ["create_app"]
 

@@ -30,7 +30,7 @@ from capsule.rules.text import addresses
 from capsule.rules.xarkle.computer import the_computer
 from capsule.settings import Settings
 from capsule.store import faults
-from capsule.store.upkeep.folder import DataFolder
+from capsule.store.files.folder import DataFolder
 from capsule.store.upkeep.opening import store_to_serve
 
 # Every player waits while one request waits for a lock.

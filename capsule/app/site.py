@@ -13,7 +13,7 @@ from capsule.pages.kit import templates
 from capsule.pages.kit.visit import NotFound
 from capsule.settings import Settings
 from capsule.store.faults import UnusableData
-from capsule.store.upkeep.folder import DataFolder
+from capsule.store.files.folder import DataFolder
 
 # Scripts are never run here, and their source is not for reading.
 _HIDDEN = re.compile(r"/cgi-bin(/|$)|/\.(?!well-known(/|$))|//", re.IGNORECASE)

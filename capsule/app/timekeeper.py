@@ -15,7 +15,7 @@ from capsule.rules.days import DAY, EARLIEST, Calendar
 from capsule.rules.xarkle import hosting
 from capsule.store import faults
 from capsule.store.daily import excuses, rewinding
-from capsule.store.upkeep.folder import DataFolder, date_of, set_date
+from capsule.store.files.folder import DataFolder, date_of, set_date
 
 _PULSE_SECONDS = 10
 _LEAP_SECONDS = 60

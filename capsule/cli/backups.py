@@ -8,9 +8,9 @@ import click
 from capsule.cli import options
 from capsule.cli.keys import key_complaint
 from capsule.clock import Clock
+from capsule.store.files.folder import DataFolder
 from capsule.store.upkeep import backups, pruning
 from capsule.store.upkeep.certificate import KeyPair
-from capsule.store.upkeep.folder import DataFolder
 
 
 @click.command()

@@ -7,8 +7,8 @@ import click
 
 from capsule.cli import options
 from capsule.store import faults
+from capsule.store.files.folder import DataFolder
 from capsule.store.upkeep import audit
-from capsule.store.upkeep.folder import DataFolder
 from capsule.store.upkeep.opening import existing_store
 
 

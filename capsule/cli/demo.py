@@ -14,9 +14,9 @@ from capsule.cli.simulation import simulate, socialise
 from capsule.clock import Clock
 from capsule.settings import Settings
 from capsule.store.faults import UnusableData
+from capsule.store.files.folder import DataFolder
 from capsule.store.store import Store
 from capsule.store.upkeep.certificate import KeyPair
-from capsule.store.upkeep.folder import DataFolder
 
 _DEMO_DAYS = 62
 _DEMO_PLAYERS = 24

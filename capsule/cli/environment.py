@@ -10,7 +10,7 @@ from pathlib import Path
 import click
 from dotenv.parser import parse_stream
 
-from capsule.store.upkeep.texts import read_text
+from capsule.store.files.texts import read_text
 
 
 def load(path: Path | None, command: click.Command) -> None:

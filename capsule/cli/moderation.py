@@ -10,11 +10,11 @@ from capsule.clock import Clock
 from capsule.pages.kit.art import column, fenced
 from capsule.pages.kit.templates import explain
 from capsule.rules.refusal import BadName
+from capsule.store.files.folder import DataFolder
 from capsule.store.people import accounts, moderation
 from capsule.store.people.players import Player
 from capsule.store.store import Store
 from capsule.store.upkeep import census
-from capsule.store.upkeep.folder import DataFolder
 from capsule.store.upkeep.opening import existing_store
 
 

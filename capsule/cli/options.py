@@ -10,8 +10,8 @@ import click
 
 from capsule.app import spelling
 from capsule.rules.days import DAY
+from capsule.store.files.folder import DataFolder
 from capsule.store.upkeep.certificate import KeyPair
-from capsule.store.upkeep.folder import DataFolder
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 

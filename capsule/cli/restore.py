@@ -12,11 +12,11 @@ from capsule.cli.backups import counted, holdings, require_plain
 from capsule.cli.keys import key_complaint
 from capsule.clock import Clock
 from capsule.store.faults import UnusableData
+from capsule.store.files.folder import DataFolder
 from capsule.store.people.players import Player
 from capsule.store.upkeep import restoring
 from capsule.store.upkeep.backups import unpacked
 from capsule.store.upkeep.certificate import KeyPair
-from capsule.store.upkeep.folder import DataFolder
 from capsule.store.upkeep.losses import Losses
 from capsule.store.upkeep.outlook import Outlook, prepare
 

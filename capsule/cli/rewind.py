@@ -9,8 +9,8 @@ from capsule.cli import options
 from capsule.clock import Clock
 from capsule.rules.days import EARLIEST
 from capsule.store.daily import rewinding
+from capsule.store.files.folder import DataFolder
 from capsule.store.upkeep import restoring
-from capsule.store.upkeep.folder import DataFolder
 from capsule.store.upkeep.opening import existing_store
 
 _FEW_DAYS = 5

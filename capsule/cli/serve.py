@@ -28,8 +28,8 @@ from capsule.server.tls import server_context
 from capsule.settings import Settings
 from capsule.store import key_memory
 from capsule.store.faults import StorageFault
+from capsule.store.files.folder import DataFolder
 from capsule.store.upkeep.certificate import KeyPair, expiry_warning
-from capsule.store.upkeep.folder import DataFolder
 from capsule.store.upkeep.opening import require_fit_to_serve
 
 _SOCKET = options.HomePath(dir_okay=False, readable=False)

@@ -16,9 +16,9 @@ from capsule.pages.kit.templates import say
 from capsule.rules.days import DAY, EARLIEST
 from capsule.server.probe import Listening
 from capsule.store.faults import StorageFault, UnusableData, advice, reading_values
+from capsule.store.files.folder import DataFolder
 from capsule.store.upkeep import audit, census
 from capsule.store.upkeep.certificate import KeyPair, expiry_warning
-from capsule.store.upkeep.folder import DataFolder
 from capsule.store.upkeep.opening import existing_store
 
 _WEEK = 7

@@ -7,8 +7,8 @@ import click
 from capsule.cli import options
 from capsule.cli.moderation import find_player
 from capsule.clock import Clock
+from capsule.store.files.folder import DataFolder
 from capsule.store.people import moderation
-from capsule.store.upkeep.folder import DataFolder
 from capsule.store.upkeep.opening import existing_store
 
 

@@ -9,9 +9,9 @@ from dataclasses import asdict, dataclass
 
 from cryptography import x509
 
-from capsule.store.upkeep.drafts import replacing
-from capsule.store.upkeep.folder import DataFolder
-from capsule.store.upkeep.locks import held, is_held
+from capsule.store.files.drafts import replacing
+from capsule.store.files.folder import DataFolder
+from capsule.store.files.locks import held, is_held
 
 PATIENCE = 10.0
 

@@ -11,9 +11,9 @@ from typing import Any, NamedTuple, TypeVar
 import sqlite_utils
 
 from capsule.store.faults import StorageFault, UnusableData
+from capsule.store.files.locks import held
+from capsule.store.files.watch import Watch
 from capsule.store.migrations import erasing, migrations
-from capsule.store.upkeep.locks import held
-from capsule.store.upkeep.watch import Watch
 
 _Row = TypeVar("_Row")
 _Record = TypeVar("_Record", bound=NamedTuple)

@@ -10,8 +10,8 @@ from datetime import date
 
 import pytest
 
+from capsule.store.files.drafts import scratch
 from capsule.store.store import Store
-from capsule.store.upkeep.drafts import scratch
 from tests.support.files import contents
 from tests.support.live import clean_environment
 

@@ -15,9 +15,9 @@ from pathlib import Path
 
 import pytest
 
+from capsule.store.files.folder import DataFolder
 from capsule.store.store import Store
 from capsule.store.upkeep.certificate import KeyPair
-from capsule.store.upkeep.folder import DataFolder
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ import pytest
 from cryptography import x509
 
 from capsule.server import probe
-from capsule.store.upkeep.folder import DataFolder
+from capsule.store.files.folder import DataFolder
 from tests.support.identities import Identity
 from tests.support.live import HUNG, Behind
 

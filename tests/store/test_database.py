@@ -8,8 +8,8 @@ import pytest
 from capsule.cli.simulation import simulate
 from capsule.pages import routes
 from capsule.store.database import Database
+from capsule.store.files.locks import held, is_held
 from capsule.store.people.devices import Device
-from capsule.store.upkeep.locks import held, is_held
 
 
 def test_simultaneous_first_starts_agree_on_one_secret(tmp_path):

@@ -13,7 +13,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from capsule.store.upkeep.folder import DataFolder
+from capsule.store.files.folder import DataFolder
 from tests.support.browser import Browser
 from tests.support.local import Certificate
 

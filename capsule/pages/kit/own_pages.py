@@ -6,7 +6,7 @@ from urllib.parse import urljoin
 
 from capsule.pages.kit.fitting import verbatim
 from capsule.store.faults import UnusableData
-from capsule.store.upkeep.folder import DataFolder
+from capsule.store.files.folder import DataFolder
 
 # A link line whose URL has no scheme and does not start with a slash.
 _RELATIVE = re.compile(r"(=>\s*)(?![\s/]|[A-Za-z][A-Za-z0-9+.-]*:)(\S+)")

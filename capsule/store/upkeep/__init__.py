@@ -1,1 +1,1 @@
-"""What the operator looks after: the data folder, the server's key, backups and checks."""
+"""What the operator looks after: upgrades, the server's key, backups and checks."""

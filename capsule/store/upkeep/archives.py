@@ -11,7 +11,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO, TypeVar, cast
 
 from capsule.store.faults import UnusableData
-from capsule.store.upkeep.folder import DATABASE, DataFolder
+from capsule.store.files.folder import DATABASE, DataFolder
 
 # Fifty players a day would take four centuries to fill it.
 _LARGEST = 10 * 10**9

@@ -13,11 +13,11 @@ from typing import NamedTuple
 
 from capsule.store.database import Database, as_it_is
 from capsule.store.faults import StorageFault, UnusableData, advice, kind_of_fault
+from capsule.store.files.drafts import replacing, scratch
+from capsule.store.files.folder import DataFolder
 from capsule.store.upkeep import archives, census
 from capsule.store.upkeep.audit import damage
 from capsule.store.upkeep.certificate import KeyPair
-from capsule.store.upkeep.drafts import replacing, scratch
-from capsule.store.upkeep.folder import DataFolder
 
 _SQLITE_MAGIC = b"SQLite format 3\0"
 

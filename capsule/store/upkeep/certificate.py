@@ -17,8 +17,8 @@ from cryptography.hazmat.primitives.asymmetric import ec, rsa
 from cryptography.hazmat.primitives.asymmetric.types import PrivateKeyTypes
 
 from capsule.store.faults import UnusableData
-from capsule.store.upkeep.drafts import replacing
-from capsule.store.upkeep.folder import DataFolder
+from capsule.store.files.drafts import replacing
+from capsule.store.files.folder import DataFolder
 
 # A fixed date, since a clock that runs ahead would make a certificate that is not valid yet.
 _VALID_FROM = datetime(2020, 1, 1, tzinfo=UTC)

@@ -8,12 +8,12 @@ from importlib.metadata import version
 
 from capsule.store.database import as_it_is, refuse_strangers
 from capsule.store.faults import UnusableData, in_words
+from capsule.store.files.drafts import replacing, sweep
+from capsule.store.files.folder import DataFolder
 from capsule.store.migrations import migrations
 from capsule.store.store import Store
 from capsule.store.upkeep.backups import pack
 from capsule.store.upkeep.certificate import KeyPair
-from capsule.store.upkeep.drafts import replacing, sweep
-from capsule.store.upkeep.folder import DataFolder
 
 # An upgrade saves a copy and may rewrite the database, in all up to so many times its size.
 _ROOM_TO_UPGRADE = 3

@@ -9,11 +9,11 @@ from capsule.store import key_memory
 from capsule.store.daily import excuses
 from capsule.store.database import as_it_is
 from capsule.store.faults import StorageFault, UnusableData, reading_values
+from capsule.store.files.folder import DataFolder
 from capsule.store.people import moderation
 from capsule.store.store import Store
 from capsule.store.upkeep import census
 from capsule.store.upkeep.backups import Contents, copy_at_rest, scratch_folder
-from capsule.store.upkeep.folder import DataFolder
 from capsule.store.upkeep.losses import Losses, losses
 
 _PLAYED_ON_PUBLISHED_DICE = """SELECT day FROM daily_games WHERE NOT finished

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 from pathlib import Path
 
+from capsule.store.files.drafts import sweep
 from capsule.store.upkeep.backups import Label, label
-from capsule.store.upkeep.drafts import sweep
 
 _DAY = "[0-9]{4}-[0-9]{2}-[0-9]{2}"
 _OURS = re.compile(rf"farkle-(?:({_DAY})|before-upgrade-({_DAY}-[0-9]{{6}}))\.tar\.gz")

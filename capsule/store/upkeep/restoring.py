@@ -10,9 +10,9 @@ from datetime import datetime
 from pathlib import Path
 
 from capsule.store.faults import UnusableData, in_words
+from capsule.store.files.drafts import replacing, scratch, sync
+from capsule.store.files.folder import DataFolder, date_of, set_date
 from capsule.store.upkeep.backups import Contents, snapshot
-from capsule.store.upkeep.drafts import replacing, scratch, sync
-from capsule.store.upkeep.folder import DataFolder, date_of, set_date
 
 
 def put_in_place(

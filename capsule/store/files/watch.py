@@ -5,7 +5,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from capsule.store.faults import StorageFault
-from capsule.store.upkeep.folder import DataFolder
+from capsule.store.files.folder import DataFolder
 
 
 class Watch:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from capsule.store.upkeep.locks import held, is_held, opened
+from capsule.store.files.locks import held, is_held, opened
 
 _PREFIX = ".farkle-unfinished-"
 

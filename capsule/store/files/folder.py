@@ -9,9 +9,9 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from capsule.store.faults import UnusableData, in_words
-from capsule.store.upkeep.drafts import replacing
-from capsule.store.upkeep.locks import held, is_held, opened
-from capsule.store.upkeep.texts import read_text
+from capsule.store.files.drafts import replacing
+from capsule.store.files.locks import held, is_held, opened
+from capsule.store.files.texts import read_text
 
 DATABASE = "farkle.db"
 

@@ -1,0 +1,1 @@
+"""The files beneath the database: where they are, who holds them, and how they are replaced."""
