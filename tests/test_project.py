@@ -103,3 +103,11 @@ def test_the_units_are_valid_and_sandboxed(tmp_path):
     for service in UNITS.glob("*.service"):
         command = ["systemd-analyze", "security", "--offline=true", "--threshold=20", service]
         assert subprocess.run(command, capture_output=True).returncode == 0
+
+
+@pytest.mark.parametrize("view", ["games", "players"])
+def test_the_manual_names_the_columns_that_a_view_leaves_out(local, view):
+    manual, db = (ROOT / "docs/database.md").read_text(), local.store.db
+    claim = re.search(rf"^\| `{view}` .* the columns of (.*)", manual, re.MULTILINE)[1]
+    table, *left_out = re.findall(r"`(\w+)`", claim)
+    assert set(db[table].columns_dict) - set(db[view].columns_dict) == set(left_out)
