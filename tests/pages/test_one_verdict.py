@@ -175,13 +175,22 @@ def test_a_game_keeps_its_figure_whatever_becomes_of_its_day(local, farkle, comm
     assert "earlier rule" not in local.get("/games/2026-12-25/1")
 
 
-def test_a_figure_from_an_earlier_rule_stands_on_every_page(local, farkle):
+def test_an_unfinished_game_is_said_to_be_unrated_and_is(local, clock):
+    local.script(local.player("Ada"), "2026-12-25", ["111234", "122334"], ["bank"])
+    clock.move_to("2026-12-27 12:00")
+    assert "unfinished is not rated" in local.get("/games/2026-12-25/1")
+    assert local.store.records.ratings(1, 10) == []
+
+
+@pytest.mark.parametrize("stored", [0, -97])
+def test_a_figure_from_an_earlier_rule_stands_on_every_page(local, farkle, stored):
     local.player("Ada").play()
     local.store.db.execute("UPDATE rolls SET mistake = NULL, habit = NULL")
-    local.store.db.execute("UPDATE daily_games SET mistakes = -97")
-    assert every_figure(local, "2026-12-25", 1) == {-97}
+    local.store.db.execute("UPDATE daily_games SET mistakes = ?", [stored])
+    assert every_figure(local, "2026-12-25", 1) == {stored}
     review = local.get("/games/2026-12-25/1")
-    assert "An earlier rule gave" in review and "was better" not in review
+    assert "An earlier rule gave" in review
+    assert "was better" not in review and "was played with" not in review
     assert "is sound" in farkle("check", "--data-dir", local.path.parent).stdout
 
 

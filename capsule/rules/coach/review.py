@@ -48,6 +48,7 @@ class Review:
     game: Game
     verdicts: tuple[Verdict, ...]
     mistakes: int  # the figure that players are rated by, which is zero or negative
+    is_marked: bool = True  # unless an earlier rule gave a figure that the verdicts do not explain
 
     @property
     def par(self) -> int:
@@ -60,11 +61,6 @@ class Review:
     @property
     def luck(self) -> int:
         return self.game.score - self.par - self.decisions
-
-    @property
-    def is_marked(self) -> bool:
-        """False if an earlier rule gave the game a figure that today's verdicts do not explain."""
-        return -sum(verdict.mistake for verdict in self.verdicts) == self.mistakes
 
     @property
     def play_grade(self) -> Literal["sharp", "steady", "shaky"]:
@@ -102,7 +98,7 @@ def review(
     total = round(sum(each.mistake for each in verdicts))
     if rated not in (None, -total):
         unmarked = (Verdict(each.roll, {}, "sound", each.luck, each.cost) for each in verdicts)
-        return Review(game, tuple(unmarked), rated or 0)
+        return Review(game, tuple(unmarked), rated or 0, is_marked=False)
     # The costliest mistake absorbs the rounding, so that the costs add up.
     worst = max(verdicts, key=lambda each: each.mistake)
     spare = total - sum(round(each.mistake) for each in verdicts)

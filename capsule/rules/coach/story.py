@@ -37,7 +37,7 @@ class Story(NamedTuple):
         lapses = [lapse for lapse in review.lapses if lapse.habit not in ("threw", "left")]
         lapse = lapses[0] if sum(each.cost for each in lapses) >= TRIFLE else None
         play: Literal["habit", "small_slips", "faultless"] | None = "habit" if lapse else None
-        if review.play_grade == "sharp" and not lapse:
+        if review.play_grade == "sharp" and review.is_marked and not lapse:
             play = "small_slips" if review.mistakes else "faultless"
         crowded = bool(turn and opening != "turning_move" and play)
         tells_dice = review.dice_grade != "fair" and opening != "dice" and not crowded
