@@ -66,9 +66,10 @@ def list_players(folder: DataFolder, newest: bool) -> None:
 @click.argument("who", metavar="PLAYER")
 @click.argument("name")
 @options.data_dir
-def rename(who: str, name: str, folder: DataFolder) -> None:
+@click.pass_obj
+def rename(clock: Clock, who: str, name: str, folder: DataFolder) -> None:
     """Give a player another name, which they cannot change."""
-    with existing_store(folder) as store:
+    with existing_store(folder) as store, moderation.correcting(store, int(clock().timestamp())):
         found = _living(store, who)
         try:
             name = store.players.rename(found.id, name, lock=True)

@@ -195,14 +195,15 @@ def test_a_feed_entry_has_a_url_that_did_not_exist_before_and_its_old_id(local, 
 
 
 @pytest.mark.parametrize(
-    ("command", "undo", "corrected"),
+    ("command", "then", "corrected"),
     [
         ("void 2026-11-30 Ada", "unvoid 2026-11-30 Ada", {"2026-11-30", "2026-11"}),
         ("void 2026-11-30", "unvoid 2026-11-30", {"2026-11-30", "2026-11"}),
         ("player ban Ada", "player unban Ada", {"2026-11-30", "2026-11", "2026-12-02"}),
+        ("player rename 1 Eve", "player delete 1 --yes", {"2026-11-30", "2026-11", "2026-12-02"}),
     ],
 )
-def test_a_corrected_entry_is_marked_as_updated(local, clock, farkle, command, undo, corrected):
+def test_a_corrected_entry_is_marked_as_updated(local, clock, farkle, command, then, corrected):
     ada, bob = local.player("Ada"), local.player("Bob")
     for day in ("2026-11-29", "2026-11-30", "2026-12-01", "2026-12-02"):
         local.score(bob, day, 1)
@@ -213,7 +214,7 @@ def test_a_corrected_entry_is_marked_as_updated(local, clock, farkle, command, u
         entries = {entry.id.rpartition("/")[2]: entry.updated_parsed for entry in feed.entries}
         return entries | {"feed": feed.feed.updated_parsed}
 
-    for words in (command, undo):
+    for words in (command, then):
         before = updated()
         clock.tick(60)
         assert farkle(*words.split(), "--data-dir", local.path.parent).exit_code == 0

@@ -13,7 +13,7 @@ from capsule.store.store import Store
 def set_banned(store: Store, player_id: int, banned: bool, now: int) -> None:
     if banned and store.rooms.seating(player_id):
         the_computer()  # it may have to move, and solving its play is too slow to do under the lock
-    with _correcting(store, now):
+    with correcting(store, now):
         store.players.change(player_id, banned=banned)
         if banned:
             for room in store.rooms.seating(player_id):
@@ -22,7 +22,7 @@ def set_banned(store: Store, player_id: int, banned: bool, now: int) -> None:
 
 
 def set_game_void(store: Store, day: date, player_id: int, void: bool, now: int) -> None:
-    with _correcting(store, now):
+    with correcting(store, now):
         store.db.table("daily_games").update((player_id, str(day)), {"void": void})
         store.attendances.forget(player_id)
 
@@ -34,7 +34,7 @@ def set_day_void(store: Store, day: date, void: bool, now: int) -> None:
 
 
 @contextmanager
-def _correcting(store: Store, now: int) -> Iterator[None]:
+def correcting(store: Store, now: int) -> Iterator[None]:
     """Note the days whose podium this changes, as far back as feeds go, so that readers see it."""
     with store.writing():
         last = store.days.calendar().final_through
