@@ -193,3 +193,13 @@ def test_a_place_among_others_is_told_first_and_the_links_are_in_order(local, ad
     assert "Your next game is in 12 hours." in page
     labels = [label.split()[-1] for _, label in page.links]
     assert labels == ["Review", "result", "something", "code", "leaderboard", "Lobby", "Home"]
+
+
+def test_a_win_counts_even_if_the_clock_has_gone_back_before_the_day_of_joining(local, clock):
+    clock.move_to("2026-12-26 00:10")
+    ada = local.player("Ada")
+    for now in ("2026-12-25 23:50", "2026-12-26 12:00"):
+        clock.move_to(now)
+        local.script(ada, now[:10], ["111111"] * 10, ["bank"] * 10)
+    assert "You took December" in ada.get("/play")
+    assert "taken from the house: December 2026" in local.get("/players/1")

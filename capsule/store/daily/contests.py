@@ -51,7 +51,9 @@ class Contests:
         return found
 
     def _first_day(self, player: Player) -> date:
-        return max(date.fromisoformat(player.joined), self._house.first_day())
+        """A game can be dated before its player joined, if the clock or the zone has gone back."""
+        joined = min(date.fromisoformat(player.joined), self._games.first_day(player.id))
+        return max(joined, self._house.first_day())
 
     def _open_from(self, player: Player, moment: Moment) -> date:
         """The first day that the player can still win. Yesterday needs a game already begun."""

@@ -116,6 +116,10 @@ class Games:
             for day in map(date.fromisoformat, self._db.column(query, [player_id, most]))
         }
 
+    def first_day(self, player_id: int) -> date:
+        query = "SELECT min(day) FROM daily_games WHERE player_id = ?"
+        return date.fromisoformat(self._db.value(query, [player_id]) or str(date.max))
+
     def has_finished(self, player_id: int, day: date) -> bool:
         query = "SELECT finished FROM counted_games WHERE player_id = ? AND day = ?"
         return bool(self._db.value(query, [player_id, str(day)]))
