@@ -68,7 +68,7 @@ class Site:
         if _HIDDEN.search(path) or not (self._is_public(shown) and os.access(shown, os.R_OK)):
             raise NotFound
         if file.is_dir() and not path.endswith("/"):
-            return Response(Status.REDIRECT_PERMANENT, f"{_url(path)}/")
+            return Response(Status.REDIRECT_PERMANENT, f"{url_path}/")
         if shown.is_dir():
             return Response(Status.SUCCESS, "text/gemini", self._listing(shown, path))
         kind = self._files.guess_mimetype(shown.name)

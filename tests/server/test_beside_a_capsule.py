@@ -144,6 +144,12 @@ def test_no_name_breaks_a_listing_or_its_links(tmp_path_factory, open_local, nam
     assert visitor.get(file).text == os.fsencode(f"{name}/{name}/{name}.txt").hex()
 
 
+def test_a_redirect_to_a_folder_fits_in_a_header_if_the_request_did(tmp_path_factory, open_local):
+    site, folder = tmp_path_factory.mktemp("site"), "/".join(["é" * 120] * 2)
+    write(site, f"{folder}/index.gmi")
+    assert open_local(base_path="/farkle", site=site).get(f"/{folder}").meta == f"/{folder}/"
+
+
 def test_a_base_path_alone_sends_the_root_to_the_game(open_local):
     local = open_local(base_path="/farkle")
     assert local.get("/").meta == "/farkle/"
