@@ -13,6 +13,7 @@ from itertools import cycle, islice
 from pathlib import Path
 from statistics import mean, median, quantiles
 
+from bench.paths import reading_paths
 from bench.subjects import (
     TODAY,
     Farkle,
@@ -20,34 +21,19 @@ from bench.subjects import (
     Identities,
     Rival,
     dataset,
-    decade,
     provide,
     release,
     rival_commands,
 )
-from capsule.rules.days import DAY
 from tests.support.browser import Browser, bold
 from tests.support.fronts import behind
 
 ROUNDS = 40
 BATCH = 40
 FEWEST_MOVES_A_GAME = 18
-YESTERDAY = TODAY - DAY
-PAGES = [
-    "/", "/leaderboard", f"/leaderboard/{YESTERDAY}", "/tournament",
-    "/tournament/2025-06", "/tournament/2025-06.csv", "/records", "/players/7", "/players/7/9",
-    f"/games/{YESTERDAY}", f"/games/{YESTERDAY}/7", f"/games/{YESTERDAY}/7.json", "/feed",
-    "/atom.xml", "/fair", "/rules", "/strategy", "/practice", "/xarkle", "/play", "/play/xarkle",
-    "/play/account", f"/play/leaderboard/{TODAY}", "/averages", "/averages/2025-06",
-    "/play/averages/2025-06", "/play/tournament", "/play/feed", "/play/drills", "/play/leagues",
-    "/play/leagues/1", "/puzzle", "/odds/10/20000", f"/practice/beat-{YESTERDAY}-7/hint",
-    f"/leaderboard/{YESTERDAY}.csv", "/averages/2025-06.csv", f"/games/{YESTERDAY}/house",
-    "/play/practice",
-]  # fmt: skip
-OLD_PAGES = [
-    "/players/7", "/records", "/play", "/tournament", "/play/tournament", "/feed", "/atom.xml",
-    "/play/feed",
-]  # fmt: skip
+PAGE_ROUNDS = 10
+BURST = 100
+COLD_STARTS = 3
 
 
 class Trial:
@@ -74,11 +60,11 @@ def timed(requests):
     return time.perf_counter() - started
 
 
-def interleave(trials, batch=BATCH):
+def interleave(trials, batch=BATCH, rounds=ROUNDS):
     for trial in trials:
-        trial.run(5)
+        trial.run(min(5, batch))
         trial.cpu, trial.latencies = [], []
-    for _ in range(ROUNDS):
+    for _ in range(rounds):
         for trial in trials:
             trial.run(batch)
 
@@ -86,7 +72,7 @@ def interleave(trials, batch=BATCH):
 def visits(browser, path):
     while True:
         page = browser.get(path)
-        assert page.status == 20 and page.text, page
+        assert page.status in (10, 30) or (page.status == 20 and page.text), page
         yield
 
 
@@ -112,25 +98,14 @@ def heading(*cells):
     row(*["---"] * len(cells))
 
 
-def regular(server):
-    """A player with a month of games behind them, and a league of twenty."""
-    player = server.recruit()
-    server.befriend(player)
-    return player
-
-
-def finished_player(server):
-    player = regular(server)
-    player.play(bold)
-    return player
-
-
 def cost(bench):
     """A move, beside the last release's and beside other servers' least work."""
-    capsule, trials = bench.farkle(50), {}
+    code = release(bench.cache)
+    database = dataset(bench.cache, 50, code=code)
+    capsule, trials = bench.serve(database), {}
     for name, command in rival_commands(bench.folder, capsule.data).items():
         trials[name] = bench.greeting(command)
-    hello, released = trials["Jetforce hello, our key"], bench.farkle(50, release(bench.cache))
+    hello, released = trials["Jetforce hello, our key"], bench.serve(database, code)
     move = trials["A move"] = Trial(capsule, moves(capsule))
     before = trials["A move at the last release"] = Trial(released, moves(released))
     if shutil.which("molly-brown"):
@@ -169,69 +144,69 @@ def last_moves(servers):
 
 
 def pages(bench):
-    """Every page and file, in hello worlds."""
-    servers = [bench.farkle(players) for players in (50, 500)]
-    players = [finished_player(server) for server in servers]
-    hello = bench.greeting(rival_commands(bench.folder, servers[0].data)["Jetforce hello, our key"])
-    heading("Hello worlds", "50 a day", "500 a day")
-    mornings = [regular(server) for server in servers]
-    visited = [(f"`{path}`", path, players) for path in PAGES]
-    for label, path, visitors in [("`/play`, before playing", "/play", mornings), *visited]:
-        trials = [Trial(player.capsule, visits(player, path)) for player in visitors]
-        interleave([hello, *trials], batch=2)
-        row(label, *(f"{trial.against(hello):.1f}" for trial in trials))
+    """Every route that only reads, in hello worlds, and then a burst of the dearest three."""
+    young, old, busy = (bench.farkle(*each).veteran() for each in ((50, 1), (50, 10), (500, 1)))
+    hello = bench.greeting(
+        rival_commands(bench.folder, old.capsule.data)["Jetforce hello, our key"]
+    )
+    heading("Hello worlds", "Year one", "Year ten", "Year ten, cold", "Year one, 500 a day")
+    costs = {}
+    for route, path in reading_paths(old).items():
+        cold = first_visit(old, path)
+        trials = [
+            Trial(each.capsule, visits(each, reading_paths(each)[route]))
+            for each in (young, old, busy)
+        ]
+        interleave([hello, *trials], batch=2, rounds=PAGE_ROUNDS)
+        first, costs[path], crowded = (trial.against(hello) for trial in trials)
+        figures = (first, costs[path], cold / mean(hello.cpu), crowded)
+        row(f"`{route}`", *(f"{each:.1f}" for each in figures))
+    heading(f"In year ten, {BURST} at once of", "Longest wait, ms", "Its CPU ms", "Peak MB")
+    for path in sorted(costs, key=costs.get, reverse=True)[:3]:
+        waits, cpu = zip(*waits_in_burst(old, path), strict=True)
+        row(f"`{path}`", ms(max(waits)), ms(max(cpu)), f"{old.capsule.megabytes('VmHWM'):.0f}")
 
 
-def years(bench):
-    """The dearest pages, after ten years of play and after one."""
-    servers = [bench.farkle(50), bench.serve(decade(bench.cache))]
-    players = [server.veteran() for server in servers]
-    hello = bench.greeting(rival_commands(bench.folder, servers[0].data)["Jetforce hello, our key"])
-    heading("Hello worlds at 50 a day", "One year", "Ten years")
-    for path in OLD_PAGES:
-        trials = [Trial(player.capsule, visits(player, path)) for player in players]
-        interleave([hello, *trials], batch=2)
-        row(f"`{path}`", *(f"{trial.against(hello):.1f}" for trial in trials))
+def first_visit(player, path):
+    """The CPU time that a page takes if it is the first after a start, as a median."""
+    server = player.capsule
+    trial = Trial(server, visits(player, path))
+    for _ in range(COLD_STARTS):
+        server.stop()
+        server.start()
+        server.pin(server.core)
+        server.settle()
+        player.get("/robots.txt")
+        trial.run(1)
+    return median(trial.cpu)
 
 
-def burst(bench):
-    """One player's moves, each one checked, while another address sends 100 requests at once."""
-    heading("At ten years, 100 at once of", "Longest wait for a move, ms", "At the last release")
-    servers = [bench.serve(decade(bench.cache), code) for code in (None, release(bench.cache))]
-    for path in ("/players/7", "/records", "/tournament", f"/odds/10/{'1' * 950}"):
-        row(f"`{path[:20]}`", *(ms(max(waits_in_burst(server, path))) for server in servers))
-
-
-def waits_in_burst(server, path):
-    play, waits = moves(server, 600), []
-    crowd = Browser(server, server.recruit().identity, "127.0.0.2")
-    crowd.get(path)
-    with ThreadPoolExecutor(100) as pool:
-        requests = [pool.submit(crowd.get, path) for _ in range(100)]
+def waits_in_burst(player, path):
+    """The wall and CPU time of each move that another player makes meanwhile."""
+    server, started = player.capsule, time.perf_counter()
+    play, crowd = Trial(server, moves(server, 600)), Browser(server, player.identity, "127.0.0.2")
+    with ThreadPoolExecutor(BURST) as pool:
+        requests = [pool.submit(lambda: crowd.get(path).status) for _ in range(BURST)]
         while not all(request.done() for request in requests):
-            waits.append(timed(play))
-    assert {request.result().status for request in requests} == {20}
-    return waits
+            play.run(1)
+            # Ever longer pauses let the moves last through a burst of downloads.
+            time.sleep(max(0, time.perf_counter() - started - 3) / 50)
+    assert {request.result() for request in requests} == {20}
+    return zip(play.latencies, play.cpu, strict=True)
 
 
 def longest(bench):
-    """The first use of each page after a start, and the review of a very long game."""
+    """A start, and the review of a very long game."""
     starts = []
     capsule = bench.farkle(50)
-    player = finished_player(capsule)
-    marathon = capsule.marathon()
+    player, marathon = capsule.recruit(), capsule.marathon()
     for _ in range(5):
         capsule.stop()
         started = time.perf_counter()
         capsule.start()
         starts.append(time.perf_counter() - started)
-    time.sleep(1)
-    puzzles = [f"/puzzle/{TODAY - age * DAY}" for age in range(365)]
-    waits = {path: timed(visits(player, path)) for path in [*PAGES, marathon, *puzzles]}
     print(f"\nStart-up: {median(starts):.2f} s.")
-    heading("Slowest pages on first use", "ms")
-    for path in [*sorted(waits, key=waits.get, reverse=True)[:4], marathon]:
-        row(f"`{path}`", ms(waits[path]))
+    print(f"The review of a game of 60 rolls: {ms(first_visit(player, marathon))} ms of CPU.")
 
 
 def moderation(bench):
@@ -239,7 +214,7 @@ def moderation(bench):
     capsule = bench.farkle(500)
     play, farkle = moves(capsule, 6_000), Path(sys.executable).with_name("farkle")
     heading("While the operator runs", "Moves", "Slowest ms")
-    for command in ("player ban 7", "player unban 7", "void 2025-12-01", "unvoid 2025-12-01"):
+    for command in ("player ban 7", "player unban 7", "void 2035-12-01", "unvoid 2035-12-01"):
         arguments, latencies = [farkle, *command.split(), "--data-dir", capsule.data], []
         with subprocess.Popen(arguments, stdout=subprocess.DEVNULL) as operator:
             while operator.poll() is None:
@@ -250,8 +225,8 @@ def moderation(bench):
 
 def memory(bench):
     capsule = bench.farkle(500)
-    player = finished_player(capsule)
-    pages = [visits(player, path) for path in PAGES]
+    player = capsule.veteran()
+    pages = [visits(player, path) for path in reading_paths(player).values()]
     heading("Requests, half of them moves", "Resident MB")
     for done in range(4_000, 20_001, 4_000):
         play = moves(capsule, 2_000)
@@ -274,8 +249,7 @@ class Bench(ExitStack):
     def keep(self, server):
         """Servers get one core and the client another, as if it were on another machine."""
         self.callback(server.stop)
-        for thread in server.threads():
-            os.sched_setaffinity(int(thread.name), {self._server_core})
+        server.pin(self._server_core)
         os.sched_setaffinity(0, {self._client_core})
         return server
 
@@ -289,8 +263,8 @@ class Bench(ExitStack):
         front = self.enter_context(behind("molly-brown", folder, today=TODAY))
         return self.keep(Fronted(front, self.identities))
 
-    def farkle(self, players, code=None):
-        return self.serve(dataset(self.cache, players), code)
+    def farkle(self, players, years=1):
+        return self.serve(dataset(self.cache, players, years))
 
     def serve(self, database, code=None):
         folder = Path(tempfile.mkdtemp(dir=self.folder))
@@ -298,9 +272,7 @@ class Bench(ExitStack):
 
 
 if __name__ == "__main__":
-    parts = {
-        part.__name__: part for part in (cost, pages, years, burst, longest, moderation, memory)
-    }
+    parts = {part.__name__: part for part in (cost, pages, longest, moderation, memory)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; default all")
     parser.add_argument("--cache", type=Path, default=Path("bench/.data"))

@@ -1,10 +1,8 @@
 """Servers under measurement, on loopback, and the clients that visit them."""
 
 import os
-import random
 import shutil
 import socket
-import sqlite3
 import subprocess
 import sys
 import time
@@ -15,28 +13,27 @@ from pathlib import Path
 
 from cryptography.hazmat.primitives.asymmetric import rsa
 
-from capsule.cli.simulation import play_out
 from capsule.rules.coach.goals import Marks
-from capsule.rules.days import DAY, days_from
 from capsule.rules.game import Game
 from capsule.rules.moves import BANK, Move
+from capsule.store.people.devices import Device
 from capsule.store.store import Store
 from tests.support.browser import Browser, bold
 from tests.support.identities import Identity
 from tests.support.live import Live, free_port, read_all, wait_for
 
 # Late in a month, so that the tournament page is nearly at its longest.
-TODAY = date(2025, 12, 28)
+TODAY = date(2035, 12, 28)
+VETERAN = 7  # a simulated player, who has played since the first day
 RELEASE = "888097622e544d97fa0df3ab3e7a67df1d638507"
-# The house is added afterwards, since judging every game against it would take three times as long.
 _SIMULATION = """
 import datetime, pathlib, sys
 from capsule.cli.simulation import simulate
 from capsule.store.store import Store
-store = Store(pathlib.Path(sys.argv[1]))
-store.db.table("capsule").update(1, {"upgraded": "9999-12-31"})
-simulate(store, datetime.date.fromisoformat(sys.argv[2]), 365, int(sys.argv[3]), turnout=1)
-store.closing.note_upgrade(datetime.date.min)
+path, today, days, players = sys.argv[1:]
+store = Store(pathlib.Path(path))
+store.db.make_checkpoints()
+simulate(store, datetime.date.fromisoformat(today), int(days), int(players), turnout=1)
 store.close()
 """
 
@@ -50,16 +47,16 @@ def release(cache):
     return folder
 
 
-def dataset(cache, players):
-    """A simulated year, written by the release so that it can be served the same games."""
-    path = release(cache) / f"365-days-of-{players}.db"
+def dataset(cache, players, years=1, code=None):
+    """Every game of so many years up to `TODAY`, as this code or the release's would store it."""
+    path = (code or cache) / f"{years}-years-of-{players}-to-{TODAY}.db"
     if not path.exists():
-        print(f"Simulating a year of {players} players a day...", file=sys.stderr)
+        print(f"Simulating {path.name}...", file=sys.stderr)
         draft = path.with_suffix(".draft")
         for leftover in path.parent.glob(f"{draft.name}*"):
             leftover.unlink()
-        command = [sys.executable, "-c", _SIMULATION, draft, str(TODAY), str(players)]
-        subprocess.run(command, cwd=release(cache), check=True)
+        arguments = map(str, (draft, TODAY, 365 * years, players))
+        subprocess.run([sys.executable, "-c", _SIMULATION, *arguments], cwd=code, check=True)
         draft.rename(path)
     return path
 
@@ -70,10 +67,22 @@ class Measured:
     def threads(self):
         return list(Path(f"/proc/{self.process.pid}/task").iterdir())
 
+    def pin(self, core):
+        self.core = core
+        for thread in self.threads():
+            os.sched_setaffinity(int(thread.name), {core})
+
     def cpu_seconds(self):
         return (
             sum(int((each / "schedstat").read_text().split()[0]) for each in self.threads()) / 1e9
         )
+
+    def settle(self):
+        """Wait until the work that follows a start is done."""
+        before = 0
+        while (spent := self.cpu_seconds()) - before > 0.01:
+            before = spent
+            time.sleep(0.1)
 
     def megabytes(self, field):
         status = Path(f"/proc/{self.process.pid}/status").read_text()
@@ -95,26 +104,10 @@ class Identities:
         self._key = rsa.generate_private_key(65537, 2048)
 
     def new(self):
-        identity = Identity(self._folder, starts=-20 * 365, key=self._key)
+        identity = Identity(self._folder, starts=-20 * 365, ends=20 * 365, key=self._key)
         # Or the system's OpenSSL configuration may pick the much slower P-384.
         identity.context.set_ecdh_curve("X25519")
         return identity
-
-
-def decade(cache):
-    """The year of 50 a day, repeated back over ten years. The copies have no rolls."""
-    path = release(cache) / "ten-years-of-50.db"
-    if not path.exists():
-        draft = shutil.copyfile(dataset(cache, 50), path.with_suffix(".draft"))
-        with closing(sqlite3.connect(draft)) as db, db:  # a Store would migrate it
-            db.execute(
-                """INSERT INTO daily_games (player_id, day, score, round, finished, luck, decisions)
-                SELECT player_id, date(day, (-365 * value) || ' days'), score, round, finished,
-                    luck, decisions FROM daily_games, json_each('[1, 2, 3, 4, 5, 6, 7, 8, 9]')"""
-            )
-            db.execute("UPDATE accounts SET joined = (SELECT min(day) FROM daily_games)")
-        draft.rename(path)
-    return path
 
 
 def provide(folder, database):
@@ -156,26 +149,24 @@ class Farkle(Played, Live):
         env = code and {"PYTHONPATH": str(code)}
         Live.__init__(self, folder, "--rate-limit", "1000000", today=TODAY, env=env)
 
-    def befriend(self, player):
-        with closing(Store(self.data / "farkle.db")) as store, store.writing():
-            first, chance = store.days.opened(TODAY), random.Random(0)
-            league = store.leagues.numbered(store.leagues.start(player.id, "Bench", first))
-            for player_id in range(1, 20):
-                store.leagues.join(league, player_id, first)
-            for day in days_from(max(first, TODAY - 30 * DAY), TODAY - DAY):
-                daily = store.games.offered(player.id, day)
-                game = play_out(daily.game, daily.roller, 0.2, chance)
-                store.games.record(daily, game, Marks(11_000, 10_000, 9_000))
-            store.attendances.forget()
-
     def veteran(self):
-        """A browser for a simulated player, who has played since the first day."""
-        player = self.recruit()
+        """A browser for `VETERAN`, who has yet to play today, with a league and an old table."""
+        player, rival = self.recruit(), self.recruit()
         with closing(Store(self.data / "farkle.db")) as store, store.writing():
-            query = "UPDATE certificates SET player_id = 7 WHERE player_id = ?"
-            store.db.execute(query, [player.id])
+            query = "UPDATE certificates SET player_id = ? WHERE player_id = ?"
+            store.db.execute(query, [VETERAN, player.id])
+            player.other_certificate = "ab" * 32
+            store.devices.add(VETERAN, Device(player.other_certificate, "2020-01-01", "2050-01-01"))
             for table in ("rolls", "daily_games"):
-                store.db[table].delete_where("player_id = 7 AND day = ?", [str(TODAY)])
+                store.db[table].delete_where("player_id = ? AND day = ?", [VETERAN, str(TODAY)])
+            first = store.days.opened(TODAY)
+            league = store.leagues.numbered(store.leagues.start(VETERAN, "Bench", first))
+            player.league_key = league.key
+            for player_id in range(VETERAN + 1, VETERAN + 20):
+                store.leagues.join(league, player_id, first)
+        player.follow("/play/xarkle/new/2", "Listed, 1 day")
+        rival.follow("/play/xarkle/1", "Join")
+        rival.follow("/play/xarkle/1/resign", "Yes", "yes")
         return player
 
     def marathon(self):
