@@ -184,9 +184,11 @@ def first_visit(player, path):
 def waits_in_burst(player, path):
     """The wall and CPU time of each move that another player makes meanwhile."""
     server, started = player.capsule, time.perf_counter()
-    play, crowd = Trial(server, moves(server, 600)), Browser(server, player.identity, "127.0.0.2")
+    play = Trial(server, moves(server, 600))
     with ThreadPoolExecutor(BURST) as pool:
-        requests = [pool.submit(lambda: crowd.get(path).status) for _ in range(BURST)]
+        requests = [
+            pool.submit(server.drain, path, player.identity, "127.0.0.2") for _ in range(BURST)
+        ]
         while not all(request.done() for request in requests):
             play.run(1)
             # Ever longer pauses let the moves last through a burst of downloads.

@@ -149,6 +149,15 @@ class Farkle(Played, Live):
         env = code and {"PYTHONPATH": str(code)}
         Live.__init__(self, folder, "--rate-limit", "1000000", today=TODAY, env=env)
 
+    def drain(self, path, identity, address):
+        """Gives only the status, since holding a hundred downloads would stall the client."""
+        with self.connect(identity, address) as connection:
+            connection.sendall(f"{self.origin}{path}\r\n".encode())
+            status = int(connection.recv(2))
+            while connection.recv(65536):
+                pass
+        return status
+
     def veteran(self):
         """A browser for `VETERAN`, who has yet to play today, with a league and an old table."""
         player, rival = self.recruit(), self.recruit()
