@@ -6,6 +6,7 @@ from datetime import date
 import pytest
 
 from capsule.rules.days import Month, days_from
+from capsule.rules.standings.contest import Contest
 
 
 @pytest.fixture
@@ -203,3 +204,12 @@ def test_a_win_counts_even_if_the_clock_has_gone_back_before_the_day_of_joining(
         local.script(ada, now[:10], ["111111"] * 10, ["bank"] * 10)
     assert "You took December" in ada.get("/play")
     assert "taken from the house: December 2026" in local.get("/players/1")
+
+
+def test_a_players_page_counts_old_months_without_going_through_them(local, play, monkeypatch):
+    for month in range(1, 9):
+        for day in range(1, 13):
+            play(f"{month:02}-{day:02}", wins=True)
+    monkeypatch.delattr(Contest, "over")
+    months = ", ".join(f"{each} 2027" for each in ("August", "July", "June", "May", "April"))
+    assert f"house: {months}, March 2027 and 2 earlier\n" in local.get("/players/1")
