@@ -8,13 +8,17 @@ import subprocess
 import sys
 import tomllib
 from pathlib import Path
+from types import SimpleNamespace
 
 import click
 import pytest
 from packaging.requirements import Requirement
 
+from bench.paths import reading_paths
+from bench.subjects import TODAY
 from capsule.cli.main import farkle
 from capsule.pages import routes
+from capsule.rules.days import EARLIEST
 from capsule.settings import Settings
 
 ROOT = Path(__file__).parent.parent
@@ -111,3 +115,11 @@ def test_the_manual_names_the_columns_that_a_view_leaves_out(local, view):
     claim = re.search(rf"^\| `{view}` .* the columns of (.*)", manual, re.MULTILINE)[1]
     table, *left_out = re.findall(r"`(\w+)`", claim)
     assert set(db[table].columns_dict) - set(db[view].columns_dict) == set(left_out)
+
+
+def test_the_benchmark_has_an_address_for_each_reading_route_and_years_that_count():
+    paths = reading_paths(SimpleNamespace(league_key="a" * 16, other_certificate="ab" * 32))
+    assert "/play/account/data.json" in paths
+    for route, path in paths.items():
+        assert re.fullmatch(routes.pattern(route), path.rstrip("/")), route
+    assert TODAY.replace(year=TODAY.year - 10) >= EARLIEST.date()

@@ -90,3 +90,10 @@ def test_an_answer_that_a_review_would_not_blame_is_told_so(local):
     local.script(ada, TODAY, [HAUL] * 7 + ["234666", FARKLE, "134446"], ["bank"] * 9)
     page = ada.get("/play/drills")
     assert "## No mistake" in ada.get(page.link("Keep 4 4 4,"))
+
+
+def test_the_practice_menu_judges_no_finished_game_again(local, monkeypatch):
+    ada = local.player("Ada")
+    local.script(ada, "2026-12-24", ["122334"] * 10, ["bank"] * 10)
+    monkeypatch.delattr("capsule.store.daily.games.review")
+    assert "has been banking too soon" in ada.get("/play/practice")
