@@ -19,6 +19,10 @@ from capsule.store.files.folder import DataFolder
 _HIDDEN = re.compile(r"/cgi-bin(/|$)|/\.(?!well-known(/|$))|//", re.IGNORECASE)
 # The head of a group in robots.txt: User-agent lines, with any comments and blank lines between.
 _AGENTS = re.compile(r"(?im)^[ \t]*user-agent[ \t]*:.*\n((\s*#.*\n)*\s*user-agent[ \t]*:.*\n)*")
+# Lagrange follows no link that is not UTF-8, so private-use characters stand in for stray bytes.
+_STAND_IN = 0xF700
+_STRAY_BYTES = {_STAND_IN + byte: os.fsdecode(bytes([byte])) for byte in range(0x80, 0x100)}
+_NEEDS_A_STAND_IN = re.compile("[\udc80-\udcff\uf780-\uf7ff]")
 
 
 class Site:
@@ -61,7 +65,8 @@ class Site:
 
     def answer(self, url_path: str) -> Response:
         """`url_path` is still percent-encoded, since a file's name need not be UTF-8."""
-        path = os.fsdecode(unquote_to_bytes(url_path))
+        path = os.fsdecode(unquote_to_bytes(url_path)).translate(_STRAY_BYTES)
+        path = os.fsdecode(os.fsencode(path))  # or a private folder would have a second spelling
         file = self._root / path.lstrip("/")
         index = file / "index.gmi"
         shown = index if os.path.lexists(index) and not os.path.isdir(index) else file  # noqa: PTH112
@@ -105,8 +110,11 @@ def _is_open_to_all(path: Path) -> bool:
 
 
 def _url(path: str) -> str:
-    return quote(os.fsencode(path))
+    def stand_ins(found: re.Match[str]) -> str:
+        return "".join(chr(_STAND_IN + byte) for byte in os.fsencode(found[0]))
+
+    return quote(_NEEDS_A_STAND_IN.sub(stand_ins, path))
 
 
 def _label(name: str) -> str:
-    return UNSPEAKABLE.sub("\N{REPLACEMENT CHARACTER}", name)
+    return UNSPEAKABLE.sub("?", name)  # Lagrange would cut a label short at U+FFFD

@@ -4,6 +4,7 @@ import socket
 import subprocess
 import tempfile
 from pathlib import Path
+from urllib.parse import unquote
 from urllib.robotparser import RobotFileParser
 
 import pytest
@@ -132,7 +133,7 @@ def test_a_site_is_published_by_repointing_a_link(home, open_local):
 NAMES = ["my notes", os.fsdecode(b"caf\xe9"), "café", "a\n=> b", "a\tb\r", "50%41?#;", " [x]* "]
 
 
-@pytest.mark.parametrize("name", [*NAMES, "index.gmi"], ids=ascii)
+@pytest.mark.parametrize("name", [*NAMES, "index.gmi", "\uf7e9"], ids=ascii)
 def test_no_name_breaks_a_listing_or_its_links(tmp_path_factory, open_local, name):
     site = tmp_path_factory.mktemp("site")
     write(site, f"{name}/{name}/{name}.txt")
@@ -142,6 +143,15 @@ def test_no_name_breaks_a_listing_or_its_links(tmp_path_factory, open_local, nam
     (parent, _), (file, _) = visitor.get(inner).links
     assert (root, parent, visitor.get(inner.rstrip("/")).meta) == ("/", outer, inner)
     assert visitor.get(file).text == os.fsencode(f"{name}/{name}/{name}.txt").hex()
+    assert "\ufffd" not in unquote(visitor.get(inner).text)  # which Lagrange cannot show or follow
+
+
+def test_a_private_folder_has_no_second_spelling(tmp_path_factory, open_local):
+    site = tmp_path_factory.mktemp("site")
+    write(site, "é/script")
+    (site / "cgi-bin").symlink_to("é")
+    local = open_local(base_path="/farkle", site=site)
+    assert local.get("/é/script").status == local.get("/\uf7c3\uf7a9/script").status == 51
 
 
 def test_a_redirect_to_a_folder_fits_in_a_header_if_the_request_did(tmp_path_factory, open_local):
