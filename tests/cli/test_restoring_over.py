@@ -307,3 +307,11 @@ def test_a_move_goes_on_mid_game_whatever_its_rehearsal_did(capsule, tmp_path, f
         assert "farkle player" not in capsule.restore(backup, into=tmp_path / folder)
         assert ada.board().bare == board.bare and rows(capsule) == before
         assert not capsule.local.store.db["days"].count
+
+
+def test_the_deletion_of_a_player_who_had_no_certificate_can_be_redone(capsule):
+    capsule.run("player", "remove-certificate", "Ada", capsule.player("Ada").identity.fingerprint)
+    backup = capsule.back_up()
+    capsule.run("player", "delete", "Ada", "--yes")
+    said = capsule.restore(backup)
+    assert "undoes 1 deletion." in said and "farkle player delete id:1 --yes" in said

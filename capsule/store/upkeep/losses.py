@@ -47,7 +47,8 @@ def losses(capsule: Store, database: Path, backup: Store) -> Losses:
         kept = theirs & {device.fingerprint for device in capsule.devices.of(now.id)}
         removed = [each for each in sorted(theirs - kept) if _has_left(each, capsule, backup)]
         # A rehearsed move may have given the same number to someone else.
-        if saved is None or not (kept or removed or now.name == saved.name):
+        is_locked_out = saved and saved.name and not theirs
+        if saved is None or not (kept or removed or is_locked_out or now.name == saved.name):
             found.accounts.append(now)
             continue
         if now.banned and not saved.banned:
