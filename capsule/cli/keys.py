@@ -8,9 +8,9 @@ import click
 from capsule.app import spelling
 from capsule.cli import options
 from capsule.clock import Clock
-from capsule.server.probe import Listening
 from capsule.store import key_memory
 from capsule.store.files.folder import DataFolder
+from capsule.store.files.listening import Listening
 from capsule.store.upkeep.certificate import KeyPair
 from capsule.store.upkeep.opening import existing_store
 

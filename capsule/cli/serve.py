@@ -22,13 +22,13 @@ from capsule.rules.days import DAY, EARLIEST
 from capsule.server.door import Door
 from capsule.server.gateways import FastCgiDoor, ScgiDoor
 from capsule.server.listeners import listen
-from capsule.server.probe import Listening
 from capsule.server.server import CapsuleServer
 from capsule.server.tls import server_context
 from capsule.settings import Settings
 from capsule.store import key_memory
 from capsule.store.faults import StorageFault
 from capsule.store.files.folder import DataFolder
+from capsule.store.files.listening import Listening
 from capsule.store.upkeep.certificate import KeyPair, expiry_warning
 from capsule.store.upkeep.opening import require_fit_to_serve
 

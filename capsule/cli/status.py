@@ -14,9 +14,10 @@ from capsule.cli import options
 from capsule.clock import Clock
 from capsule.pages.kit.templates import say
 from capsule.rules.days import DAY, EARLIEST
-from capsule.server.probe import Listening
+from capsule.server.probe import probe
 from capsule.store.faults import StorageFault, UnusableData, advice, reading_values
 from capsule.store.files.folder import DataFolder
+from capsule.store.files.listening import Listening
 from capsule.store.upkeep import audit, census
 from capsule.store.upkeep.certificate import KeyPair, expiry_warning
 from capsule.store.upkeep.opening import existing_store
@@ -63,7 +64,7 @@ def _add_server(report: Report, folder: DataFolder, keys: KeyPair, now: datetime
         report["problems"].append("No server is running.")
     elif listening := Listening.announced(folder):
         try:
-            served = listening.probe()
+            served = probe(listening)
         except OSError:
             report |= {"serving": False, "answered": False}
             report["problems"].append("The server is running, but does not answer. Restart it.")

@@ -12,6 +12,7 @@ from cryptography import x509
 
 from capsule.server import probe
 from capsule.store.files.folder import DataFolder
+from capsule.store.files.listening import Listening
 from tests.support.identities import Identity
 from tests.support.live import HUNG, Behind
 
@@ -89,7 +90,7 @@ def test_the_certificate_reported_is_the_one_that_visitors_get(start, status, fa
 
 
 def test_a_game_inside_another_program_is_not_asked_at_an_old_address(open_local, run, tmp_path):
-    with probe.Listening(str(tmp_path / "socket")).announce(DataFolder(tmp_path)):
+    with Listening(str(tmp_path / "socket")).announce(DataFolder(tmp_path)):
         assert (tmp_path / "listening").exists()
     open_local()
     result = run("status")
