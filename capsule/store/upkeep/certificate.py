@@ -2,7 +2,6 @@
 
 import hashlib
 import ipaddress
-import json
 import shutil
 from contextlib import suppress
 from dataclasses import dataclass
@@ -19,6 +18,7 @@ from cryptography.hazmat.primitives.asymmetric.types import PrivateKeyTypes
 from capsule.store.faults import UnusableData
 from capsule.store.files.drafts import replacing
 from capsule.store.files.folder import DataFolder
+from capsule.store.files.listening import Listening
 
 # A fixed date, since a clock that runs ahead would make a certificate that is not valid yet.
 _VALID_FROM = datetime(2020, 1, 1, tzinfo=UTC)
@@ -39,12 +39,8 @@ class KeyPair:
     @classmethod
     def last_served(cls, folder: DataFolder) -> "KeyPair":
         """The files that the server was last started with."""
-        named = folder.listening.exists() and json.loads(folder.listening.read_text())
-        return (
-            cls(*map(Path, named["own_keys"]))
-            if named and named.get("own_keys")
-            else cls.of(folder)
-        )
+        last = Listening.last(folder)
+        return cls(*map(Path, last.own_keys)) if last and last.own_keys else cls.of(folder)
 
     def check(self) -> None:
         problems, public_keys = [], []
