@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from capsule.rules.days import DAY, days_from
 from capsule.store.daily.days import Redraw
+from capsule.store.daily.excuses import excuse
 from capsule.store.store import Store
 
 _LONGEST_EXCUSE = 31 * DAY
@@ -73,5 +74,4 @@ def _excuse_lost_days(store: Store, today: date) -> None:
     query = "SELECT max(day) FROM daily_games WHERE day <= ?"
     if last := store.db.value(query, [str(today)]):
         first = max(date.fromisoformat(last) + DAY, today - _LONGEST_EXCUSE)
-        for day in days_from(first, today - DAY):
-            store.closing.note(day, excused=True)
+        excuse(store, days_from(first, today - DAY))
