@@ -30,7 +30,8 @@ def wins_needed(days: int) -> int:
 
 def months_taken(tallies: Mapping[Month, Tally], first: date, odd: Exceptions) -> Iterator[Month]:
     """What a `Contest` for each month since `first` would find, without going through its days."""
-    void = Counter(Month.of(day) for day in odd.void_days | odd.void_games if day >= first)
+    unusual = {day for days in odd for day in days if day >= first}
+    void = Counter(Month.of(day) for day in unusual if not counts(day, "month", odd))
     for month, tally in tallies.items():
         days = (month.last - max(first, month.first)).days + 1
         if days >= FEWEST_DAYS and tally.won >= wins_needed(days - void[month]):
