@@ -180,6 +180,10 @@ def test_an_unfinished_game_is_said_to_be_unrated_and_is(local, clock):
     clock.move_to("2026-12-27 12:00")
     assert "unfinished is not rated" in local.get("/games/2026-12-25/1")
     assert local.store.records.ratings(1, 10) == []
+    local.player("Bob").play()
+    assert "Mistakes" not in local.get("/players/1") and "only rated game" in local.get(
+        "/players/2"
+    )
 
 
 @pytest.mark.parametrize("stored", [0, -97])
