@@ -25,7 +25,7 @@ from tests.support.live import Live, free_port, read_all, wait_for
 # Late in a month, so that the tournament page is nearly at its longest.
 TODAY = date(2035, 12, 28)
 VETERAN = 7  # a simulated player, who has played since the first day
-RELEASE = "888097622e544d97fa0df3ab3e7a67df1d638507"
+RELEASE = "ae617e466945eb19a71203840d98ebaeaddc6bf1"
 _SIMULATION = """
 import datetime, pathlib, sys
 from capsule.cli.simulation import simulate
