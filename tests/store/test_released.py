@@ -20,7 +20,7 @@ from tests.support.local import Certificate
 RELEASED = Path(__file__).parents[1] / "released"
 # Two formats went out as 1.0.0.
 EARLY = "1.0.0-early"
-RELEASES = [EARLY, "1.0.0", "1.1.0", "1.2.0", "1.3.0"]
+RELEASES = [EARLY, "1.0.0", "1.1.0", "1.2.0", "1.3.0", "1.4.0"]
 # A cache's stamp, two things that are now kept elsewhere, and what serving the capsule moves on.
 NOT_KEPT = {"podium_stamp", "last_link", "upgraded", "final_through", "deadline", "changes"}
 
@@ -50,7 +50,7 @@ def upgrade(tmp_path, open_local):
 
 
 @pytest.mark.parametrize(
-    ("release", "how_many"), list(zip(RELEASES, [15, 22, 21, 21, 22], strict=True))
+    ("release", "how_many"), list(zip(RELEASES, [15, 22, 21, 21, 22, 22], strict=True))
 )
 def test_every_row_is_kept_and_checks_out(upgrade, farkle, release, how_many):
     local = upgrade(release).local
@@ -103,12 +103,12 @@ def test_invitations_and_names_still_hold(upgrade, release):
         assert page.text.startswith("# The Club\n")
 
 
-@pytest.mark.parametrize("release", ["1.0.0", "1.2.0", "1.3.0"])
+@pytest.mark.parametrize("release", ["1.0.0", "1.2.0", "1.3.0", "1.4.0"])
 def test_so_does_a_ban(upgrade, release):
     assert "suspended" in upgrade(release).visitor("Di").get("/play")
 
 
-@pytest.mark.parametrize("release", ["1.1.0", "1.2.0", "1.3.0"])
+@pytest.mark.parametrize("release", ["1.1.0", "1.2.0", "1.3.0", "1.4.0"])
 def test_the_matches_against_the_house_are_as_they_were(upgrade, release):
     old = upgrade(release)
     assert all(fared in old.local.get(url) for url, fared in old.then["matches"].items())
@@ -129,7 +129,7 @@ def test_past_months_get_their_verdicts(upgrade):
     assert "taken from the house: November 2026" in old.local.get("/players/1")
 
 
-@pytest.mark.parametrize("release", ["1.1.0", "1.2.0", "1.3.0"])
+@pytest.mark.parametrize("release", ["1.1.0", "1.2.0", "1.3.0", "1.4.0"])
 def test_past_awards_and_the_figures_behind_them_stay(upgrade, release):
     db = upgrade(release).local.store.db
     with closing(load(release, ":memory:")) as old:
@@ -251,7 +251,7 @@ def test_nothing_migrates_a_database_that_an_older_release_is_serving(tmp_path, 
 
 
 @pytest.mark.parametrize("opener", ["server", "command"])
-@pytest.mark.parametrize("release", RELEASES)
+@pytest.mark.parametrize("release", RELEASES[:-1])
 def test_an_upgrade_first_saves_the_database_as_it_was(upgrade, farkle, tmp_path, release, opener):
     if opener == "server":
         upgrade(release)
