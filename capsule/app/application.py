@@ -31,6 +31,7 @@ from capsule.rules.xarkle.computer import the_computer
 from capsule.settings import Settings
 from capsule.store import faults
 from capsule.store.files.folder import DataFolder
+from capsule.store.store import Store
 from capsule.store.upkeep.opening import store_to_serve
 
 # Every player waits while one request waits for a lock.
@@ -51,9 +52,10 @@ class Application(JetforceApplication):
                 log.say(f"Starting a new capsule in {folder.database}.")
             own_pages = partial(own_page, folder, settings.base_path, log.warning_once())
             self.capsule = Capsule(store, own_pages, settings, clock, routes.stamped_paths(table))
+            _require_writable(store)
             _solve()
-            self._timekeeper = stack.enter_context(Timekeeper(self.capsule, folder))
             stack.enter_context(folder.serving())
+            self._timekeeper = stack.enter_context(Timekeeper(self.capsule, folder))
             self.close = stack.pop_all().close
         store.db.wait_at_most(_LOCK_PATIENCE)
         store.db.make_checkpoints()
@@ -157,11 +159,21 @@ class Application(JetforceApplication):
             log.bug(error)
             return self._failure(Status.CGI_ERROR, "internal_error")
         log.warn(faults.advice(error))
-        self._timekeeper.stop_the_clocks(self.capsule.clock())
+        self._timekeeper.is_down = True
         return self._failure(Status.SERVER_UNAVAILABLE, f"records_{kind}")
 
     def _failure(self, status: int, message: str) -> Response:
         return Response(status, templates.say(message))
+
+
+def _require_writable(store: Store) -> None:
+    try:
+        store.db.try_writing()
+    except faults.StorageFault as error:
+        # A database that is opened read-only stays so, even once its file has been mended.
+        if faults.kind_of_fault(error) != "busy" or faults.is_read_only(error):
+            raise
+        log.warn(faults.advice(error))  # pages that write nothing can still be served
 
 
 def _solve() -> None:

@@ -130,7 +130,7 @@ class Database(sqlite_utils.Database):
             self._waiting = seconds
 
     @contextmanager
-    def _locked(self) -> Iterator[None]:
+    def _locked(self, then: Callable[[], None] | None = None) -> Iterator[None]:
         """A transaction that takes the write lock first.
 
         sqlite-utils' atomic() takes it late, and so fails if another process has written since.
@@ -145,19 +145,25 @@ class Database(sqlite_utils.Database):
         self._wait(self._patience)
         # SQLite before 3.51.3 can lose a commit that coincides with another connection's
         # checkpoint. Its own lock ends before the checkpoint that follows a commit; this one after.
-        with ExitStack() as after_commit, self.conn:
-            after_commit.enter_context(held(self._wal, alone=True))
-            yield
+        with ExitStack() as after_commit:
+            with self.conn:
+                after_commit.enter_context(held(self._wal, alone=True))
+                yield
+            if then:
+                then()
 
     @contextmanager
-    def writing(self) -> Iterator[None]:
-        """All or nothing, and durable on exit. Inside another such block it joins that one."""
+    def writing(self, then: Callable[[], None] | None = None) -> Iterator[None]:
+        """All or nothing, and durable on exit. Inside another such block it joins that one.
+
+        The outermost block's `then` is called after its commit, before anyone else can write.
+        """
         if self._only_reading:
             raise RuntimeError("writing() inside reading()")
         if self.conn.in_transaction:
             yield
             return
-        with self._locked():
+        with self._locked(then):
             before = self.conn.total_changes
             yield
             if self.conn.total_changes != before:

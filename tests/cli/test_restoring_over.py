@@ -236,14 +236,18 @@ def test_nor_does_a_lost_server(capsule, clock, tmp_path, is_bare):
     assert streak(ada) == 3
 
 
-@pytest.mark.parametrize(("skipped", "after"), [(0, 3), (1, 1)])
-def test_only_days_whose_games_are_lost_are_excused(capsule, clock, skipped, after):
+@pytest.mark.parametrize("into", ["data", "new"])
+@pytest.mark.parametrize(("skipped", "after"), [(0, 2), (1, 1)])
+def test_only_days_that_were_final_in_the_backup_can_break_a_streak(
+    capsule, clock, tmp_path, into, skipped, after
+):
     ada = capsule.player("Ada")
-    play_days(clock, ada, 2)
+    ada.play()
+    clock.tick((1 + skipped) * DAY)
+    ada.get("/")
     backup = capsule.back_up()
-    clock.tick(skipped * DAY)
-    play_days(clock, ada, 2)
-    capsule.restore(backup)
+    ada.play()
+    capsule.restore(backup, into=tmp_path / into)
     play_days(clock, ada, 1)
     assert streak(ada) == after
 
@@ -268,9 +272,9 @@ def test_so_does_bringing_back_a_game_whose_secret_a_fast_clock_published(capsul
     ada.get("/")
     clock.tick(-2 * DAY)
     capsule.run("rewind", "--yes")
-    house = ada.get("/games/2026-12-26/house.json").text, ada.get("/fair").text
+    house = ada.get("/games/2026-12-26/house.json").text, ada.get("/fair").bare
     assert "2026-12-25 becomes void" in capsule.restore(backup)
-    assert (ada.get("/games/2026-12-26/house.json").text, ada.get("/fair").text) == house
+    assert (ada.get("/games/2026-12-26/house.json").text, ada.get("/fair").bare) == house
 
 
 def test_the_copy_that_a_rewind_saved_undoes_it_whole(capsule, clock):
@@ -306,7 +310,7 @@ def test_a_move_goes_on_mid_game_whatever_its_rehearsal_did(capsule, tmp_path, f
     for folder in ("new", "empty"):
         assert "farkle player" not in capsule.restore(backup, into=tmp_path / folder)
         assert ada.board().bare == board.bare and rows(capsule) == before
-        assert not capsule.local.store.db["days"].count
+        assert not capsule.local.store.db["days"].count_where("void")
 
 
 def test_the_deletion_of_a_player_who_had_no_certificate_can_be_redone(capsule):

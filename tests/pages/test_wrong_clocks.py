@@ -247,6 +247,27 @@ def test_a_clock_that_steps_back_adds_no_hour_to_a_turn(local, clock):
     assert "5 minutes to move" in awaited.get(TABLE)
 
 
+def test_a_move_made_under_a_slow_clock_does_not_time_out_when_it_is_set(local, clock):
+    players = start_table(local)
+    local.score(players[0], TODAY, 1)
+    clock.move_to("2026-03-25 12:00")
+    players[0].get(players[0].get(TABLE).moves[0])
+    clock.move_to(f"{TODAY} 12:01")
+    assert "5 minutes to move" in players[0].get(TABLE).text + players[1].get(TABLE).text
+    assert "ran out of time" not in players[0].get(TABLE).text + players[1].get(TABLE).text
+
+
+def test_a_restore_starts_the_clocks_of_its_tables_afresh(open_local, clock, farkle, tmp_path):
+    awaited, _ = start_table(local := open_local())
+    farkle("backup", tmp_path / "backup.tar.gz", "--data-dir", tmp_path)
+    clock.tick(280)
+    awaited.get(TABLE)
+    local.app.close()
+    farkle("restore", "--yes", tmp_path / "backup.tar.gz", "--data-dir", tmp_path)
+    restarted(open_local, awaited)
+    assert "5 minutes to move" in awaited.get(TABLE)
+
+
 @contextmanager
 def locked(local):
     with closing(sqlite3.connect(local.path)) as other:

@@ -113,7 +113,7 @@ class Live(Reachable):
         noon = datetime(*self.today.timetuple()[:3], 12, tzinfo=UTC)
         self._ahead = (noon - now).total_seconds()
         self._stepped = self._waited = 0
-        self.skip(0)
+        self._set_clocks()
         self._command = command or [
             *(sys.executable, CLOCKED, self._offset, "serve", "--data-dir", self.data),
             *("--host", "127.0.0.1", "--rate-limit", "0", "--signup-limit", "0", *flags),
@@ -156,13 +156,21 @@ class Live(Reachable):
         self.connect().close()
 
     def step(self, seconds):
-        """Set the machine's clock."""
+        """Set the machine's clock, or let it pass while the machine is asleep or switched off."""
         self._stepped += seconds
-        self.skip(seconds)
+        self._ahead += seconds
+        self._set_clocks()
 
     def skip(self, seconds):
         """Move only the clock that the game is handed, as if the server had run so long."""
+        assert self.process.poll() is None
+        self._wake()  # so that its timer has had its first turn
+        mark = (self.data / "pulse").stat().st_mtime + seconds
+        os.utime(self.data / "pulse", (mark, mark))
         self._ahead += seconds
+        self._set_clocks()
+
+    def _set_clocks(self):
         with self._offset.open("r+") as file:
             file.write(f"{round(self._ahead):20}{round(self._stepped):20}{self._waited:20}")
 

@@ -74,6 +74,7 @@ class Local:
         self.capsule = self.app.capsule
         self.store = self.capsule.store
         self.base = self.capsule.settings.base_path
+        self.get(f"{self.base}/nowhere")  # With no timer, it takes a request to begin keeping time.
 
     def reader(self, request, identity=None, address="127.0.0.1"):
         """Each call of the result gives what has come since, up to the reply's next wait."""

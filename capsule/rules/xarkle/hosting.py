@@ -103,10 +103,11 @@ def catch_up(room: Room, chance: Chance, now: int) -> Room:
     return room
 
 
-def resume(room: Room, lost_seconds: int, now: int) -> Room:
-    """Give back time in which nobody could move. A clock that stepped back adds none."""
-    most = room.terms.pace if room.table else room.terms.time_to_fill
-    return room._replace(deadline=min(room.deadline + max(lost_seconds, 0), now + most))
+def resume(room: Room, stopped: int, now: int) -> Room:
+    """Give back the time since play stopped. A deadline that makes no sense then starts afresh."""
+    deadline = room.deadline + max(now - stopped, 0)
+    afresh = now + (room.terms.pace if room.table else room.terms.time_to_fill)
+    return room._replace(deadline=deadline if now <= deadline <= afresh else afresh)
 
 
 def _close(room: Room, when: int) -> Room:

@@ -47,9 +47,13 @@ class Closing:
                     self.note(day, promised=old.final_at(day).isoformat())
             self._db.table("capsule").update(1, {"timezone": zone})
             if old_zone:
-                for day in days_from(open_days[-1], self._days.calendar().today(now)):
-                    self.note(day, excused=True)
+                self.excuse(days_from(open_days[-1], self._days.calendar().today(now)))
         return old_zone
+
+    def excuse(self, days: list[date]) -> None:
+        with self._db.writing():
+            for day in days:
+                self.note(day, excused=True)
 
     def note(self, day: date, **columns: object) -> None:
         days = self._db.table("days").insert({"day": str(day)}, ignore=True)
@@ -60,8 +64,10 @@ class Closing:
         ours, theirs = self._days.calendar().final_through, replaced.calendar().final_through
         with self._db.writing():
             for draw, first, last in replaced.redraws():
-                # All but the last two days of a redraw had been final before it.
-                if max(theirs, date.fromisoformat(last) - 2 * DAY) > ours and last > str(ours):
+                # A rewind redraws the days that were final, and the next two. So the secrets
+                # had been published up to two days before the end of its redraw.
+                published = max(theirs, date.fromisoformat(last) - 2 * DAY)
+                if published > ours and last > str(ours):
                     row = {"draw": draw, "first": max(first, str(ours + DAY)), "last": last}
                     self._db.table("redraws").insert(row, ignore=True)
             self._finalise(theirs)

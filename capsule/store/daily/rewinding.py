@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from capsule.rules.days import DAY, days_from
 from capsule.store.daily.days import Redraw
-from capsule.store.daily.excuses import excuse
 from capsule.store.store import Store
 
 _LONGEST_EXCUSE = 31 * DAY
@@ -74,4 +73,4 @@ def _excuse_lost_days(store: Store, today: date) -> None:
     query = "SELECT max(day) FROM daily_games WHERE day <= ?"
     if last := store.db.value(query, [str(today)]):
         first = max(date.fromisoformat(last) + DAY, today - _LONGEST_EXCUSE)
-        excuse(store, days_from(first, today - DAY))
+        store.closing.excuse(days_from(first, today - DAY))

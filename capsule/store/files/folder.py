@@ -4,7 +4,7 @@ import fcntl
 import os
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -14,17 +14,7 @@ from capsule.store.files.locks import held, is_held, opened
 from capsule.store.files.texts import read_text
 
 DATABASE = "farkle.db"
-
-
-def date_of(file: Path) -> int | None:
-    """The second with which a file is dated, if it exists."""
-    return int(file.stat().st_mtime) if file.exists() else None
-
-
-def set_date(file: Path, second: int) -> None:
-    with suppress(OSError):  # at worst, the next start makes up for more time than was lost
-        file.touch(mode=0o600)
-        os.utime(file, (second, second))
+NEVER = datetime.fromtimestamp(0, UTC)
 
 
 class DataFolder:
@@ -43,10 +33,8 @@ class DataFolder:
         self.marker = path / "capsule-lives-here"
         # This one stops the next start, which could apply one database's log to another.
         self.swap_note = path / "database-was-replaced"
-        # This one is dated when a server last ran, and locked while one does.
+        # This one is dated when visitors were last being answered, and locked while a server runs.
         self.pulse = path / "pulse"
-        # This one is dated when the capsule last knew that it could be played.
-        self.last_up = path / "last-up"
         # This one says where a server listens and with which key, and is locked while it does.
         self.listening = path / "listening"
         # This one names the newest backup.
@@ -70,9 +58,24 @@ class DataFolder:
         made = datetime.fromtimestamp(note.stat().st_mtime, UTC)
         return made, Path(os.fsdecode(note.read_bytes().removesuffix(b"\n")))
 
+    def last_answered(self) -> datetime:
+        """This is in 1970 if nothing says when it was."""
+        with suppress(OSError):
+            return datetime.fromtimestamp(self.pulse.stat().st_mtime, UTC)
+        return NEVER
+
+    def note_answering(self, now: datetime) -> None:
+        if not self.pulse.exists():
+            self.pulse.touch(mode=0o600)
+        os.utime(self.pulse, (now.timestamp(), now.timestamp()))
+
     @contextmanager
     def serving(self) -> Iterator[None]:
-        with self.pulse.open("a"), held(self.pulse):
+        with ExitStack() as stack:
+            with suppress(OSError):
+                if not self.pulse.exists():
+                    self.note_answering(NEVER)
+                stack.enter_context(held(self.pulse))
             yield
 
     def is_served(self) -> bool:

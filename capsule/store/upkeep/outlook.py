@@ -32,13 +32,12 @@ class Outlook(NamedTuple):
 def prepare(folder: DataFolder, backup: Contents, now: datetime) -> Outlook:
     with closing(Store(backup.folder.database)) as store:
         calendar = store.days.calendar()
+        # Whatever was played on these days may be lost.
+        store.closing.excuse(excuses.span(store, calendar.final_through + DAY, calendar.today(now)))
+        store.rooms.resume(0, int(now.timestamp()))
         outlook = Outlook("unreadable" if folder.has_held_a_database() else "nothing")
         if folder.database.exists():
             outlook = _compare(folder, backup, store, now)
-        since = excuses.span(store, calendar.final_through + DAY, calendar.today(now))
-        # Nothing says which days had games. But today's backup in a new folder is only a move.
-        if not outlook.losses and (outlook.found == "unreadable" or len(since) > 1):
-            excuses.excuse(store, since)
         is_keyless = backup.is_bare and census.accounts(store.db) and not folder.key.exists()
         if is_keyless and not key_memory.recall(backup.folder.database):
             key_memory.remember(store.db, key_memory.UNKNOWN)
@@ -59,12 +58,9 @@ def _compare(folder: DataFolder, backup: Contents, store: Store, now: datetime) 
         with closing(Store(copy.database, may_be_new=False)) as capsule:
             if capsule.db.master_secret != store.db.master_secret:
                 return Outlook("another capsule", accounts)
-            saved_through = store.days.calendar().final_through
             store.numbers.skip_to(capsule.numbers.last())
             store.closing.carry_over(capsule.days)
             lost = losses(capsule, copy.database, store)
-            down = capsule.days.exceptions()[0].excused_days
-            excuses.excuse(store, [*lost.games, *(day for day in down if day > saved_through)])
             return Outlook("this capsule", accounts, lost, _void_seen_dice(store, lost, now))
     return Outlook("unreadable", accounts)
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from capsule.store.faults import UnusableData, in_words
 from capsule.store.files.drafts import replacing, scratch, sync
-from capsule.store.files.folder import DataFolder, date_of, set_date
+from capsule.store.files.folder import DataFolder
 from capsule.store.upkeep.backups import Contents, snapshot
 
 
@@ -49,9 +49,6 @@ def put_in_place(
         for page in moved:
             shutil.move(page, str(kept))
     folder.swap_note.unlink()
-    # It is unknown when this copy was last served, so every Xarkle clock starts afresh.
-    folder.pulse.unlink(missing_ok=True)
-    set_date(folder.last_up, max(date_of(folder.last_up) or 0, int(backup.dated.timestamp())))
     if backup.folder.key.exists():
         folder.listening.unlink(missing_ok=True)  # which names the key that this one replaces
     return kept

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from capsule.rules import dice
+from capsule.rules.xarkle import hosting
 from capsule.rules.xarkle.room import Room, Sitter, Terms
 from capsule.rules.xarkle.table import Chance, Event
 from capsule.store.database import Database
@@ -91,6 +92,12 @@ class Rooms:
                 WHERE table_id = seats.table_id AND seat = seats.seat) AS actions
             FROM xarkle_seats AS seats WHERE player_id = ? ORDER BY table_id"""
         return list(self._db.query(query, [player_id]))
+
+    def resume(self, stopped: int, now: int) -> None:
+        with self._db.writing():
+            for room in self.running():
+                if (resumed := hosting.resume(room, stopped, now)) != room:
+                    self.save(resumed)
 
     def prune(self, closed_before: int) -> None:
         """Forget tables that closed without a game."""
