@@ -65,6 +65,10 @@ data_dir = option(
 )
 certfile = option("--certfile", type=FILE, help="Your own PEM certificate.")
 keyfile = option("--keyfile", type=FILE, help="Its PEM key, unless in the same file.")
+# A lost key must not stop a backup, and a restore may be what brings it back.
+_ANY_PATH: dict[str, Any] = {"metavar": "FILE", "callback": checked(spelling.path)}
+any_certfile = option("--certfile", help="The certificate that you serve.", **_ANY_PATH)
+any_keyfile = option("--keyfile", help="Its key, unless in the same file.", **_ANY_PATH)
 host = option("--host", default="localhost", help="Address to listen on; :: for all.")
 hostname = option(
     "--hostname", default="localhost", callback=checked(spelling.hostname), help="The name in URLs."

@@ -592,3 +592,8 @@ def draws_in_view(db: Database) -> None:
         FROM daily_games
         WHERE NOT void AND player_id NOT IN (SELECT id FROM accounts WHERE banned)""",
     )
+
+
+@migrations()
+def seen_dice(db: Database) -> None:
+    db.table("days").add_column("moves_seen", int, not_null_default=0)

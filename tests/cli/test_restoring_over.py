@@ -9,11 +9,12 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing
-from datetime import timedelta
+from datetime import date, timedelta
 from pathlib import Path
 
 import pytest
 
+from capsule.app import create_app
 from tests.support.browser import Browser, bold, invitation
 from tests.support.files import contents
 from tests.support.live import clean_environment
@@ -115,6 +116,7 @@ def eventful(capsule, clock):
     capsule.player("Eve").follow("/play/xarkle", "Play the computer")
     for command in ("player ban Bob", "player ban Eve", "player hush Ada", "void yesterday"):
         capsule.run(*command.split())
+    capsule.run("void", "2026-12-25", "Ada"), capsule.run("player", "rename", "Cy", "Cy O'Hare")
     (capsule.folder / "pages/notice.gmi").write_text("Later")
     clock.tick(DAY)
     ada.get("/play")
@@ -127,8 +129,15 @@ def test_it_says_what_would_be_undone_and_changes_nothing_unasked(capsule, event
     result = farkle("restore", eventful[0], "--data-dir", capsule.folder, input="y\n")
     assert result.stdout.splitlines() == [
         "The backup is dated 2026-12-25 12:00 UTC. It holds 1 game, up to 2026-12-25.",
-        "Restoring it undoes 3 games, 1 account, 1 ban, 1 deletion and 1 certificate removal.",
-        "It also changes 1 account, 1 remark, 1 void, 1 league, 1 Xarkle table and 1 own page.",
+        "Restoring it undoes 3 games, 1 account and everything else since the backup, including:",
+        "  the void of the game of Ada on 2026-12-25",
+        "  the hush of the remark of Ada on 2026-12-25",
+        "  the ban of Bob",
+        "  the renaming of Cy to Cy O'Hare",
+        "  the removal of a certificate of Cy",
+        "  the deletion of Di",
+        "  the void of 2026-12-27",
+        "Eve is banned, but is not in the backup.",
     ]
     assert result.exit_code == 1 and "--yes" in result.stderr
     assert contents(capsule.folder) == before
@@ -145,7 +154,7 @@ def test_on_a_terminal_it_asks(capsule, answer, accounts):
     options = {"stdin": terminal, "cwd": capsule.folder.parent, "env": clean_environment()}
     result = subprocess.run(command, capture_output=True, **options)
     os.close(keyboard), os.close(terminal)
-    assert b"undoes 1 account.\nRestore it?" in result.stdout
+    assert b"1 account and everything else since the backup.\nRestore it?" in result.stdout
     assert result.returncode == capsule.run("player", "list").count("Ada") == accounts
 
 
@@ -163,21 +172,44 @@ def test_it_gives_exactly_the_backup_whatever_was_restored_before(capsule, event
 
 
 def test_the_commands_that_it_prints_do_those_things_again(capsule, eventful, farkle):
-    backup, _, (_, bob, cy, di, stolen) = eventful
+    backup, _, (ada, bob, cy, di, stolen) = eventful
     said = capsule.restore(backup)
     assert all("Hello" in each.get("/play") for each in (bob, di, stolen))
-    commands = [shlex.split(line, comments=True) for line in re.findall("(?m)^farkle (.*)", said)]
-    assert [farkle(*command).exit_code for command in commands] == [0, 0, 0]
-    assert "suspended" in bob.get("/play") and "Hello" in cy.get("/play")
+    assert "--yes" not in said  # The deletion may be the very mistake.
+    redo(farkle, said.replace("player delete", "player delete --yes"))
+    assert "suspended" in bob.get("/play") and "Hello, Cy O'Hare" in cy.get("/play")
     assert is_a_stranger(di) and is_a_stranger(stolen)
-    assert "# Eve was banned, but is not in the backup." in said
+    store = capsule.local.store
+    assert store.days.is_void(date(2026, 12, 27)) and store.players.numbered(cy.id).name_locked
+    assert store.days.voids(date(2026, 12, 25)).players == [ada.id]
+    assert not store.remarks.on(date(2026, 12, 25), [ada.id])
+
+
+def redo(farkle, said):
+    for line in re.findall("(?m)^farkle (.*)", said):
+        assert farkle(*shlex.split(line, comments=True)).exit_code == 0, line
+
+
+def test_so_do_those_for_a_hushed_link_and_a_name_that_is_not_locked(capsule, farkle):
+    def state():
+        return capsule.local.store.players.numbered(ada.id)._replace(revision=0)
+
+    ada = capsule.player("Rude")
+    capsule.local.store.players.change(ada.id, link="gemini://rude.example/")
+    backup = capsule.back_up()
+    for command in ("hush Rude", "rename Rude Ada", "unlock Ada"):
+        capsule.run("player", *command.split())
+    before, said = state(), capsule.restore(backup)
+    assert "link of Rude\n  the renaming of Rude to Ada\n" in said and state() != before
+    redo(farkle, said)
+    assert state() == before
 
 
 def test_a_command_that_would_lock_a_player_out_says_so(capsule):
     old = capsule.player("Ada")
     backup = capsule.back_up()
     remove(second_device(capsule, old), old)
-    assert "# Ada, who will then need a recovery code" in capsule.restore(backup)
+    assert "# the removal of a certificate of Ada, who has no other" in capsule.restore(backup)
 
 
 @pytest.mark.parametrize("has_account", [False, True])
@@ -205,6 +237,7 @@ def harm(statement):
         (Path.unlink, False),
         (lambda path: path.write_bytes(b"junk" * 100), False),
         (harm("DROP TABLE rolls"), True),
+        (harm("UPDATE capsule SET final_through = 'soon'"), True),
         (harm("INSERT INTO _sqlite_migrations (migration_set, name) VALUES ('farkle', 'x')"), True),
     ],
 )
@@ -264,7 +297,54 @@ def test_undoing_moves_of_an_open_day_voids_it(capsule, clock, later, void):
     assert capsule.local.store.days.is_void(day) == void
 
 
-def test_so_does_bringing_back_a_game_whose_secret_a_fast_clock_published(capsule, clock):
+def test_that_day_stays_void_until_a_backup_brings_all_its_moves_back(capsule, clock):
+    ada, day = capsule.player("Ada"), clock().date()
+    oldest, old = capsule.back_up("oldest"), capsule.back_up("old")
+    ada.get(bold(ada.board()))
+    midway = capsule.back_up("midway")
+    ada.play()
+    whole = capsule.back_up("whole")
+    assert f"{day} becomes void" in capsule.restore(old)
+    for backup in (oldest, midway, midway):
+        said = capsule.restore(backup)
+        assert f"{day} stays void" in said and "the void of" not in said
+        assert capsule.local.store.days.is_void(day)
+    capsule.restore(whole)
+    assert not capsule.local.store.days.is_void(day)
+
+
+def test_an_open_day_that_the_operator_voided_stays_void(capsule, clock):
+    capsule.player("Ada").play()
+    backup = capsule.back_up()
+    capsule.run("void", "today")
+    for _ in range(2):
+        assert "stays void" in capsule.restore(backup)
+    assert capsule.local.store.days.is_void(clock().date())
+
+
+@pytest.mark.parametrize("is_installed", [False, True])
+def test_a_new_server_says_that_todays_dice_come_again(capsule, clock, tmp_path, is_installed):
+    ada = capsule.player("Ada")
+    play_days(clock, ada, 2)
+    clock.tick(DAY)
+    backup = capsule.back_up()
+    ada.play()
+    if is_installed:
+        create_app(tmp_path / "new").close()
+    assert "their dice come again" in capsule.restore(backup, into=tmp_path / "new")
+    play_days(clock, ada, 1)
+    assert streak(ada) == 3
+
+
+def test_a_bug_in_comparing_is_not_taken_for_an_unreadable_database(capsule, monkeypatch):
+    capsule.player("Ada")
+    backup = capsule.back_up()
+    monkeypatch.setattr("capsule.store.upkeep.losses._moderation", None)
+    with pytest.raises(TypeError):
+        capsule.restore(backup)
+
+
+def test_a_game_whose_secret_a_fast_clock_published_voids_its_day(capsule, clock):
     ada = capsule.player("Ada")
     ada.get(ada.board().moves[0])
     backup = capsule.back_up()
@@ -318,4 +398,4 @@ def test_the_deletion_of_a_player_who_had_no_certificate_can_be_redone(capsule):
     backup = capsule.back_up()
     capsule.run("player", "delete", "Ada", "--yes")
     said = capsule.restore(backup)
-    assert "undoes 1 deletion." in said and "farkle player delete id:1 --yes" in said
+    assert "  the deletion of Ada\n" in said and "farkle player delete id:1 " in said

@@ -251,7 +251,7 @@ def test_nothing_migrates_a_database_that_an_older_release_is_serving(tmp_path, 
 
 
 @pytest.mark.parametrize("opener", ["server", "command"])
-@pytest.mark.parametrize("release", RELEASES[:-1])
+@pytest.mark.parametrize("release", RELEASES)
 def test_an_upgrade_first_saves_the_database_as_it_was(upgrade, farkle, tmp_path, release, opener):
     if opener == "server":
         upgrade(release)

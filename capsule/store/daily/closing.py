@@ -4,7 +4,7 @@ from datetime import date, datetime
 
 from capsule.rules.days import DAY, days_from
 from capsule.store.daily.attendance import Attendances
-from capsule.store.daily.days import Days
+from capsule.store.daily.days import Days, Redraw
 from capsule.store.daily.house import House
 from capsule.store.database import Database
 
@@ -59,11 +59,14 @@ class Closing:
         days = self._db.table("days").insert({"day": str(day)}, ignore=True)
         days.update(str(day), columns)
 
-    def carry_over(self, replaced: Days) -> None:
-        """Let a restored copy offer no dice whose secret has been published since it was made."""
-        ours, theirs = self._days.calendar().final_through, replaced.calendar().final_through
+    def carry_over(self, theirs: date, redraws: list[Redraw]) -> None:
+        """Let a restored copy offer no dice whose secret has been published since it was made.
+
+        `theirs` is the last final day of the database that it replaces.
+        """
+        ours = self._days.calendar().final_through
         with self._db.writing():
-            for draw, first, last in replaced.redraws():
+            for draw, first, last in redraws:
                 # A rewind redraws the days that were final, and the next two. So the secrets
                 # had been published up to two days before the end of its redraw.
                 published = max(theirs, date.fromisoformat(last) - 2 * DAY)

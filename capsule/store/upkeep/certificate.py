@@ -104,11 +104,11 @@ class KeyPair:
         return [str(name.value) for name in names.value]
 
     def fingerprint(self) -> str | None:
-        """Gives None if there is no key."""
-        if not self.key.exists():
-            return None
+        """Gives None if the key is missing, damaged or unreadable."""
         form = serialization.Encoding.DER, serialization.PublicFormat.SubjectPublicKeyInfo
-        return hashlib.sha256(self._read_key().public_key().public_bytes(*form)).hexdigest()
+        with suppress(UnusableData, OSError):
+            return hashlib.sha256(self._read_key().public_key().public_bytes(*form)).hexdigest()
+        return None
 
     def expires(self) -> datetime:
         return self.read_certificate().not_valid_after_utc

@@ -5,7 +5,7 @@ import os
 import secrets
 import shutil
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 
@@ -29,10 +29,11 @@ def put_in_place(
             for source, destination in files.items():
                 sync(shutil.copyfile(source, drafts.enter_context(replacing(destination))))
             # A page that the backup lacks, or that we may not read, is moved aside.
+            pages = zip(folder.own_pages.values(), backup.folder.own_pages.values(), strict=True)
             moved = [
                 page
-                for page, text in differing_pages(backup, folder).items()
-                if page.exists() and (text is None or not os.access(page, os.R_OK))
+                for page, saved in ([] if backup.is_bare else pages)
+                if page.exists() and not (saved.exists() and os.access(page, os.R_OK))
             ]
             copied = [each for each in (*files.values(), *journals) if each not in moved]
             # Copied, not moved: a restore cut short must not leave a folder that looks new.
@@ -50,7 +51,8 @@ def put_in_place(
             shutil.move(page, str(kept))
     folder.swap_note.unlink()
     if backup.folder.key.exists():
-        folder.listening.unlink(missing_ok=True)  # which names the key that this one replaces
+        with suppress(OSError):
+            folder.listening.unlink()  # which names the key that this one replaces
     return kept
 
 
@@ -60,19 +62,6 @@ def changing_nothing() -> Iterator[None]:
         yield
     except OSError as error:
         raise UnusableData(f"Nothing was restored. {in_words(error)}") from error
-
-
-def differing_pages(backup: Contents, folder: DataFolder) -> dict[Path, bytes | None]:
-    """The own pages that a restore changes, each with its text in the backup."""
-    pairs = zip(folder.own_pages.values(), backup.folder.own_pages.values(), strict=True)
-    texts = {} if backup.is_bare else {page: _text(saved) for page, saved in pairs}
-    return {page: text for page, text in texts.items() if text != _text(page)}
-
-
-def _text(page: Path) -> bytes | None:
-    if not page.exists():
-        return None
-    return page.read_bytes() if os.access(page, os.R_OK) else b""
 
 
 def _destinations(backup: DataFolder, folder: DataFolder) -> dict[Path, Path]:
