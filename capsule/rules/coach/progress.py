@@ -50,7 +50,11 @@ class Trend(NamedTuple):
 
 
 def _has_changed(old: Sequence[Rating], new: Sequence[Rating]) -> bool:
-    """Either fewer moves are wrong or they cost less, or the reverse, and the average agrees."""
+    """Whether the cost of mistakes has changed by more than chance would explain.
+
+    The average must have moved noticeably. One of two finer measures must also have moved
+    clearly in the same direction: the share of moves that were wrong, or the cost of each game.
+    """
     if abs(_mean(new) - _mean(old)) <= _WORTH_TELLING * _mean(old):
         return False
     sign = 1 if _mean(new) > _mean(old) else -1
