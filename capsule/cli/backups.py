@@ -9,6 +9,7 @@ from capsule.cli import options
 from capsule.cli.keys import key_complaint
 from capsule.clock import Clock
 from capsule.store.files.folder import DataFolder
+from capsule.store.files.listening import Listening
 from capsule.store.upkeep import backups, pruning
 from capsule.store.upkeep.certificate import KeyPair
 
@@ -16,8 +17,8 @@ from capsule.store.upkeep.certificate import KeyPair
 @click.command()
 @click.argument("file", type=options.HomePath(dir_okay=False))
 @options.data_dir
-@options.certfile
-@options.keyfile
+@options.any_certfile
+@options.any_keyfile
 @click.pass_obj
 def backup(
     clock: Clock, file: Path, folder: DataFolder, certfile: Path | None, keyfile: Path | None
@@ -30,24 +31,25 @@ def backup(
     folder.require_database()
     # Opening the database as a store would migrate it, and this may be the copy to go back to.
     with folder.in_use():
-        has_key = keys.key.exists()
-        if has_key:
-            keys.check()
-        saved, left_out = backups.back_up(
-            folder, keys if has_key else None, file.resolve(), clock()
+        is_own = keys == KeyPair.of(folder)
+        lack = key_complaint(folder) if is_own and not Listening.was_behind(folder) else None
+        if has_key := not is_own or keys.key.exists():
+            lack = lack or keys.fault()
+        saved, remarks = backups.back_up(
+            folder, keys if has_key and not lack else None, file.resolve(), clock()
         )
-    key = f" and the key {keys.key.absolute()}" if has_key else ""
+    key = f" and the key {keys.key.absolute()}" if has_key and not lack else ""
     click.echo(
         f"Wrote and verified {file}, a backup of {folder.path.absolute()}.\n"
         f"{holdings(saved)}\n"
         f"Keep it private, as it has the secret behind the dice{key}."
     )
+    for remark in remarks:
+        click.echo(remark, err=True)
+    if lack:
+        raise click.ClickException(f"The backup holds no key. {lack}")
     if not has_key:
         click.echo(f"It holds no key, as there is no {keys.key}. To add yours, give --certfile.")
-    if has_key and keys == KeyPair.of(folder) and (complaint := key_complaint(folder)):
-        click.echo(complaint, err=True)
-    for reason in left_out:
-        click.echo(f"A page of yours is not in the backup. {reason}", err=True)
 
 
 def require_plain(file: Path) -> None:
@@ -74,10 +76,10 @@ def holdings(backup: backups.Contents) -> str:
     default=14,
     show_default=True,
     type=click.IntRange(0, 36500),
-    help="How many days of backups to keep.",
+    help="How many days of backups to keep; 0 for no limit.",
 )
 @click.pass_obj
 def prune(clock: Clock, folder: Path, days: int) -> None:
-    """Delete the old daily and before-upgrade backups in FOLDER."""
+    """Delete the old daily backups in FOLDER."""
     for path, reason in pruning.prune(folder, days, clock()):
         click.echo(f"Left {path}: {reason}." if reason else f"Deleted {path}.")

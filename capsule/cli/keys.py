@@ -22,11 +22,15 @@ def key_complaint(folder: DataFolder) -> str | None:
     found = own.fingerprint()
     if usual is None and last and last.port:  # It was last served before keys were remembered.
         usual = named.fingerprint() or "missing"
+    state = "is damaged or unreadable" if own.key.exists() else "is missing"
     if usual in (None, key_memory.FORGOTTEN, found) or (found and usual == key_memory.UNKNOWN):
-        if own.certificate.exists() and not found:
-            return f"{own.key} is missing. Restore it, or delete {own.certificate} for a new one."
+        files = [str(each) for each in (own.key, own.certificate) if each.exists()]
+        if files and not found:
+            return f"{own.key} {state}. Restore it, or delete {' and '.join(files)} for a new one."
+        if own.certificate.exists() and own.fault():
+            return f"{own.certificate} is damaged, or is another key's. Delete it for a new one."
         return None
-    state = "is not the key that this capsule has had" if found else "is missing"
+    state = "is not the key that this capsule has had" if found else state
     last_time = f" (it was last {named.certificate})" if named != own else ""
     return (
         f"{folder.key} {state}, and browsers block a capsule whose key changes. "
@@ -41,8 +45,9 @@ def forget_key(folder: DataFolder) -> None:
     """Let the next start use a new server key, which browsers will warn about."""
     with existing_store(folder) as store:
         key_memory.remember(store.db, key_memory.FORGOTTEN)
-    if not folder.key.exists():
-        folder.certificate.unlink(missing_ok=True)  # which is of no use without its key
+    if not KeyPair.of(folder).fingerprint():
+        for file in filter(Path.exists, (folder.key, folder.certificate)):
+            click.echo(f"Set {file} aside as {file.rename(f'{file}.unusable')}.")
     click.echo(f"The next start accepts the key in {folder.key}, and makes one if there is none.")
 
 

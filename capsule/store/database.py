@@ -4,7 +4,8 @@ import secrets
 import sqlite3
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -45,6 +46,13 @@ def as_it_is(path: Path) -> sqlite_utils.Database:
     return sqlite_utils.Database(connection, execute_plugins=False)
 
 
+def without_locks(path: Path) -> sqlite3.Connection:
+    """Open a copy that nobody else can reach. It may be on a network share that refuses locks."""
+    connection = sqlite3.connect(f"{path.resolve().as_uri()}?vfs=unix-none", uri=True)
+    connection.execute("PRAGMA locking_mode = EXCLUSIVE")  # or the write-ahead log needs locks
+    return connection
+
+
 def refuse_strangers(db: sqlite_utils.Database, path: Path, may_be_new: bool) -> None:
     with db.atomic():  # Another first start may be making the tables.
         applied = {migration.name for migration in migrations.applied(db)}
@@ -60,7 +68,11 @@ def refuse_strangers(db: sqlite_utils.Database, path: Path, may_be_new: bool) ->
 
 class Database(sqlite_utils.Database):
     def __init__(
-        self, path: Path, may_be_new: bool = True, before_upgrade: Callable[[], None] | None = None
+        self,
+        path: Path,
+        may_be_new: bool = True,
+        before_upgrade: Callable[[], None] | None = None,
+        is_copy: bool = False,
     ) -> None:
         """Open and migrate. `before_upgrade` may raise, to keep an older database as it is."""
         if sqlite3.sqlite_version_info < OLDEST_SQLITE:
@@ -71,9 +83,10 @@ class Database(sqlite_utils.Database):
         if not path.exists():
             path.touch(mode=0o600)
         # Someone else's server may run its reactor in another thread than the one that made us.
-        connection = sqlite3.connect(path, timeout=_OPENING_PATIENCE, check_same_thread=False)
-        super().__init__(connection, execute_plugins=False)
-        self._wal = Path(f"{path.resolve()}-wal")
+        shared = partial(sqlite3.connect, timeout=_OPENING_PATIENCE, check_same_thread=False)
+        super().__init__(without_locks(path) if is_copy else shared(path), execute_plugins=False)
+        wal = Path(f"{path.resolve()}-wal")
+        self._holding_wal = nullcontext if is_copy else partial(held, wal, alone=True)
         self._only_reading = self._must_empty_wal = False
         self._patience = self._waiting = _OPENING_PATIENCE
         try:
@@ -147,7 +160,7 @@ class Database(sqlite_utils.Database):
         # checkpoint. Its own lock ends before the checkpoint that follows a commit; this one after.
         with ExitStack() as after_commit:
             with self.conn:
-                after_commit.enter_context(held(self._wal, alone=True))
+                after_commit.enter_context(self._holding_wal())
                 yield
             if then:
                 then()
@@ -192,7 +205,7 @@ class Database(sqlite_utils.Database):
     def _empty_wal(self) -> None:
         """If a reader or a full disk is in the way, the next write tries again."""
         self._wait(0)
-        with suppress(StorageFault, OSError), held(self._wal, alone=True):
+        with suppress(StorageFault, OSError), self._holding_wal():
             blocked, *_ = self.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
             self._must_empty_wal = blocked
         self._wait(self._patience)

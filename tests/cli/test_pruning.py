@@ -5,7 +5,7 @@ import subprocess
 import sys
 import tarfile
 from contextlib import closing
-from datetime import date
+from datetime import UTC, date, datetime
 from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
@@ -13,10 +13,11 @@ from types import SimpleNamespace
 import pytest
 
 from capsule.rules.days import days_from
+from capsule.store.files.folder import DataFolder
 from capsule.store.store import Store
+from capsule.store.upkeep.certificate import KeyPair
 
 DAILIES = [f"farkle-{day}.tar.gz" for day in days_from(date(2026, 12, 1), date(2026, 12, 25))]
-UPGRADES = [f"farkle-before-upgrade-2026-06-01-{time}.tar.gz" for time in ("090000", "170000")]
 
 
 @pytest.fixture
@@ -35,7 +36,7 @@ def back_up(farkle, tmp_path):
 @pytest.fixture
 def pruned(farkle, tmp_path, clock, back_up):
     """Gives the names that are left."""
-    back_up(*DAILIES, *UPGRADES)
+    back_up(*DAILIES)
 
     def prune(**environment):
         result = farkle("prune", tmp_path, env=environment)
@@ -46,26 +47,39 @@ def pruned(farkle, tmp_path, clock, back_up):
 
 
 def test_the_newest_stay_whatever_the_clock_says(pruned, clock):
-    assert pruned(KEEP_BACKUP_DAYS="16") == [*DAILIES[-17:], UPGRADES[1]]
-    assert pruned() == [*DAILIES[-15:], UPGRADES[1]]
+    assert pruned(KEEP_BACKUP_DAYS="16") == DAILIES[-17:]
+    assert pruned() == DAILIES[-15:]
     clock.move_to("2999-01-01")
-    assert pruned() == [*DAILIES[-14:], UPGRADES[1]]
+    assert pruned() == DAILIES[-14:]
+
+
+def test_zero_days_means_no_limit(pruned):
+    assert pruned(FARKLE_KEEP_BACKUP_DAYS="0") == DAILIES
+
+
+def test_the_last_backup_that_holds_the_key_stays(pruned, farkle, tmp_path):
+    folder = DataFolder(tmp_path / f"capsule of {DAILIES[0]}")
+    KeyPair.of(folder).provide("localhost", datetime.now(UTC))
+    for name in DAILIES[:3]:
+        farkle("backup", tmp_path / name, "--data-dir", folder.path)
+    assert pruned() == [DAILIES[2], *DAILIES[-15:]]
 
 
 def test_only_our_own_names_and_our_own_capsule_go(pruned, back_up, tmp_path):
-    names = ["before-move", "2026-06-30-season-one", "1.2.0", "before-upgrade", "2026-6-30"]
+    names = ["before-move", "2026-06-30-season-one", "1.2.0", "2026-6-30"]
+    names += ["before-upgrade-to-1.4.0", "before-upgrade-2026-06-01-090000"]
     spared = [f"farkle-{name}.tar.gz" for name in names] + ["farkle-2026-06-30.tar.gz.gpg"]
     for name in spared:
         shutil.copyfile(tmp_path / DAILIES[0], tmp_path / name)
     back_up(another := "farkle-2026-01-01.tar.gz")
-    assert set(pruned()) == {*spared, another, *DAILIES[-15:], UPGRADES[1]}
+    assert set(pruned()) == {*spared, another, *DAILIES[-15:]}
 
 
 def test_ruined_backups_are_left_and_do_not_push_out_good_ones(pruned, tmp_path, clock):
     for size, name in enumerate(DAILIES[-14:]):
         (tmp_path / name).write_bytes((tmp_path / name).read_bytes()[:-size])
     clock.move_to("2027-06-01")
-    assert pruned() == [*DAILIES, UPGRADES[1]]
+    assert pruned() == DAILIES
 
 
 def test_what_cannot_be_opened_is_left_and_stops_nothing(pruned, tmp_path):
@@ -73,15 +87,15 @@ def test_what_cannot_be_opened_is_left_and_stops_nothing(pruned, tmp_path):
     odd[0].mkdir()
     odd[1].symlink_to("nowhere")
     odd[2].symlink_to("/proc/self/mem")  # which even root cannot read
-    assert pruned() == [*(path.name for path in odd), *DAILIES[-15:], UPGRADES[1]]
+    assert pruned() == [*(path.name for path in odd), *DAILIES[-15:]]
 
 
 def test_on_a_full_disk_old_backups_make_room_for_the_next(pruned, clock, monkeypatch):
     monkeypatch.setattr("shutil.disk_usage", lambda _: SimpleNamespace(free=0))
     clock.move_to("2026-12-30")
-    assert pruned() == [*DAILIES[-10:], UPGRADES[1]]
+    assert pruned() == DAILIES[-10:]
     clock.move_to("2027-06-01")
-    assert pruned() == [*DAILIES[-3:], UPGRADES[1]]
+    assert pruned() == DAILIES[-3:]
 
 
 def test_pruning_writes_nothing(back_up, tmp_path):
@@ -106,4 +120,4 @@ def test_backups_of_a_salvaged_database_are_still_its_own(pruned, farkle, tmp_pa
             archive.add(new, new.name)
     for name in DAILIES[-20:]:
         shutil.copyfile(backup, tmp_path / name)
-    assert pruned() == [*DAILIES[-15:], UPGRADES[1]]
+    assert pruned() == DAILIES[-15:]

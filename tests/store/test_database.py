@@ -118,8 +118,8 @@ def test_no_write_begins_until_another_servers_checkpoint_is_over(local):
 
 
 def test_a_write_that_cannot_take_its_turn_leaves_no_transaction_open(local, monkeypatch):
-    with monkeypatch.context() as patch, pytest.raises(OSError):
-        patch.setattr(local.store.db, "_wal", local.path.with_name("missing"))
+    monkeypatch.setattr("capsule.store.files.locks._PAUSES", 1)
+    with held(local.path.with_name("farkle.db-wal"), alone=True), pytest.raises(TimeoutError):
         local.store.players.sign_up("Ada", date(2026, 12, 25))
     local.player("Bob")
     with Database(local.path) as other:

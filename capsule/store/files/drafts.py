@@ -42,7 +42,7 @@ def scratch(parent: Path) -> Iterator[Path]:
 @contextmanager
 def replacing(path: Path, overwrite: bool = True) -> Iterator[Path]:
     """Yield a private file that becomes `path`, whole and on disk, if nothing goes wrong."""
-    path = path.resolve()  # a link stays, and what it leads to is replaced
+    path = Path(os.path.realpath(path))  # a link stays, and what it leads to is replaced
     with scratch(path.parent) as folder:
         draft = folder / path.name
         draft.touch(mode=0o600)

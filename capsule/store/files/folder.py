@@ -1,6 +1,5 @@
 """The data folder: where its files are, and who is using it."""
 
-import fcntl
 import os
 import tempfile
 from collections.abc import Callable, Iterator
@@ -10,10 +9,11 @@ from pathlib import Path
 
 from capsule.store.faults import UnusableData, in_words
 from capsule.store.files.drafts import replacing
-from capsule.store.files.locks import held, is_held, opened
+from capsule.store.files.locks import held, is_held, opened, takes_lock
 from capsule.store.files.texts import read_text
 
 DATABASE = "farkle.db"
+KEY = "server.key"
 NEVER = datetime.fromtimestamp(0, UTC)
 
 
@@ -22,7 +22,7 @@ class DataFolder:
         self.path = path
         self.database = path / DATABASE
         self.wal = path / "farkle.db-wal"
-        self.key = path / "server.key"
+        self.key = path / KEY
         self.certificate = path / "server.crt"
         self.pages = path / "pages"
         self.own_pages = {
@@ -52,11 +52,10 @@ class DataFolder:
 
     def last_backup(self) -> tuple[datetime, Path] | tuple[None, None]:
         """When and where the newest backup was made. It may have been moved since."""
-        note = self.backup_note
-        if not note.exists():
-            return None, None
-        made = datetime.fromtimestamp(note.stat().st_mtime, UTC)
-        return made, Path(os.fsdecode(note.read_bytes().removesuffix(b"\n")))
+        with suppress(OSError):
+            made = datetime.fromtimestamp(self.backup_note.stat().st_mtime, UTC)
+            return made, Path(os.fsdecode(self.backup_note.read_bytes().removesuffix(b"\n")))
+        return None, None
 
     def last_answered(self) -> datetime:
         """This is in 1970 if nothing says when it was."""
@@ -125,22 +124,15 @@ class DataFolder:
         """
         where = self.path.absolute()
 
-        def lock(kind: int, otherwise: UnusableData) -> None:
-            try:
-                fcntl.flock(descriptor, kind | fcntl.LOCK_NB)
-            except BlockingIOError:
-                raise otherwise from None
-
         def require_no_older_server() -> None:
-            in_the_way = UnusableData(
-                f"The database in {where} must be upgraded, but an older server or another "
-                "command is using it. Restart the server first."
-            )
-            lock(fcntl.LOCK_EX, in_the_way)
-            fcntl.flock(descriptor, fcntl.LOCK_SH)
+            if not (takes_lock(descriptor, alone=True) and takes_lock(descriptor, alone=False)):
+                raise UnusableData(
+                    f"The database in {where} must be upgraded, but an older server or another "
+                    "command is using it. Restart the server first."
+                )
 
         with opened(self.path) as descriptor:
-            user = "A running server or command" if alone else "A restore"
-            refusal = UnusableData(f"{user} is using {where}. Stop it first.")
-            lock(fcntl.LOCK_EX if alone else fcntl.LOCK_SH, refusal)
+            if not takes_lock(descriptor, alone):
+                user = "A running server or command" if alone else "A restore"
+                raise UnusableData(f"{user} is using {where}. Stop it first.")
             yield require_no_older_server

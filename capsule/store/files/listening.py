@@ -30,8 +30,15 @@ class Listening:
 
     @classmethod
     def last(cls, folder: DataFolder) -> "Listening | None":
-        note = folder.listening
-        return cls(**json.loads(note.read_text())) if note.exists() else None
+        """A note that is missing or damaged gives None."""
+        with suppress(OSError, ValueError, TypeError):
+            return cls(**json.loads(folder.listening.read_text()))
+        return None
+
+    @classmethod
+    def was_behind(cls, folder: DataFolder) -> bool:
+        """Whether the last server stood behind another, and so needed no key."""
+        return bool((last := cls.last(folder)) and last.port is None)
 
     @classmethod
     def announced(cls, folder: DataFolder) -> "Listening | None":

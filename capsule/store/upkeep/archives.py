@@ -81,14 +81,14 @@ def extract(backup: Path, folder: DataFolder) -> float:
 
 
 @_unpacking()
-def listed_database(backup: Path) -> tarfile.TarInfo | None:
-    """The database's entry in a sound tar, if it is where we put it. Nothing is written."""
+def listed(backup: Path) -> dict[str, tarfile.TarInfo]:
+    """The members of a sound tar by name, and none for any other file. Nothing is written."""
     if not _is_tar(backup):
-        return None
+        return {}
     with tarfile.open(backup) as tar:
         members = {member.name: member for member in _members(tar)}
         _require_whole(tar)
-    return members.get(DATABASE)
+    return members
 
 
 def _require_whole(tar: tarfile.TarFile) -> None:

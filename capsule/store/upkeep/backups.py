@@ -11,10 +11,10 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from capsule.store.database import Database, as_it_is
+from capsule.store.database import Database, as_it_is, without_locks
 from capsule.store.faults import StorageFault, UnusableData, advice, kind_of_fault
 from capsule.store.files.drafts import replacing, scratch
-from capsule.store.files.folder import DataFolder
+from capsule.store.files.folder import DATABASE, KEY, DataFolder
 from capsule.store.upkeep import archives, census
 from capsule.store.upkeep.audit import damage
 from capsule.store.upkeep.certificate import KeyPair
@@ -25,6 +25,7 @@ _SQLITE_MAGIC = b"SQLite format 3\0"
 class Label(NamedTuple):
     capsule: str  # tells one capsule's backups from another's
     size: int  # of the database
+    has_key: bool
 
 
 class Contents(NamedTuple):
@@ -43,9 +44,11 @@ def _is_database(path: Path) -> bool:
         return file.read(len(_SQLITE_MAGIC)) == _SQLITE_MAGIC
 
 
-def _capsule_of(database: Path) -> str:
-    with as_it_is(database) as db:
-        secret = b"".join(row["master_secret"] for row in db.table("capsule").rows)
+def _capsule_of(connection: sqlite3.Connection) -> str:
+    with closing(connection):
+        secret = b"".join(
+            each for (each,) in connection.execute("SELECT master_secret FROM capsule")
+        )
     return f"farkle:{hashlib.sha256(secret).hexdigest()}"
 
 
@@ -56,12 +59,14 @@ def label(backup: Path) -> Label | None:
     has no comment must be unpacked.
     """
     with suppress(StorageFault, UnusableData):
-        entry = archives.listed_database(backup)
+        members = archives.listed(backup)
+        entry = members.get(DATABASE)
         if entry and (comment := entry.pax_headers.get("comment", "")).startswith("farkle:"):
-            return Label(comment, entry.size)
+            return Label(comment, entry.size, KEY in members)
         with scratch_folder(backup.parent) as folder:
             archives.extract(backup, folder)
-            return Label(_capsule_of(folder.database), folder.database.stat().st_size)
+            size = folder.database.stat().st_size
+            return Label(_capsule_of(without_locks(folder.database)), size, folder.key.exists())
     return None
 
 
@@ -78,8 +83,11 @@ def scratch_folder(parent: Path) -> Iterator[DataFolder]:
 
 
 def snapshot(database: Path, copy: Path) -> None:
-    with closing(sqlite3.connect(database)) as source, closing(sqlite3.connect(copy)) as target:
-        source.backup(target)
+    with as_it_is(database) as source, closing(without_locks(copy)) as target:
+        # backup() would wait for a lock for ever. A read gives up in time, and keeps what it gets.
+        source.begin()
+        source.table_names()
+        source.conn.backup(target)
 
 
 def copy_at_rest(database: Path, folder: DataFolder) -> None:
@@ -90,7 +98,7 @@ def copy_at_rest(database: Path, folder: DataFolder) -> None:
 
 
 def pack(folder: DataFolder, keys: KeyPair | None, file: Path, now: datetime | None) -> list[str]:
-    """Write a backup into `file`. Gives the reason for each own page that had to be left out."""
+    """Write a backup into `file`. Gives a remark on each own page that had to be left out."""
     left_out = []
     with (
         scratch_folder(file.parent) as copy,
@@ -98,7 +106,7 @@ def pack(folder: DataFolder, keys: KeyPair | None, file: Path, now: datetime | N
     ):
         snapshot(folder.database, copy.database)
         entry = archive.gettarinfo(copy.database, copy.database.name)
-        entry.pax_headers = {"comment": _capsule_of(folder.database)}
+        entry.pax_headers = {"comment": _capsule_of(as_it_is(folder.database).conn)}
         entry.mtime = now.timestamp() if now else entry.mtime
         with copy.database.open("rb") as database:
             archive.addfile(entry, database)
@@ -110,7 +118,8 @@ def pack(folder: DataFolder, keys: KeyPair | None, file: Path, now: datetime | N
                 shutil.copyfile(page, copy.path / page.name)
             except OSError as error:
                 if not isinstance(error, FileNotFoundError):
-                    left_out.append(f"{page}: {error.strerror or error}.")
+                    reason = f"{page}: {error.strerror or error}."
+                    left_out.append(f"A page of yours is not in the backup. {reason}")
             else:
                 archive.add(copy.path / page.name, page.relative_to(folder.path))
     return left_out
@@ -120,19 +129,23 @@ def back_up(
     folder: DataFolder, keys: KeyPair | None, target: Path, now: datetime
 ) -> tuple[Contents, list[str]]:
     """Write `target`, which replaces an earlier backup only once it has been read back."""
+    earlier = None
     if target.exists() and target.stat().st_size:
-        theirs = label(target)
-        if not theirs or theirs.capsule != _capsule_of(folder.database):
-            what = "a backup of another capsule" if theirs else "not a backup that can be read"
+        earlier = label(target)
+        if not earlier or earlier.capsule != _capsule_of(as_it_is(folder.database).conn):
+            what = "a backup of another capsule" if earlier else "not a backup that can be read"
             raise UnusableData(f"{target} exists and is {what}. Choose another name.")
     with replacing(target) as draft:
-        left_out = pack(folder, keys, draft, now)
+        remarks = pack(folder, keys, draft, now)
         with unpacked(draft, target.parent, name=folder.database) as contents:
-            pass
-    with replacing(folder.backup_note) as note:
+            if earlier and earlier.has_key and not keys:
+                kept = target.rename(f"{target}.with-key")
+                remarks.append(f"The earlier backup holds a key, so it is kept as {kept}.")
+    # Without this note, `farkle status` only asks for another backup.
+    with suppress(OSError), replacing(folder.backup_note) as note:
         note.write_bytes(bytes(target.absolute()) + b"\n")
         os.utime(note, (now.timestamp(), now.timestamp()))
-    return contents, left_out
+    return contents, remarks
 
 
 @contextmanager
@@ -144,7 +157,7 @@ def unpacked(backup: Path, parent: Path, name: Path | None = None) -> Iterator[C
                 archives.refuse_huge(backup.stat().st_size)
                 copy_at_rest(backup, folder)
             dated = backup.stat().st_mtime if is_bare else archives.extract(backup, folder)
-            with Database(folder.database, may_be_new=False) as db:
+            with Database(folder.database, may_be_new=False, is_copy=True) as db:
                 if problems := damage(db):
                     raise UnusableData(problems[0])
                 facts = db.value("SELECT timezone FROM capsule"), *census.games(db)

@@ -15,7 +15,7 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec, rsa
 from cryptography.hazmat.primitives.asymmetric.types import PrivateKeyTypes
 
-from capsule.store.faults import UnusableData
+from capsule.store.faults import UnusableData, in_words
 from capsule.store.files.drafts import replacing
 from capsule.store.files.folder import DataFolder
 from capsule.store.files.listening import Listening
@@ -42,17 +42,21 @@ class KeyPair:
         last = Listening.last(folder)
         return cls(*map(Path, last.own_keys)) if last and last.own_keys else cls.of(folder)
 
-    def check(self) -> None:
+    def fault(self) -> str | None:
+        """Why these files cannot be used, if they cannot."""
         problems, public_keys = [], []
         for read in (self.read_certificate, self._read_key):
             try:
                 public_keys.append(read().public_key())
-            except UnusableData as problem:
-                problems.append(str(problem))
-        if problems:
-            raise UnusableData(" ; ".join(problems))
-        if public_keys[0] != public_keys[1]:
-            raise UnusableData(f"The key {self.key} does not match {self.certificate}.")
+            except (UnusableData, OSError) as error:
+                problems.append(in_words(error) if isinstance(error, OSError) else str(error))
+        if not problems and public_keys[0] != public_keys[1]:
+            return f"The key {self.key} does not match {self.certificate}."
+        return " ; ".join(problems) or None
+
+    def check(self) -> None:
+        if fault := self.fault():
+            raise UnusableData(fault)
 
     def provide(self, hostname: str, now: datetime) -> None:
         """Make whatever is missing, and add `hostname` to the certificate if it lacks it."""
