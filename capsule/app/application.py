@@ -47,7 +47,7 @@ class Application(JetforceApplication):
         table = routes.table(settings)
         with ExitStack() as stack:
             is_new = not folder.database.exists()
-            store = stack.enter_context(store_to_serve(folder))
+            store = stack.enter_context(store_to_serve(folder, log.say))
             if is_new:
                 log.say(f"Starting a new capsule in {folder.database}.")
             own_pages = partial(own_page, folder, settings.base_path, log.warning_once())

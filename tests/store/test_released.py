@@ -8,27 +8,20 @@ import sqlite3
 import tarfile
 from contextlib import closing
 from datetime import date
-from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 
 from capsule.store.files.folder import DataFolder
 from tests.support.browser import Browser
+from tests.support.files import RELEASED, load
 from tests.support.local import Certificate
 
-RELEASED = Path(__file__).parents[1] / "released"
 # Two formats went out as 1.0.0.
 EARLY = "1.0.0-early"
 RELEASES = [EARLY, "1.0.0", "1.1.0", "1.2.0", "1.3.0", "1.4.0"]
 # A cache's stamp, two things that are now kept elsewhere, and what serving the capsule moves on.
 NOT_KEPT = {"podium_stamp", "last_link", "upgraded", "final_through", "deadline", "changes"}
-
-
-def load(release, path):
-    connection = sqlite3.connect(path)
-    connection.executescript((RELEASED / f"{release}.sql").read_text())
-    return connection
 
 
 class Upgraded:
@@ -252,13 +245,17 @@ def test_nothing_migrates_a_database_that_an_older_release_is_serving(tmp_path, 
 
 @pytest.mark.parametrize("opener", ["server", "command"])
 @pytest.mark.parametrize("release", RELEASES)
-def test_an_upgrade_first_saves_the_database_as_it_was(upgrade, farkle, tmp_path, release, opener):
+def test_an_upgrade_first_saves_the_database_as_it_was(
+    upgrade, farkle, tmp_path, capfd, release, opener
+):
     if opener == "server":
         upgrade(release)
     else:
         load(release, tmp_path / "farkle.db").close()
-    assert farkle("player", "list", "--data-dir", tmp_path).exit_code == 0
+    result = farkle("player", "list", "--data-dir", tmp_path)
     (saved,) = tmp_path.glob("farkle-before-upgrade-*.tar.gz")
+    log = capfd.readouterr().out if opener == "server" else result.stderr
+    assert result.exit_code == 0 and f"as it was is in {saved}." in log
     assert saved.stat().st_mode & 0o077 == 0
     with tarfile.open(saved) as archive:
         (tmp_path / "copy.db").write_bytes(archive.extractfile("farkle.db").read())
@@ -277,8 +274,11 @@ def test_with_no_room_for_that_copy_nothing_is_upgraded(tmp_path, farkle, monkey
         assert list(old.iterdump()) == before
 
 
-def test_an_installer_learns_of_that_while_the_old_server_runs(tmp_path, farkle, monkeypatch):
-    load("1.3.0", tmp_path / "farkle.db").close()
-    monkeypatch.setattr("shutil.disk_usage", lambda _: SimpleNamespace(free=100_000))
-    result = farkle("check-settings", env={"FARKLE_DATA_DIR": str(tmp_path)})
-    assert result.exit_code == 1 and "The upgrade needs" in result.stderr
+@pytest.mark.parametrize("command", ["check-settings", "player list", "serve --port 0"])
+def test_nor_without_three_times_its_size(tmp_path, farkle, monkeypatch, command):
+    with closing(load("1.4.0", tmp_path / "farkle.db")) as old:
+        before, free = list(old.iterdump()), 2 * (tmp_path / "farkle.db").stat().st_size
+        monkeypatch.setattr("shutil.disk_usage", lambda _: SimpleNamespace(free=free))
+        result = farkle(*command.split(), env={"FARKLE_DATA_DIR": str(tmp_path)})
+        assert result.exit_code == 1 and "The upgrade needs" in result.stderr
+        assert list(old.iterdump()) == before

@@ -2,9 +2,12 @@
 
 import os
 import shutil
-from collections.abc import Iterator
+import sys
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from functools import partial
 from importlib.metadata import version
+from pathlib import Path
 
 from capsule.store.database import as_it_is, refuse_strangers
 from capsule.store.faults import UnusableData, in_words
@@ -29,11 +32,8 @@ def require_fit_to_serve(folder: DataFolder) -> None:
     if folder.database.exists():
         with as_it_is(folder.database) as db:
             refuse_strangers(db, folder.database, may_be_new=not folder.marker.exists())
-            needed = _ROOM_TO_UPGRADE * folder.database.stat().st_size
-            if migrations.pending(db) and shutil.disk_usage(folder.path).free < needed:
-                raise UnusableData(
-                    f"The upgrade needs {needed / 1e6:,.1f} MB free in {folder.path}."
-                )
+            if migrations.pending(db):
+                _require_room_to_upgrade(folder)
         return
     # A slip between a capsule's folder and its `data` folder must not start a second one.
     for other in (folder.path.resolve().parent, folder.path / "data"):
@@ -44,14 +44,20 @@ def require_fit_to_serve(folder: DataFolder) -> None:
             )
 
 
+def _require_room_to_upgrade(folder: DataFolder) -> None:
+    needed = _ROOM_TO_UPGRADE * folder.database.stat().st_size
+    if shutil.disk_usage(folder.path).free < needed:
+        raise UnusableData(f"The upgrade needs {needed / 1e6:,.1f} MB free in {folder.path}.")
+
+
 @contextmanager
-def store_to_serve(folder: DataFolder) -> Iterator[Store]:
+def store_to_serve(folder: DataFolder, say: Callable[[str], None]) -> Iterator[Store]:
     require_fit_to_serve(folder)
     folder.create()
     sweep(folder.path)
     # Made now, it belongs to the service's user, who must be able to restore into it.
     folder.pages.mkdir(mode=0o700, exist_ok=True)
-    with _opened(folder, may_be_new=True) as store:
+    with _opened(folder, say, may_be_new=True) as store:
         folder.mark()
         yield store
 
@@ -59,15 +65,16 @@ def store_to_serve(folder: DataFolder) -> Iterator[Store]:
 @contextmanager
 def existing_store(folder: DataFolder) -> Iterator[Store]:
     folder.require_database()
-    with _opened(folder, may_be_new=False) as store:
+    with _opened(folder, partial(print, file=sys.stderr), may_be_new=False) as store:
         yield store
 
 
 @contextmanager
-def _opened(folder: DataFolder, may_be_new: bool) -> Iterator[Store]:
+def _opened(folder: DataFolder, say: Callable[[str], None], may_be_new: bool) -> Iterator[Store]:
     def before_upgrade() -> None:
         require_no_older_server()
-        _save_as_it_was(folder)
+        _require_room_to_upgrade(folder)
+        say(f"Upgrading the database. A backup of it as it was is in {_save_as_it_was(folder)}.")
 
     with (
         folder.in_use() as require_no_older_server,
@@ -76,18 +83,18 @@ def _opened(folder: DataFolder, may_be_new: bool) -> Iterator[Store]:
         yield store
 
 
-def _save_as_it_was(folder: DataFolder) -> None:
+def _save_as_it_was(folder: DataFolder) -> Path:
     """An earlier version refuses an upgraded database, so keep one that it can open.
 
     The name has no time in it, or a service that fails and restarts would fill the disk.
     """
     file = folder.path / f"farkle-before-upgrade-to-{version('farkle-capsule')}.tar.gz"
     keys = KeyPair.last_served(folder)
-    has_keys = keys.key.exists() and keys.certificate.exists()
     try:
         with replacing(file) as draft:
-            pack(folder, keys if has_keys else None, draft, None)
+            pack(folder, None if keys.fault() else keys, draft, None)
     except OSError as error:
         raise UnusableData(
             f"The database was not upgraded, as no copy could be saved first. {in_words(error)}"
         ) from error
+    return file
