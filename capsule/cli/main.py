@@ -1,4 +1,4 @@
-"""The command group, where every foreseeable mistake becomes one line."""
+"""The command group."""
 
 from pathlib import Path
 
@@ -8,6 +8,7 @@ from capsule.cli import environment, options, signals
 from capsule.cli.backups import backup, prune
 from capsule.cli.check import check
 from capsule.cli.demo import demo
+from capsule.cli.errors import in_one_line
 from capsule.cli.keys import forget_key, renew
 from capsule.cli.moderation import player
 from capsule.cli.restore import restore
@@ -17,33 +18,18 @@ from capsule.cli.status import status
 from capsule.cli.verify import verify
 from capsule.cli.voiding import unvoid, void
 from capsule.clock import system_clock
-from capsule.server.listeners import CannotListen
-from capsule.store.faults import StorageFault, UnusableData, advice, in_words
 
 
 class _OneLineErrors(click.Group):
     def invoke(self, ctx: click.Context) -> object:
         try:
-            return super().invoke(ctx)
+            with in_one_line():
+                return super().invoke(ctx)
         except click.NoSuchOption as error:
             if error.option_name != "--settings":
                 raise
             right = f"farkle --settings FILE {ctx.invoked_subcommand}"
             raise click.ClickException(f"--settings goes before the command: {right}") from None
-        except click.BadParameter as error:
-            if isinstance(error, click.MissingParameter):
-                raise
-            raise click.ClickException(error.format_message()) from None
-        except (UnusableData, CannotListen) as error:
-            raise click.ClickException(str(error)) from None
-        except StorageFault as error:
-            raise click.ClickException(advice(error)) from None
-        except UnicodeError:
-            raise click.ClickException("An argument is not UTF-8 text.") from None
-        except BrokenPipeError:
-            raise
-        except OSError as error:
-            raise click.ClickException(in_words(error)) from None
 
 
 @click.group(

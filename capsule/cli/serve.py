@@ -98,7 +98,7 @@ def serve(
 ) -> None:
     """Serve the capsule."""
     settings = Settings(**chosen, key=keyfile or certfile)
-    _check(folder, settings, certfile, keyfile, scgi, fastcgi)
+    check_start(click.get_current_context().params)
     if socket := scgi or fastcgi:
         _serve_behind(folder, settings, clock, ScgiDoor if scgi else FastCgiDoor, socket)
         return
@@ -114,27 +114,21 @@ def serve(
 def check_settings() -> None:
     """Check your settings as `serve` and `prune` would, and change nothing."""
     prune.make_context("prune", ["/"])
-    given = serve.make_context("serve", []).params
-    key = given["keyfile"] or given["certfile"]
-    settings = Settings(site=given["site"], base_path=given["base_path"], key=key)
-    _check(given["folder"], settings, *map(given.get, ("certfile", "keyfile", "scgi", "fastcgi")))
+    check_start(serve.make_context("serve", []).params)
     click.echo("The settings are sound.")
 
 
-def _check(
-    folder: DataFolder,
-    settings: Settings,
-    certfile: Path | None,
-    keyfile: Path | None,
-    scgi: Path | None,
-    fastcgi: Path | None,
-) -> None:
-    """All that can stop a start and be found without changing anything."""
-    _check_doors(scgi, fastcgi)
+def check_start(given: dict[str, Any], is_behind: bool = False) -> None:
+    """All that can stop a start with these options, and be found without changing anything."""
+    folder, certfile, keyfile = given["folder"], given["certfile"], given["keyfile"]
+    settings = Settings(site=given["site"], base_path=given["base_path"], key=keyfile or certfile)
+    _check_doors(given["scgi"], given["fastcgi"])
     Site.around(settings, folder)
     require_fit_to_serve(folder)
-    if scgi or fastcgi:
+    if is_behind or given["scgi"] or given["fastcgi"]:
         return
+    for listener in listen(given["host"], 0):  # The real port may be a running server's.
+        listener.close()
     keys = options.key_pair(folder, certfile, keyfile)
     if certfile is None and (complaint := key_complaint(folder)):
         raise click.ClickException(complaint)

@@ -2,6 +2,8 @@
 
 import json
 import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any
@@ -11,11 +13,13 @@ from cryptography import x509
 
 from capsule.app.timekeeper import calendar_complaint
 from capsule.cli import options
+from capsule.cli.errors import in_one_line
+from capsule.cli.serve import check_start, serve
 from capsule.clock import Clock
 from capsule.pages.kit.templates import say
 from capsule.rules.days import DAY, EARLIEST
 from capsule.server.probe import probe
-from capsule.store.faults import StorageFault, UnusableData, advice, reading_values
+from capsule.store.faults import StorageFault, reading_values
 from capsule.store.files.folder import DataFolder
 from capsule.store.files.listening import Listening
 from capsule.store.upkeep import audit, census
@@ -32,8 +36,8 @@ Report = dict[str, Any]
 
 @click.command()
 @options.data_dir
-@options.certfile
-@options.keyfile
+@options.any_certfile
+@options.any_keyfile
 @click.option("--json", "as_json", is_flag=True, help="Print it as JSON.")
 @click.pass_obj
 def status(
@@ -47,16 +51,37 @@ def status(
         "certificate_expires": None,
         "problems": [],
     }
-    try:
+    with _noting(report):
         _add_server(report, folder, keys, clock())
+    with _noting(report):
         _add_database(report, folder, clock())
         _try_a_move(folder)
-    except (UnusableData, StorageFault) as error:
-        report["problems"].append(advice(error) if isinstance(error, StorageFault) else str(error))
+    with _noting(report):
+        _try_a_start(folder, keys)
     if folder.path.exists() and shutil.disk_usage(folder.path).free < _LEAST_ROOM:
         report["problems"].append("The disk is nearly full.")
     click.echo(json.dumps(report, indent=1) if as_json else "\n".join(_lines(report)))
     raise SystemExit(1 if report["problems"] else 0)
+
+
+@contextmanager
+def _noting(report: Report) -> Iterator[None]:
+    try:
+        with in_one_line():
+            yield
+    except click.ClickException as error:
+        if error.message not in report["problems"]:
+            report["problems"].append(error.message)
+
+
+def _try_a_start(folder: DataFolder, keys: KeyPair) -> None:
+    flags, is_behind = ["--data-dir", str(folder.path)], False
+    # A settings file says how the next start will go. Without one, it is taken to be as the last.
+    if not click.get_current_context().find_root().params["settings"]:
+        is_behind = Listening.was_behind(folder)
+        if keys != KeyPair.of(folder):
+            flags += ["--certfile", str(keys.certificate), "--keyfile", str(keys.key)]
+    check_start(serve.make_context("serve", flags).params, is_behind)
 
 
 def _add_server(report: Report, folder: DataFolder, keys: KeyPair, now: datetime) -> None:
@@ -117,7 +142,7 @@ def _add_database(report: Report, folder: DataFolder, now: datetime) -> None:
 def _may_exist(file: Path) -> bool:
     try:
         return file.exists()
-    except PermissionError:  # Its folder cannot be entered, which does not mean that it is gone.
+    except OSError:  # A folder that cannot be entered does not mean that the file is gone.
         return True
 
 

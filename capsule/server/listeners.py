@@ -2,6 +2,7 @@
 
 import errno
 import os
+import re
 import socket
 import sys
 
@@ -50,5 +51,8 @@ def listen(host: str, port: int) -> list[socket.socket]:
             listener.close()
         number = getattr(error, "errno", None) or 0
         reason = os.strerror(number) if number > 0 else "no such host"
-        raise CannotListen(f"Cannot listen on {host or '::'} port {port}: {reason}.") from error
+        if re.fullmatch(r"([^:]*|\[.*\]):[0-9]+", host):
+            reason = "the port belongs in --port (FARKLE_PORT)"
+        where = f"{host or '::'} port {port}" if port else host
+        raise CannotListen(f"Cannot listen on {where}: {reason}.") from error
     return listeners

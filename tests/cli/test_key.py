@@ -1,12 +1,15 @@
 """The server's key never changes unnoticed."""
 
+import os
 import shutil
 import sqlite3
 import tarfile
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
+from tests.support.files import contents
 from tests.support.identities import Identity
 from tests.support.live import Behind
 
@@ -37,13 +40,84 @@ def refusal(run):
     return checked.stderr
 
 
+MISHAPS = {
+    "is missing": Path.unlink,
+    "is damaged": lambda key: key.write_bytes(b""),
+    "is damaged or": lambda key: key.write_bytes(key.read_bytes()[:100]),
+}
+
+
+def members(backup):
+    with tarfile.open(backup) as archive:
+        return archive.getnames()
+
+
+@pytest.mark.parametrize("mishap", MISHAPS)
+def test_a_key_lost_while_serving_fails_status_and_the_backup(live, run, tmp_path, mishap):
+    run("backup", backup := tmp_path / "backup.tar.gz")
+    MISHAPS[mishap](live.data / "server.key")
+    said = refusal(run).removeprefix("Error: ")
+    for _ in range(2):
+        result = run("backup", backup)
+        assert result.exit_code == 1 and said in result.stderr and members(backup) == ["farkle.db"]
+        assert "server.key" in members(f"{backup}.with-key")
+    for _ in ("while it runs", "and after"):
+        result = run("status")
+        assert result.exit_code == 1 and said in result.stdout
+        live.stop()
+
+
+def test_so_does_a_link_to_your_own_key_that_leads_nowhere(start, run, tmp_path):
+    own = Identity(tmp_path, name="localhost")
+    (link := tmp_path / "link").symlink_to(own.keyfile)
+    start("--certfile", own.certfile, "--keyfile", link)
+    own.keyfile.unlink()
+    said = run("check-settings", certfile=own.certfile, keyfile=link).stderr.removeprefix("Error: ")
+    for number, settings in enumerate([{}, {"certfile": own.certfile, "keyfile": link}]):
+        result = run("backup", backup := tmp_path / f"{number}.tar.gz", **settings)
+        assert result.exit_code == 1 and f"holds no key. {link}" in result.stderr
+        assert members(backup) == ["farkle.db"]
+        assert "does not exist" in said and said in run("status", **settings).stdout
+
+
+@pytest.mark.parametrize("setting", ["", "FARKLE_TIMEZONE=Mars", "FARKLE_SITE=/usr"])
+def test_status_refuses_the_settings_that_a_start_would(start, run, tmp_path, monkeypatch, setting):
+    start(*flags(Identity(tmp_path, name="localhost")))
+    monkeypatch.setattr("os.environ", dict(os.environ))
+    (file := tmp_path / "farkle.env").write_text(setting)
+    checked, status = (run("--settings", file, command) for command in ("check-settings", "status"))
+    assert checked.exit_code == status.exit_code == 1
+    assert checked.stderr.removeprefix("Error: ") in status.stdout
+
+
+def test_a_damaged_certificate_is_made_again_with_the_same_key(live, run):
+    live.stop()
+    (live.data / "server.crt").write_bytes(b"")
+    assert "server.crt is damaged, or is another key's. Delete it" in run("check-settings").stderr
+    (live.data / "server.crt").unlink()
+    assert run("check-settings").exit_code == 0
+
+
+def test_a_restore_beside_a_damaged_key_says_that_it_happened(live, run, tmp_path):
+    live.player("Ada")
+    live.stop()
+    shutil.copy(live.data / "farkle.db", tmp_path / "bare.db")
+    run("player", "ban", "Ada")
+    (live.data / "server.key").write_text("junk")
+    result = run("restore", "--yes", tmp_path / "bare.db")
+    assert result.exit_code == 0 and "Restored the database to" in result.stdout
+    assert "server.key is damaged" in result.stdout and "farkle player ban id:1" in result.stdout
+
+
+@pytest.mark.parametrize("mishap", MISHAPS)
 @pytest.mark.parametrize("upgraded", [False, True])
-def test_a_lost_key_is_not_replaced_until_the_operator_says_so(live, run, upgraded):
+def test_a_lost_key_is_not_replaced_until_the_operator_says_so(live, run, upgraded, mishap):
     live.stop()
     if upgraded:
         forget_as_an_earlier_version_would(live)
-    (live.data / "server.key").unlink()
-    assert "server.key is missing" in refusal(run) and not (live.data / "server.key").exists()
+    MISHAPS[mishap](live.data / "server.key")
+    before = contents(live.data)
+    assert f"server.key {mishap}" in refusal(run) and contents(live.data) == before
     assert run("forget-key").exit_code == 0
     live.start()
     live.stop()
@@ -64,10 +138,12 @@ def test_a_start_without_the_usual_certfile_is_refused(start, run, tmp_path, has
     assert start(*flags(Identity(tmp_path, name="localhost"))).get("/").status == 20
 
 
-def test_behind_another_server_there_is_no_key_to_check(live, tmp_path):
+def test_behind_another_server_there_is_no_key_to_check(live, run, tmp_path):
     live.stop()
     (live.data / "server.key").unlink()
     assert Behind(tmp_path, "--scgi", "/farkle").stop() == 0
+    assert run("backup", tmp_path / "backup.tar.gz").exit_code == 0
+    assert "server.key" not in run("status").stdout
 
 
 @pytest.mark.parametrize("upgraded", [False, True])
@@ -102,7 +178,9 @@ def test_a_backup_of_the_wrong_key_is_not_taken_for_the_right_one(live, run, tmp
     shutil.copy(other.keyfile, live.data / "server.key")
     shutil.copy(other.certfile, live.data / "server.crt")
     backup = tmp_path / "backup.tar.gz"
-    assert "is not the key" in run("backup", backup).stderr
+    result = run("backup", backup)
+    assert result.exit_code == 1 and "is not the key" in result.stderr
+    assert members(backup) == ["farkle.db"]
     said = run("restore", backup).stdout
     assert "is not the key" in said and "and server key" not in said
 

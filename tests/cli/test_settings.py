@@ -115,6 +115,8 @@ def test_as_is_a_file_that_is_not_utf_8_or_a_misspelled_variable(serve_with, far
         ((UNITS / "farkle.env").read_text().replace("/var/lib/", ""), "are sound"),
         ("FARKLE_TIMEZONE=Mars", "not a time zone"),
         ("FARKLE_KEEP_BACKUP_DAYS=14d", "not a valid integer"),
+        ("FARKLE_HOST=127.0.0.1:1965", "belongs in --port (FARKLE_PORT)"),
+        ("FARKLE_HOST=[::1]:1965", "belongs in --port (FARKLE_PORT)"),
         ("FARKLE_SITE=/usr", "needs --base-path"),
         ("FARKLE_SCGI=a\nFARKLE_FASTCGI=b", "not both"),
         ("FARKLE_CERTFILE=farkle.env", "not a PEM certificate"),
@@ -133,6 +135,14 @@ def test_settings_can_be_checked_without_serving(farkle, tmp_path, monkeypatch, 
 def test_an_installer_checks_them_before_it_gives_up_the_old_program(installer):
     steps = r"(?ms)^\. \.+/fallback$.*/configure .*/pip.*check-settings\naccept$.*^systemctl"
     assert re.search(steps, (UNITS / installer).read_text())
+
+
+def test_the_installer_finds_its_programs_after_a_plain_su():
+    """Only the lines before it begins to change anything are run."""
+    opening = (UNITS / "install").read_text().partition(". ./fallback")[0]
+    command = ["sh", "-c", f"{opening}echo $PATH"]
+    path = subprocess.check_output(command, env={"PATH": "/usr/bin:/bin"}, text=True)
+    assert "/usr/sbin" in path.strip().split(":")
 
 
 @pytest.mark.parametrize(("line", "left"), [("TZ=Europe/Paris", "old"), ("FARKLE_PORT=1", "new")])
