@@ -34,6 +34,7 @@ FEWEST_MOVES_A_GAME = 18
 PAGE_ROUNDS = 10
 BURST = 100
 COLD_STARTS = 3
+LISTED = 10_000
 
 
 class Trial:
@@ -181,13 +182,13 @@ def first_visit(player, path):
     return median(trial.cpu)
 
 
-def waits_in_burst(player, path):
+def waits_in_burst(player, path, burst=BURST):
     """The wall and CPU time of each move that another player makes meanwhile."""
     server, started = player.capsule, time.perf_counter()
     play = Trial(server, moves(server, 600))
-    with ThreadPoolExecutor(BURST) as pool:
+    with ThreadPoolExecutor(burst) as pool:
         requests = [
-            pool.submit(server.drain, path, player.identity, "127.0.0.2") for _ in range(BURST)
+            pool.submit(server.drain, path, player.identity, "127.0.0.2") for _ in range(burst)
         ]
         while not all(request.done() for request in requests):
             play.run(1)
@@ -195,6 +196,25 @@ def waits_in_burst(player, path):
             time.sleep(max(0, time.perf_counter() - started - 3) / 50)
     assert {request.result() for request in requests} == {20}
     return zip(play.latencies, play.cpu, strict=True)
+
+
+def listing(bench):
+    """Another player's moves while a folder of the site is being listed."""
+    site = Path(tempfile.mkdtemp(dir=bench.folder))
+    for folder in ("files", "links"):
+        (site / folder).mkdir(mode=0o755)
+    for name in (f"photo-{number}.jpg" for number in range(LISTED)):
+        (site / "files" / name).touch(mode=0o644)
+        (site / "links" / name).symlink_to(f"../files/{name}")
+    flags = ("--base-path", "/farkle", "--site", site)
+    capsule = bench.serve(dataset(bench.cache, 50, code=release(bench.cache)), flags=flags)
+    visitor = capsule.recruit()
+    heading(f"A listing of {LISTED:,}", "CPU ms", "Longest wait, ms", "Its CPU ms")
+    for folder in ("files", "links"):
+        alone = Trial(capsule, visits(visitor, f"/{folder}/"))
+        alone.run(3)
+        waits, cpu = zip(*waits_in_burst(visitor, f"/{folder}/", burst=1), strict=True)
+        row(folder, ms(alone.cpu[0]), ms(max(waits)), ms(max(cpu)))
 
 
 def longest(bench):
@@ -268,13 +288,13 @@ class Bench(ExitStack):
     def farkle(self, players, years=1):
         return self.serve(dataset(self.cache, players, years))
 
-    def serve(self, database, code=None):
+    def serve(self, database, code=None, flags=()):
         folder = Path(tempfile.mkdtemp(dir=self.folder))
-        return self.keep(Farkle(folder, database, self.identities, code))
+        return self.keep(Farkle(folder, database, self.identities, code, flags))
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (cost, pages, longest, moderation, memory)}
+    parts = {part.__name__: part for part in (cost, pages, listing, longest, moderation, memory)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; default all")
     parser.add_argument("--cache", type=Path, default=Path("bench/.data"))

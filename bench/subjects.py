@@ -143,11 +143,11 @@ class Fronted(Played):
 
 
 class Farkle(Played, Live):
-    def __init__(self, folder, database, identities, code=None):
+    def __init__(self, folder, database, identities, code=None, flags=()):
         provide(folder, database)
         Played.__init__(self, identities)
         env = code and {"PYTHONPATH": str(code)}
-        Live.__init__(self, folder, "--rate-limit", "1000000", today=TODAY, env=env)
+        Live.__init__(self, folder, "--rate-limit", "1000000", *flags, today=TODAY, env=env)
 
     def drain(self, path, identity, address):
         """Gives only the status, since holding a hundred downloads would stall the client."""

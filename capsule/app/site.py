@@ -1,8 +1,10 @@
 """The operator's own static capsule, served around the game."""
 
 import os
+import posixpath
 import re
 import stat
+from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import quote, unquote_to_bytes
 
@@ -23,14 +25,16 @@ _AGENTS = re.compile(r"(?im)^[ \t]*user-agent[ \t]*:.*\n((\s*#.*\n)*\s*user-agen
 _STAND_IN = 0xF700
 _STRAY_BYTES = {_STAND_IN + byte: os.fsdecode(bytes([byte])) for byte in range(0x80, 0x100)}
 _NEEDS_A_STAND_IN = re.compile("[\udc80-\udcff\uf780-\uf7ff]")
+_NAMES_A_TURN = 50
 
 
 class Site:
     """Its folder is often a link that is repointed to publish, so no path is resolved for good."""
 
-    def __init__(self, root: Path, private: list[Path]) -> None:
+    def __init__(self, root: Path, private: list[Path], base_path: str) -> None:
         self._root = root.absolute()
         self._private = [*private, self._root / "cgi-bin"]
+        self._base_path = base_path
         self._files = StaticDirectoryApplication(str(root))
 
     @classmethod
@@ -44,13 +48,16 @@ class Site:
         for path in private:
             if path.resolve().is_relative_to(settings.site.resolve()):
                 raise UnusableData(f"--site would publish {path}. Move it elsewhere.")
-        return cls(settings.site, private)
+        return cls(settings.site, private, settings.base_path)
 
-    def _is_public(self, path: Path) -> bool:
+    def _private_now(self) -> set[Path]:
+        return {Path(os.path.realpath(each)) for each in self._private}
+
+    def _is_public(self, path: Path, private: set[Path] | None = None) -> bool:
         """Whether a file may be shown, both by its own name and by where its links lead."""
         try:
             real, root = path.resolve(strict=True), self._root.resolve()
-            if any(real.is_relative_to(each.resolve()) for each in self._private):
+            if (private or self._private_now()) & {real, *real.parents}:
                 return False
             if real.is_relative_to(root):
                 return _is_open_below(self._root, path) and _is_open_below(root, real)
@@ -65,27 +72,42 @@ class Site:
 
     def answer(self, url_path: str) -> Response:
         """`url_path` is still percent-encoded, since a file's name need not be UTF-8."""
-        path = os.fsdecode(unquote_to_bytes(url_path)).translate(_STRAY_BYTES)
+        # Some browsers leave it to us to resolve "..". It never leads above the root.
+        resolved = posixpath.normpath(re.sub("(?i)%2e", ".", url_path)).rstrip("/")
+        if resolved != url_path.rstrip("/") and f"{resolved}/".startswith(f"{self._base_path}/"):
+            return Response(Status.REDIRECT_TEMPORARY, resolved)
+        path = os.fsdecode(unquote_to_bytes(resolved)).translate(_STRAY_BYTES)
         path = os.fsdecode(os.fsencode(path))  # or a private folder would have a second spelling
         file = self._root / path.lstrip("/")
         index = file / "index.gmi"
         shown = index if os.path.lexists(index) and not os.path.isdir(index) else file  # noqa: PTH112
         if _HIDDEN.search(path) or not (self._is_public(shown) and os.access(shown, os.R_OK)):
             raise NotFound
-        if file.is_dir() and not path.endswith("/"):
-            return Response(Status.REDIRECT_PERMANENT, f"{url_path}/")
+        if file.is_dir() and not url_path.endswith("/"):
+            return Response(Status.REDIRECT_PERMANENT, f"{resolved}/")
         if shown.is_dir():
-            return Response(Status.SUCCESS, "text/gemini", self._listing(shown, path))
+            names = sorted(each for each in os.listdir(shown) if each[0] != ".")  # noqa: PTH208
+            return Response(Status.SUCCESS, "text/gemini", self._listing(shown, f"{path}/", names))
         kind = self._files.guess_mimetype(shown.name)
         return Response(Status.SUCCESS, kind, self._files.load_file(shown))
 
-    def _listing(self, folder: Path, path: str) -> str:
-        files = sorted(filter(self._is_public, folder.glob("[!.]*")))
-        names = [each.name + "/" * each.is_dir() for each in files]
-        links = [(_url(path + name), _label(name)) for name in names]
+    def _listing(self, folder: Path, path: str, names: list[str]) -> Iterator[str]:
+        private, real = self._private_now(), folder.resolve()
+
+        def is_listed(name: str) -> bool:
+            """The folder is public, so only a link needs its whole path judged again."""
+            if (real / name).is_symlink():
+                return self._is_public(folder / name, private)
+            return real / name not in private and _is_open_to_all(real / name)
+
         parent = _url(path.rstrip("/").rpartition("/")[0]) + "/" if path != "/" else None
-        shown = {"name": _label(path), "parent": parent, "links": links}
-        return templates.render("listing.gmi", shown)
+        yield templates.render("listing.gmi", {"name": _label(path), "parent": parent, "links": []})
+        for at in range(0, len(names), _NAMES_A_TURN):
+            listed = filter(is_listed, names[at : at + _NAMES_A_TURN])
+            shown = (name + "/" * (real / name).is_dir() for name in listed)
+            links = [(_url(path + name), _label(name)) for name in shown]
+            yield templates.render("listing.gmi", {"name": None, "parent": None, "links": links})
+            yield ""  # which lets other visitors have their turns
 
     def robots(self, ours: str) -> str:
         """The site's robots.txt with our rules in each group, since a crawler reads only one."""
@@ -100,13 +122,17 @@ class Site:
 
 def _is_open_below(root: Path, path: Path) -> bool:
     """The root itself may have any mode, since the operator named it to be published."""
-    steps = [step for step in (path, *path.parents) if root in step.parents]
-    return all(not _HIDDEN.search(f"/{step.name}") and _is_open_to_all(step) for step in steps)
+    return all(map(_is_open_to_all, [path, *path.parents][: len(path.parts) - len(root.parts)]))
 
 
 def _is_open_to_all(path: Path) -> bool:
-    needed = stat.S_IROTH | stat.S_IXOTH if path.is_dir() else stat.S_IROTH
-    return (path.is_dir() or path.is_file()) and path.stat().st_mode & needed == needed
+    try:
+        mode = path.stat().st_mode
+    except OSError:
+        return False
+    needed = stat.S_IROTH | stat.S_IXOTH if stat.S_ISDIR(mode) else stat.S_IROTH
+    is_ordinary = stat.S_ISDIR(mode) or stat.S_ISREG(mode)
+    return is_ordinary and mode & needed == needed and not _HIDDEN.search(f"/{path.name}")
 
 
 def _url(path: str) -> str:

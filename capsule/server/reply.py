@@ -51,9 +51,12 @@ class Reply(Protocol):
             return
         self._door.setTimeout(STALLED_SECONDS)
         try:
-            self._gather()
+            is_ready = self._gather()
         except Exception:  # the application has logged it
             self._socket.abortConnection()
+            return
+        if not is_ready:
+            self.resumeProducing()
             return
         # Send it in one write: Lagrange does not redraw for data within 100 ms of the last.
         if self._unsent:
@@ -69,15 +72,19 @@ class Reply(Protocol):
                 else self._socket.loseWriteConnection
             )()
 
-    def _gather(self) -> None:
+    def _gather(self) -> bool:
+        """Gives False if the application has ended its turn early, by yielding an empty piece."""
         while len(self._unsent) < _PIECE and not (self._ended or self._waiting):
             piece = next(self._body, None)
             if piece is None:
                 self._ended = True
             elif isinstance(piece, Deferred):
                 self._waiting = piece.addCallbacks(self._wake, lambda _cancelled: None)
-            else:
+            elif piece:
                 self._unsent += piece.encode() if isinstance(piece, str) else piece
+            else:
+                return False
+        return True
 
     def _wake(self, _: object) -> None:
         self._waiting, self._has_waited = None, True

@@ -146,6 +146,21 @@ def test_no_name_breaks_a_listing_or_its_links(tmp_path_factory, open_local, nam
     assert "\ufffd" not in unquote(visitor.get(inner).text)  # which Lagrange cannot show or follow
 
 
+def test_dots_are_resolved_and_lead_to_nothing_hidden(home, open_local):
+    write(
+        home, "outside", "site/index.gmi", "site/log/page", "site/.git/config", "site/cgi-bin/run"
+    )
+    visitor = Browser(open_local(base_path="/farkle", site=home / "site"))
+    for path in ("/log/..", "/log/../", "/log/%2e%2E/index.gmi", "/..", "/./", "/.git/.."):
+        assert visitor.open(path).text == b"site/index.gmi".hex(), path
+    assert visitor.get("/log/..").meta == "/" and visitor.get("/log/.").meta == "/log/"
+    assert visitor.get("/log/./../log/").links == [("/", ".."), ("/log/page", "page")]
+    assert "How to play" in visitor.open("/log/../farkle/rules")
+    beyond = ["/../outside", "/log/../../outside", "/%2e%2e/outside", "/..%2foutside", "//log/"]
+    beyond += ["/log/../.git/config", "/log/../%2egit/config", "/log/../cgi-bin/run", "/../site/"]
+    assert {path: visitor.open(path).status for path in beyond} == dict.fromkeys(beyond, 51)
+
+
 def test_a_private_folder_has_no_second_spelling(tmp_path_factory, open_local):
     site = tmp_path_factory.mktemp("site")
     write(site, "é/script")

@@ -136,6 +136,30 @@ def test_each_piece_of_a_download_waits_its_turn(tmp_path, start):
     assert kilobytes == ["200"] + ["50"] * 100
 
 
+@pytest.mark.parametrize("mode", [0o644, 0o600])
+def test_so_does_each_part_of_a_long_listing_even_if_it_shows_nothing(tmp_path, start, mode):
+    live = start_with_file(start, tmp_path, 1)
+    (photos := tmp_path / "site/photos").mkdir()
+    for number in range(500):
+        (photos / f"{number:03}").touch(mode)
+    live.get("/photos/")
+    log = log_of_a_race(live, "/robots.txt", "/photos/")
+    sizes = re.findall(r"\(site\) (\d+)", log)[-101:]
+    assert sizes.index(min(sizes, key=sizes.count)) >= 5
+    shown = [label for _, label in live.get("/photos/").links[1:]]
+    assert shown == [f"{number:03}" for number in range(500) if mode == 0o644]
+
+
+def test_a_reply_that_waits_its_turn_has_no_deadline(live):
+    with ExitStack() as stack:
+        burst = [stack.enter_context(live.connect()) for _ in range(100)]
+        for connection in burst:
+            connection.sendall(b"gemini://localhost/odds/10/20000\r\n")
+        for _ in range(TICKS_TO_ASK // 2):
+            live.wait(TICK)
+        assert all(read_all(each).startswith(b"20 ") for each in burst)
+
+
 def test_a_steady_reader_at_4_kb_a_second_gets_the_whole_file(tmp_path, start):
     live = start_with_file(start, tmp_path, 600_000)
     with live.connect() as slow:
