@@ -3,6 +3,7 @@
 import shlex
 from collections.abc import Iterator
 from contextlib import ExitStack
+from datetime import date
 from pathlib import Path
 
 import click
@@ -68,7 +69,7 @@ def restore(
         made = f"The backup is dated {backup.dated:%Y-%m-%d %H:%M} UTC"
         click.echo(f"{'This is a bare database' if backup.is_bare else made}. {holdings(backup)}")
         lost = outlook.losses
-        staying = [Act("void day", None, day) for day in voided]
+        staying = [Act("void day", None, str(day)) for day in voided]
         acts = [each for each in lost.acts if each not in staying] if lost else []
         click.echo("\n".join(_undone(lost, acts, voided) if lost else _unknown(outlook)))
         if outlook.accounts:
@@ -106,18 +107,17 @@ def _unknown(outlook: Outlook) -> Iterator[str]:
     yield "If anyone has played today, their dice come again, unless you run `farkle void today`."
 
 
-def _undone(lost: Losses, acts: list[Act], voided: list[str]) -> Iterator[str]:
-    yield (
-        f"Restoring it undoes {counted(len(lost.games), 'game')}, "
-        f"{counted(len(lost.accounts), 'account')} and everything else since the backup"
-        f"{', including:' if acts else '.'}"
-    )
+def _undone(lost: Losses, acts: list[Act], voided: list[date]) -> Iterator[str]:
+    counts = {"game": len(lost.games), "account": len(lost.accounts)}
+    most = ", ".join(counted(number, thing) for thing, number in counts.items() if number)
+    rest = f"{most} and everything else" if most else "everything"
+    yield f"Restoring it undoes {rest} since the backup{', including:' if acts else '.'}"
     yield from (f"  {_named(each)}" for each in acts)
     for each in lost.accounts:
         if each.banned:
             yield f"{each.name or 'A deleted player'} is banned, but is not in the backup."
     for day in voided:
-        is_void = Act("void day", None, day) in lost.acts
+        is_void = Act("void day", None, str(day)) in lost.acts
         fate = "stays void" if is_void else "becomes void, as its dice have been seen"
         yield f"{day} {fate}. `farkle unvoid {day}` undoes that."
 
@@ -132,6 +132,6 @@ def _commands(acts: list[Act], folder: DataFolder) -> Iterator[str]:
     for act in acts:
         for command in _ACTS[act.kind][1:]:
             words = command.format(
-                id=act.player and f"id:{act.player.id}", detail=shlex.quote(act.detail)
+                id=act.player and f"id:{act.player.id}", detail=shlex.quote(str(act.detail))
             )
             yield f"farkle {words} --data-dir {where}  # {_named(act)}"

@@ -596,4 +596,4 @@ def draws_in_view(db: Database) -> None:
 
 @migrations()
 def seen_dice(db: Database) -> None:
-    db.table("days").add_column("moves_seen", int, not_null_default=0)
+    db.table("days").add_column("moves_seen", str)

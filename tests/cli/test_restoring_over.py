@@ -313,6 +313,34 @@ def test_that_day_stays_void_until_a_backup_brings_all_its_moves_back(capsule, c
     assert not capsule.local.store.days.is_void(day)
 
 
+def test_nor_do_one_players_moves_stand_in_for_anothers(capsule, clock):
+    ada, bob = capsule.player("Ada"), capsule.player("Bob")
+    empty = capsule.back_up("empty")
+    ada.play()
+    adas = capsule.back_up("adas")
+    capsule.restore(empty)
+    bob.get(bob.board().moves[0])
+    capsule.restore(empty)
+    assert "stays void" in capsule.restore(adas)
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "UPDATE rolls SET day = '9026-12-2x' WHERE round = 1",
+        "INSERT INTO days (day, void) VALUES ('x', 1)",
+        "INSERT INTO redraws VALUES (1, 'x', 'y')",
+        "UPDATE accounts SET name = CAST(name AS BLOB)",
+    ],
+)
+def test_no_senseless_value_stops_the_restore_that_would_mend_it(capsule, statement):
+    ada = capsule.player("Ada")
+    backup = capsule.back_up()
+    ada.play()
+    harm(statement)(capsule.local.path)
+    assert "Restored the database" in capsule.restore(backup)
+
+
 def test_an_open_day_that_the_operator_voided_stays_void(capsule, clock):
     capsule.player("Ada").play()
     backup = capsule.back_up()

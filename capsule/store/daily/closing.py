@@ -69,8 +69,7 @@ class Closing:
             for draw, first, last in redraws:
                 # A rewind redraws the days that were final, and the next two. So the secrets
                 # had been published up to two days before the end of its redraw.
-                published = max(theirs, date.fromisoformat(last) - 2 * DAY)
-                if published > ours and last > str(ours):
-                    row = {"draw": draw, "first": max(first, str(ours + DAY)), "last": last}
+                if max(theirs, last - 2 * DAY) > ours and last > ours:
+                    row = {"draw": draw, "first": max(first, ours + DAY), "last": last}
                     self._db.table("redraws").insert(row, ignore=True)
             self._finalise(theirs)

@@ -15,8 +15,8 @@ class Redraw(NamedTuple):
     """Days that were given new secrets."""
 
     draw: int
-    first: str
-    last: str
+    first: date
+    last: date
 
 
 class Voids(NamedTuple):
@@ -73,7 +73,8 @@ class Days:
         return datetime.fromtimestamp(self._db.value(query, [str(first), str(last)]), UTC)
 
     def redraws(self) -> list[Redraw]:
-        return self._db.select(Redraw, "redraws ORDER BY draw")
+        rows = self._db.execute("SELECT draw, first, last FROM redraws ORDER BY draw")
+        return [Redraw(draw, *map(date.fromisoformat, days)) for draw, *days in rows]
 
     def draws(self, day: date) -> list[int]:
         """The numbers of a day's secrets. The last is in use."""

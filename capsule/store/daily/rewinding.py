@@ -46,7 +46,7 @@ def rewind(store: Store, now: datetime) -> Rewound:
     with store.writing():
         calendar = store.days.calendar()
         today, through = calendar.local_date(now), calendar.today(now) + DAY
-        redraw = Redraw(store.numbers.take("redraws"), str(today), str(through))
+        redraw = Redraw(store.numbers.take("redraws"), today, through)
         store.db.table("redraws").insert(redraw._asdict())
         final_through = min(calendar.final_through, today - DAY)
         row = {"final_through": str(final_through), "opened": str(store.days.opened(today))}

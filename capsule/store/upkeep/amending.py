@@ -18,7 +18,7 @@ _PLAYED_ON_PUBLISHED_DICE = """SELECT day FROM daily_games WHERE NOT finished
     AND draw < (SELECT max(draw) FROM redraws WHERE day BETWEEN first AND last)"""
 
 
-def amend(backup: Contents, folder: DataFolder, outlook: Outlook, now: datetime) -> list[str]:
+def amend(backup: Contents, folder: DataFolder, outlook: Outlook, now: datetime) -> list[date]:
     """Gives the days that it makes void."""
     voided = []
     with closing(Store(backup.folder.database)) as store:
@@ -35,15 +35,18 @@ def amend(backup: Contents, folder: DataFolder, outlook: Outlook, now: datetime)
     return voided
 
 
-def _void_seen_dice(store: Store, seen: Seen, lost: Losses, now: datetime) -> list[str]:
+def _void_seen_dice(store: Store, seen: Seen, lost: Losses, now: datetime) -> list[date]:
     """An open day is void if it loses moves, and stays so until a backup brings them all back."""
     saved = Seen.of(store)
-    staying = [day for day, made in seen.voids.items() if not 0 < made <= saved.moves.get(day, 0)]
-    spoiled = {*lost.games, *staying, *store.db.column(_PLAYED_ON_PUBLISHED_DICE)}
-    last_final = str(store.days.calendar().due_final(now))
-    days = sorted(day for day in spoiled - saved.voids.keys() if day > last_final)
+    staying = [
+        day for day, made in seen.voids.items() if not made or made - saved.moves.get(day, set())
+    ]
+    losing = {day: made for day, made in seen.moves.items() if str(day) in lost.games}
+    published = map(date.fromisoformat, store.db.column(_PLAYED_ON_PUBLISHED_DICE))
+    last_final = store.days.calendar().due_final(now)
+    days = sorted(day for day in {*losing, *staying, *published} if day > last_final)
     for day in days:
-        made = max(seen.voids.get(day, 0), seen.moves.get(day, 0) if day in lost.games else 0)
-        moderation.set_day_void(store, date.fromisoformat(day), True, int(now.timestamp()))
-        store.closing.note(date.fromisoformat(day), moves_seen=made)
-    return days
+        made = seen.voids.get(day, set()) | losing.get(day, set())
+        moderation.set_day_void(store, day, True, int(now.timestamp()))
+        store.closing.note(day, moves_seen=" ".join(sorted(made)))
+    return [day for day in days if day not in saved.voids]

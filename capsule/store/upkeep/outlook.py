@@ -19,21 +19,23 @@ class Seen(NamedTuple):
     numbers: dict[str, int]
     final_through: date
     redraws: list[Redraw]
-    moves: dict[str, int]  # how many each open day has had
-    voids: dict[str, int]  # each void day's `moves_seen`
+    moves: dict[date, set[str]]  # those of each open day
+    voids: dict[date, set[str]]  # each void day's `moves_seen`
 
     @classmethod
     @reading_values()
     def of(cls, store: Store) -> "Seen":
-        moves = """SELECT day, count(*) FROM rolls
+        def by_day(query: str) -> dict[date, set[str]]:
+            rows = store.db.execute(query)
+            return {date.fromisoformat(day): set((moves or "").split()) for day, moves in rows}
+
+        moves = """SELECT day, group_concat(printf('%d.%d.%d.%s.%s',
+                player_id, round, number, outcome, kept), ' ') FROM rolls
             WHERE day > (SELECT final_through FROM capsule) AND outcome != 'open' GROUP BY day"""
-        return cls(
-            store.numbers.last(),
-            store.days.calendar().final_through,
-            store.days.redraws(),
-            dict(store.db.execute(moves)),
-            dict(store.db.execute("SELECT day, moves_seen FROM days WHERE void ORDER BY day")),
-        )
+        voids = "SELECT day, moves_seen FROM days WHERE void"
+        final_through = store.days.calendar().final_through
+        redraws = store.days.redraws()
+        return cls(store.numbers.last(), final_through, redraws, by_day(moves), by_day(voids))
 
 
 class Outlook(NamedTuple):
