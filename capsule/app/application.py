@@ -129,7 +129,7 @@ class Application(JetforceApplication):
         if wait := self._requests.use(network, now.timestamp()):
             return Response(Status.SLOW_DOWN, str(wait))
         origin = url.checked_origin(request, self.capsule.settings)
-        if route is None:
+        if route is None or (self._site and ".." in request.path.split("/")):
             return self._outside(request)
         if url.UNSPEAKABLE.search(request.path):
             raise NotFound

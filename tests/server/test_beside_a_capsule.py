@@ -151,7 +151,15 @@ def test_dots_are_resolved_and_lead_to_nothing_hidden(home, open_local):
         home, "outside", "site/index.gmi", "site/log/page", "site/.git/config", "site/cgi-bin/run"
     )
     visitor = Browser(open_local(base_path="/farkle", site=home / "site"))
-    for path in ("/log/..", "/log/../", "/log/%2e%2E/index.gmi", "/..", "/./", "/.git/.."):
+    for path in (
+        "/log/..",
+        "/log/../",
+        "/log/%2e%2E/index.gmi",
+        "/..",
+        "/./",
+        "/.git/..",
+        "/farkle/../",
+    ):
         assert visitor.open(path).text == b"site/index.gmi".hex(), path
     assert visitor.get("/log/..").meta == "/" and visitor.get("/log/.").meta == "/log/"
     assert visitor.get("/log/./../log/").links == [("/", ".."), ("/log/page", "page")]
