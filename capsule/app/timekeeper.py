@@ -31,7 +31,7 @@ class Timekeeper:
         self._warn_once = log.warning_once()
         self._kept = self._pulsed = NEVER
         self._complained = self._begun = False
-        # Play is impossible, until the database is seen to take a write under a sound clock.
+        # A start, a failed write and a slow clock set this. The next pulse that succeeds clears it.
         self.is_down = True
 
     def __enter__(self) -> "Timekeeper":

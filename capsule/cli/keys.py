@@ -28,7 +28,7 @@ def key_complaint(folder: DataFolder) -> str | None:
         if files and not found:
             return f"{own.key} {state}. Restore it, or delete {' and '.join(files)} for a new one."
         if own.certificate.exists() and own.fault():
-            return f"{own.certificate} is damaged, or is another key's. Delete it for a new one."
+            return f"{own.certificate} is damaged, or is another key's. Delete it and restart."
         return None
     state = "is not the key that this capsule has had" if found else state
     last_time = f" (it was last {named.certificate})" if named != own else ""
@@ -66,6 +66,8 @@ def renew(
 ) -> None:
     """Renew the server certificate with the same key."""
     keys = options.served_keys(folder, certfile, keyfile)
+    if keys == KeyPair.of(folder) and keys.fault() and (complaint := key_complaint(folder)):
+        raise click.ClickException(complaint)
     try:
         keys.renew(hostname, clock())
     except OSError as error:

@@ -21,7 +21,7 @@ from capsule.clock import Clock
 from capsule.rules.days import DAY, EARLIEST
 from capsule.server.door import Door
 from capsule.server.gateways import FastCgiDoor, ScgiDoor
-from capsule.server.listeners import listen
+from capsule.server.listeners import listen, try_listening
 from capsule.server.server import CapsuleServer
 from capsule.server.tls import server_context
 from capsule.settings import Settings
@@ -127,8 +127,7 @@ def check_start(given: dict[str, Any], is_behind: bool = False) -> None:
     require_fit_to_serve(folder)
     if is_behind or given["scgi"] or given["fastcgi"]:
         return
-    for listener in listen(given["host"], 0):  # The real port may be a running server's.
-        listener.close()
+    try_listening(given["host"], 0)  # The real port may be a running server's.
     keys = options.key_pair(folder, certfile, keyfile)
     if certfile is None and (complaint := key_complaint(folder)):
         raise click.ClickException(complaint)

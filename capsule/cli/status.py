@@ -1,6 +1,8 @@
 """`farkle status`."""
 
+import errno
 import json
+import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -18,6 +20,7 @@ from capsule.cli.serve import check_start, serve
 from capsule.clock import Clock
 from capsule.pages.kit.templates import say
 from capsule.rules.days import DAY, EARLIEST
+from capsule.server.listeners import CannotListen, try_listening
 from capsule.server.probe import probe
 from capsule.store.faults import StorageFault, reading_values
 from capsule.store.files.folder import DataFolder
@@ -75,13 +78,20 @@ def _noting(report: Report) -> Iterator[None]:
 
 
 def _try_a_start(folder: DataFolder, keys: KeyPair) -> None:
-    flags, is_behind = ["--data-dir", str(folder.path)], False
-    # A settings file says how the next start will go. Without one, it is taken to be as the last.
+    """A settings file says how the next start will go. Without one, it goes as the last did."""
+    flags = ["--data-dir", str(folder.path)]
     if not click.get_current_context().find_root().params["settings"]:
-        is_behind = Listening.was_behind(folder)
         if keys != KeyPair.of(folder):
             flags += ["--certfile", str(keys.certificate), "--keyfile", str(keys.key)]
-    check_start(serve.make_context("serve", flags).params, is_behind)
+        check_start(serve.make_context("serve", flags).params, Listening.was_behind(folder))
+        return
+    check_start(given := serve.make_context("serve", flags).params)
+    # An installer cannot check these: the service makes the socket's folder, or frees the port.
+    socket, last = given["scgi"] or given["fastcgi"], Listening.last(folder)
+    if socket and not socket.parent.exists():
+        raise CannotListen(f"Cannot listen on {socket}: {os.strerror(errno.ENOENT)}.")
+    if not socket and last and last.port != given["port"]:
+        try_listening(given["host"], given["port"])
 
 
 def _add_server(report: Report, folder: DataFolder, keys: KeyPair, now: datetime) -> None:
@@ -103,7 +113,9 @@ def _add_certificate(
     report: Report, served: x509.Certificate, keys: KeyPair, now: datetime
 ) -> None:
     report["certificate_expires"] = str(served.not_valid_after_utc.date())
-    if keys.certificate.exists() and keys.read_certificate() != served:
+    if keys.key.exists() and not keys.certificate.exists():
+        report["problems"].append(f"{keys.certificate} is missing. A restart makes a new one.")
+    elif not keys.fault() and keys.read_certificate() != served:
         report["problems"].append(
             f"Visitors do not get the certificate in {keys.certificate}. "
             "Restart the server to use it."
@@ -142,7 +154,7 @@ def _add_database(report: Report, folder: DataFolder, now: datetime) -> None:
 def _may_exist(file: Path) -> bool:
     try:
         return file.exists()
-    except OSError:  # A folder that cannot be entered does not mean that the file is gone.
+    except OSError:  # We may be unable to look, which does not mean that it is gone.
         return True
 
 

@@ -56,3 +56,8 @@ def listen(host: str, port: int) -> list[socket.socket]:
         where = f"{host or '::'} port {port}" if port else host
         raise CannotListen(f"Cannot listen on {where}: {reason}.") from error
     return listeners
+
+
+def try_listening(host: str, port: int) -> None:
+    for listener in listen(host, port):
+        listener.close()

@@ -48,7 +48,8 @@ class CapsuleServer(GeminiServer):
                     path.unlink()
             self.reactor.listenUNIX(str(path), self, backlog=BACKLOG, mode=0o660)
         except (CannotListenError, OSError) as error:
-            reason = getattr(error, "socketError", error)
+            cause = getattr(error, "socketError", error)
+            reason = getattr(cause, "strerror", None) or cause
             raise CannotListen(f"Cannot listen on {path}: {reason}.") from None
 
     def run(self, where: str = "") -> None:

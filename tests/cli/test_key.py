@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import socket
 import sqlite3
 import tarfile
 from contextlib import closing
@@ -90,12 +91,28 @@ def test_status_refuses_the_settings_that_a_start_would(start, run, tmp_path, mo
     assert checked.stderr.removeprefix("Error: ") in status.stdout
 
 
+@pytest.mark.parametrize("door", ["FARKLE_SCGI=nowhere/socket", "FARKLE_PORT={taken}"])
+def test_or_a_new_place_where_it_cannot_listen(live, run, tmp_path, monkeypatch, door):
+    monkeypatch.setattr("os.environ", dict(os.environ))
+    file = tmp_path / "farkle.env"
+    file.write_text(f"FARKLE_HOST=127.0.0.1\nFARKLE_PORT={live.port}\n")
+    assert run("--settings", file, "status").exit_code == 0
+    with socket.create_server(("127.0.0.1", 0)) as other:
+        file.write_text("FARKLE_HOST=127.0.0.1\n" + door.format(taken=other.getsockname()[1]))
+        status, serve = (run("--settings", file, command) for command in ("status", "serve"))
+    assert "Cannot listen" in serve.stderr and serve.stderr.removeprefix("Error: ") in status.stdout
+
+
 def test_a_damaged_certificate_is_made_again_with_the_same_key(live, run):
-    live.stop()
     (live.data / "server.crt").write_bytes(b"")
-    assert "server.crt is damaged, or is another key's. Delete it" in run("check-settings").stderr
+    for command in ("check-settings", "status", "renew"):
+        said = run(command).output
+        assert "server.crt is damaged, or is another key's" in said and "DER" not in said
     (live.data / "server.crt").unlink()
-    assert run("check-settings").exit_code == 0
+    assert "A restart makes a new one" in run("status").stdout
+    live.stop()
+    live.start()
+    assert run("status").exit_code == 0
 
 
 def test_a_restore_beside_a_damaged_key_says_that_it_happened(live, run, tmp_path):

@@ -68,6 +68,7 @@ DAMAGE = {
     "zeros": lambda note: note.write_bytes(bytes(5000)),
     "junk": lambda note: note.write_bytes(b"\xff" * 5000),
     "other JSON": lambda note: note.write_text('{"host": 1}'),
+    "wrong shape": lambda note: note.write_text('{"address": "x", "port": 1, "own_keys": ["a"]}'),
     "a folder": Path.mkdir,
     "unreadable": lambda note: note.symlink_to(note),  # even to root
 }

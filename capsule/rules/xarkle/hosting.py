@@ -104,7 +104,10 @@ def catch_up(room: Room, chance: Chance, now: int) -> Room:
 
 
 def resume(room: Room, stopped: int, now: int) -> Room:
-    """Give back the time since play stopped. A deadline that makes no sense then starts afresh."""
+    """Give back the time since play stopped.
+
+    After a wrong clock, that may leave a deadline past or too far off. Then the turn starts afresh.
+    """
     deadline = room.deadline + max(now - stopped, 0)
     afresh = now + (room.terms.pace if room.table else room.terms.time_to_fill)
     return room._replace(deadline=deadline if now <= deadline <= afresh else afresh)

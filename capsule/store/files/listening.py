@@ -32,7 +32,9 @@ class Listening:
     def last(cls, folder: DataFolder) -> "Listening | None":
         """A note that is missing or damaged gives None."""
         with suppress(OSError, ValueError, TypeError):
-            return cls(**json.loads(folder.listening.read_text()))
+            match cls(**json.loads(folder.listening.read_text())):
+                case Listening(str(), int() | None, _, [] | [str(), str()]) as note:
+                    return note
         return None
 
     @classmethod
