@@ -21,6 +21,7 @@ from capsule.pages.kit.allowance import Allowance
 from capsule.pages.kit.capsule import Capsule
 from capsule.pages.kit.own_pages import own_page
 from capsule.pages.kit.visit import PLAIN_TEXT, NotFound, ToLobby, Visit
+from capsule.rules.coach import card
 from capsule.rules.coach.average import coach_for
 from capsule.rules.coach.chase import STEP, Chase, Need, best_chance
 from capsule.rules.days import EARLIEST
@@ -75,6 +76,7 @@ class Application(JetforceApplication):
         """Do between requests what a page's first visitor would otherwise wait for."""
         yield from templates.compile_each()
         yield from (re.compile(pattern.path) for pattern, _ in self.routes)
+        yield card.average()
         need = Need(1, STEP)
         yield Chase([need]), best_chance(need, Roll(1, 1, 0, "1"))  # these load the coach's tables
 

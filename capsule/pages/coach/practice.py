@@ -39,8 +39,12 @@ def menu(visit: Visit) -> Response:
     board = visit.store.leaderboards.of(yesterday)
     others = (row for row in board.leaders if row.player_id != player.id)
     best = visit.moment.is_final(yesterday) and next(others, None)
-    habit = progress.costliest_habit(visit.store.games.latest_blames(player.id, progress.GAMES))
-    return visit.page("coach/menu.gmi", best=best, opposed=board.opposed, habit=habit)
+    games = visit.store.games.latest_blames(player.id, 2 * progress.GAMES)
+    habit, mended = progress.costliest_habit(games), progress.mended_habit(games)
+    rule = habit and progress.cure(games, habit)
+    return visit.page(
+        "coach/menu.gmi", best=best, opposed=board.opposed, habit=habit, rule=rule, mended=mended
+    )
 
 
 def start(visit: Visit) -> Response:

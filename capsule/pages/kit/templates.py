@@ -8,6 +8,7 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
 
 from capsule.pages.kit import art
+from capsule.rules.coach import card
 from capsule.rules.game import ROUNDS
 from capsule.rules.refusal import Refusal
 from capsule.rules.scoring import FARKLE, XARKLE
@@ -44,6 +45,7 @@ def environment() -> Environment:
         FARKLE=FARKLE,
         XARKLE=XARKLE,
         PODIUM_POINTS=PODIUM_POINTS,
+        rules_of_thumb=card,
         xarkle_cards=cards,
         xarkle_rules=table,
     )

@@ -62,13 +62,9 @@ class Coach:
     def round_par(self) -> float:
         return self.rolling(ALL_DICE, 0)
 
-    def bank_from(self, dice: int, left_behind: int = 0) -> int:
-        """The lowest stake at which banking is as good as rolling `dice` dice.
-
-        Banking also takes the points that the keep has `left_behind`.
-        """
-        stakes = count(0, self._step)
-        return next(stake for stake in stakes if stake + left_behind >= self.rolling(dice, stake))
+    def bank_from(self, dice: int) -> int:
+        """The lowest stake at which banking is as good as rolling `dice` dice."""
+        return next(stake for stake in count(0, self._step) if stake >= self.rolling(dice, stake))
 
     def worth(self, roll: Dice, stake: int, move: Move) -> float:
         if move == BANK:

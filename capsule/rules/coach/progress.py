@@ -1,15 +1,16 @@
 """Whether a player is getting better, and what they should work on."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from datetime import date
 from math import sqrt
 from statistics import fmean, variance
 from typing import NamedTuple
 
+from capsule.rules.coach import card
 from capsule.rules.coach.habits import Habit
 from capsule.rules.coach.review import Blame
-from capsule.rules.game import Roll
+from capsule.rules.game import ROUNDS, Roll
 
 # The last ten games are set beside the ten before.
 GAMES = 10
@@ -21,9 +22,12 @@ _CLEAR_IN_POINTS = 2.7
 _BAD_NEWS = 0.9
 # A smaller change in the average would not look like one.
 _WORTH_TELLING = 0.15
+_SELDOM = 0.02
 _DRILLS = 5
 # A mistake of fewer points than this makes a poor question.
 _WORTH_ASKING = 30
+
+Games = Mapping[date, list[Blame]]
 
 
 class Rating(NamedTuple):
@@ -76,16 +80,45 @@ def _mean(ratings: Sequence[Rating]) -> int:
     return int(fmean(each.cost for each in ratings) + 0.5)  # a half is rounded up, as everywhere
 
 
-def costliest_habit(games: Mapping[date, list[Blame]]) -> Habit | None:
-    costs = Counter[Habit | None]()
-    for each in (blame for blames in games.values() for blame in blames if blame.habit):
-        costs[each.habit] += each.mistake
+def _faults(games: Games) -> dict[Habit, list[tuple[int, Blame]]]:
+    """Each habit's mistakes, newest first, each with the number of games played since."""
+    found = defaultdict(list)
+    for age, day in enumerate(sorted(games, reverse=True)):
+        for each in games[day]:
+            # An exception to the card is no habit, since no rule would mend it.
+            if each.habit and (each.habit == "threw" or card.teaching(each.roll) != "exception"):
+                found[each.habit].append((age, each))
+    return found
+
+
+def costliest_habit(games: Games) -> Habit | None:
+    """That of the last ten games, among the habits that have been seen in the last five."""
+    found = {habit: its for habit, its in _faults(games).items() if its[0][0] < _FEWEST}
+    costs = {habit: sum(b.mistake for age, b in found[habit] if age < GAMES) for habit in found}
     return max(costs, key=lambda habit: costs[habit], default=None)
 
 
-def drills(games: Mapping[date, list[Blame]]) -> list[tuple[date, Roll]]:
+def cure(games: Games, habit: Habit) -> card.Teaching | None:
+    """The rule that the habit's worst recent mistake broke, if the card was the way to play."""
+    _, worst = max(_faults(games)[habit], key=lambda each: (each[0] < _FEWEST, each[1].mistake))
+    taught = card.teaching(worst.roll)
+    is_for_the_house = habit == "threw" and worst.roll.round == ROUNDS
+    return None if is_for_the_house or taught == "exception" else taught
+
+
+def mended_habit(games: Games) -> Habit | None:
+    """The latest that came so often, and has been gone so long, that chance would seldom do it."""
+    for habit, its in _faults(games).items():
+        clean_games = its[0][0]
+        if clean_games >= _FEWEST and (1 - clean_games / len(games)) ** len(its) < _SELDOM:
+            return habit
+    return None
+
+
+def drills(games: Games) -> list[tuple[date, Roll]]:
     """The newest mistakes, most of them of the costliest habit. The others come in between."""
-    habit, found = costliest_habit(games), _questions(games)
+    found = _questions(games)
+    habit = costliest_habit(games) or next((each.habit for _, each in found), None)
     chosen = [(day, each.roll) for day, each in found if each.habit == habit]
     others = [(day, each.roll) for day, each in found if each.habit != habit]
     for at, other in enumerate(others[: max(0, min(len(chosen) - 1, _DRILLS // 2))]):
@@ -97,7 +130,7 @@ def drills_of_a_game(day: date, blames: list[Blame]) -> list[tuple[date, Roll]]:
     return [(day, each.roll) for _, each in _questions({day: blames})[:_DRILLS]]
 
 
-def _questions(games: Mapping[date, list[Blame]]) -> list[tuple[date, Blame]]:
+def _questions(games: Games) -> list[tuple[date, Blame]]:
     """Each game's costliest come first, and trifles last. No problem is asked twice."""
     found = [(day, each) for day in games for each in games[day] if each.habit]
     found.sort(key=lambda q: (q[1].mistake >= _WORTH_ASKING, q[0], q[1].mistake), reverse=True)

@@ -1,11 +1,11 @@
 """One position to decide, with its answer and the reason for it."""
 
-from collections.abc import Callable
 from datetime import date
 from functools import cache
 from importlib.resources import files
 from typing import Literal, NamedTuple
 
+from capsule.rules.coach import card
 from capsule.rules.coach.average import Option, coach_for
 from capsule.rules.coach.chase import Chase, Need
 from capsule.rules.coach.reasons import Reason, reason
@@ -14,12 +14,15 @@ from capsule.rules.game import Roll
 from capsule.rules.moves import Move
 from capsule.rules.scoring import FARKLE
 
+Grade = Literal["best", "sound", "wrong"]
+
 
 class Answer(NamedTuple):
     move: Move
-    grade: Literal["best", "sound", "wrong"]
+    grade: Grade
     worse: Move  # this answer, or the tempting one if this one is best
-    reason: Reason | None  # why the best move is better than that
+    reason: Reason | None = None  # why the best move is better than that, for a total
+    teaching: card.Teaching | None = None  # for the average
 
 
 class Puzzle(NamedTuple):
@@ -27,7 +30,7 @@ class Puzzle(NamedTuple):
     need: Need | None  # None when playing for the average
     options: list[Option]  # best first
     tempting: Move
-    rolling: Callable[[int, int], float]
+    chase: Chase
     goals: Goals | None = None  # those of the game that a drill comes from
 
     @classmethod
@@ -38,8 +41,7 @@ class Puzzle(NamedTuple):
         options = solved.options(need, roll) if need else by_average
         others = [move for move, _ in by_average if move != options[0].move]
         tempting = next((move for move in others if move == roll.move), others[0])
-        rolling = (lambda dice, stake: solved.rolling(need, stake, dice)) if need else coach.rolling
-        return cls(roll, need, options, tempting, rolling)
+        return cls(roll, need, options, tempting, solved)
 
     @property
     def best(self) -> Move:
@@ -49,13 +51,17 @@ class Puzzle(NamedTuple):
         move = next((move for move, _ in self.options if str(move) == text), None)
         if move is None:
             return None
-        worse = self.tempting if move == self.best else move
-        why = reason(self.roll, self.need, self.rolling, self.best, worse)
-        if move == self.best:
-            return Answer(move, "best", worse, why)
-        if self.goals is None or judge([(self.roll.after(move), self.goals)])[0].mistake:
-            return Answer(move, "wrong", worse, why)
-        return Answer(move, "sound", worse, why)
+        made, is_best = self.roll.after(move), move == self.best
+        is_wrong = not is_best and (self.goals is None or judge([(made, self.goals)])[0].mistake)
+        grade: Grade = "wrong" if is_wrong else "best" if is_best else "sound"
+        worse = self.tempting if is_best else move
+        if self.need:
+            why = reason(self.roll, self.need, self.chase, self.best, worse)
+            return Answer(move, grade, worse, why)
+        taught = card.teaching(made)
+        return Answer(
+            move, grade, worse, None, taught if is_wrong or taught == "exception" else None
+        )
 
 
 def drill(verdict: Verdict) -> Puzzle:

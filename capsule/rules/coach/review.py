@@ -32,6 +32,11 @@ class Lapse(NamedTuple):
     def cost(self) -> int:
         return round(sum(each.mistake for each in self.verdicts))
 
+    @property
+    def example(self) -> Verdict:
+        """The worst that a rule would have mended, or else the worst of all."""
+        return min(self.verdicts, key=lambda each: each.teaching in (None, "exception"))
+
 
 class Blame(NamedTuple):
     """As much of a move's verdict as it takes to follow a player over many games."""

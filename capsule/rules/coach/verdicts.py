@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
+from capsule.rules.coach import card
 from capsule.rules.coach.average import coach_for
 from capsule.rules.coach.chase import Chase, Need, may_be_better
 from capsule.rules.coach.habits import Habit, habit
@@ -57,6 +58,19 @@ class Verdict(NamedTuple):
         if self.other is None or not self.mistake:
             return None
         return habit(self.roll, self.other, threw=self.kind == "threw")
+
+    @property
+    def teaching(self) -> card.Teaching | None:
+        """The card speaks only of a slip that is measured against the best move on average."""
+        if self.kind != "slip":
+            return None
+        best = coach_for(FARKLE).options(self.roll.dice, self.roll.stake)[0].move
+        return card.teaching(self.roll) if self.other == best else None
+
+    @property
+    def is_excused(self) -> bool:
+        """Whether it gave up points on average, and only a score to beat saves it from blame."""
+        return bool(self.goals and round(self.cost)) and self.kind in ("best", "sound")
 
 
 def judge(rolls: Sequence[tuple[Roll, Goals]]) -> list[Verdict]:
