@@ -53,6 +53,8 @@ def test_a_league_through_a_months_end(start, farkle):
 
     january_is_among("Ada", "Bob", "Cy", "Di")
     assert "The title goes to" in di.get(f"{LEAGUE}/2027-01") and "No points" in di.get(LEAGUE)
+    title = re.search(r"goes to (.*) with (\d+ points)", di.get(f"{LEAGUE}/2027-01").text)
+    assert f"January's title went to {title[1]}, with {title[2]}." in di.get(LEAGUE)
 
     assert "Remove" not in bob.get(f"{LEAGUE}/members") and "invitation/" not in bob.get(LEAGUE)
     assert ada.follow(f"{LEAGUE}/members", "Remove Cy").status == 10
@@ -74,6 +76,17 @@ def test_a_league_through_a_months_end(start, farkle):
             "The Club" not in outsider.get("/play/leagues").text + outsider.get("/players/4").text
         )
     assert "no longer works" in cy.get(too_late) and live.get(LEAGUE).status == 30
+
+
+@pytest.mark.parametrize("has_rival", [False, True])
+def test_last_months_champion_is_named_once_it_is_final_and_was_opposed(local, clock, has_rival):
+    ada, bob = local.player("Ada"), local.player("Bob")
+    bob.follow(invitation(ada.follow("/play/leagues", "Start", "Us")), "Join")
+    for player, hundreds in [(ada, 2), (bob, 1)][: 1 + has_rival]:
+        local.score(player, "2026-12-25", hundreds)
+    for now, is_final in (("00:10", False), ("00:30", True)):
+        clock.move_to(f"2027-01-01 {now}")
+        assert ("December's title went to Ada" in bob.get(LEAGUE)) == (is_final and has_rival)
 
 
 def test_the_founder_alone_renames_a_league(local):

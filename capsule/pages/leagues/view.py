@@ -57,7 +57,11 @@ def show(
         raise NotFound
     month = Month.of(day)
     days = visit.store.leagues.leaderboards(league, month.first, month.last)
-    rows = days[day].rows
+    rows, before = days[day].rows, month.previous
+    last_month = None
+    if day == moment.today and month.first > began and moment.is_final(before.last):
+        boards = visit.store.leagues.leaderboards(league, before.first, before.last)
+        last_month = Tournament(boards, moment.last_final)
     return visit.page(
         "leagues/league.gmi",
         league=league,
@@ -68,6 +72,7 @@ def show(
         standings=rows,
         remarks=remarks_under(visit, day, rows),
         tournament=Tournament(days, moment.last_final),
+        champions=last_month and last_month.champions,
         earlier=day > began and day - DAY,
         later=day < moment.today and day + DAY,
         earlier_month=month.first > began and month.previous,
