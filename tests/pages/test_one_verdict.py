@@ -89,8 +89,11 @@ def check(local, player, daily, house):
     assert par + luck + decisions == score == game.score
     priced = re.findall(r"(?:was better by|so this cost) ([\d,]+)\)", rest)
     assert figure("Mistakes", rest) == mistakes == -sum(int(n.replace(",", "")) for n in priced)
-    assert ("Mistakes cost more" in rest) == (mistakes < decisions)
-    assert ("Mistakes cost less" in rest) == (mistakes > decisions)
+    assert ("counts for more than its points" in rest) == (mistakes < decisions)
+    for roll, line in lines.items():
+        best = COACH.options(roll.dice, roll.stake)[:1]
+        gave_up = best and round(best[0].worth - COACH.worth(roll.dice, roll.stake, roll.move))
+        assert line.endswith(")") if gave_up else "no mistake" not in line, line
     assert mistakes >= decisions or "so this cost" in rest
     assert mistakes <= decisions or any(
         COACH.options(roll.dice, roll.stake)[0].move != roll.move
