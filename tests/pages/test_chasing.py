@@ -122,26 +122,12 @@ def test_the_strategy_pages_last_round_is_the_solvers(local):
         assert (" ".join(move.kept), f"{worth:.0%}") == (kept, chance)
 
 
-def test_following_the_strategy_page_banks_exactly_when_the_solver_does(local):
-    keeping_all, leaving = (
-        [[cell.replace(",", "") for cell in line.split()] for line in table.splitlines()[2:]]
-        for table in local.get("/strategy").text.split("```")[1::2]
-    )
-    bank_from = {(int(dice), 0): int(stake) for dice, _, stake in keeping_all}
-    for left, *stakes in leaving:
-        bank_from |= {(n, int(left)): int(s) for n, s in enumerate(stakes, 3) if s.isdigit()}
-    for dice, keeps in FARKLE.best_keeps.items():
-        # Each die that is already set aside has put at least 50 at stake.
-        for stake in [*range(50 * (6 - len(dice)), 3200, 50), 16_850, 16_900] if keeps else ():
-            rolls_on = any(
-                stake + keep.points
-                < bank_from.get((keep.to_roll, keeps[-1].points - keep.points), 0)
-                for keep in keeps
-            )
-            assert rolls_on == (coach_for(FARKLE).options(dice, stake)[0].move != BANK), (
-                dice,
-                stake,
-            )
+def test_its_table_banks_exactly_when_the_solver_would_after_keeping_all(local):
+    (table,) = local.get("/strategy").text.split("```")[1::2]
+    rows = [line.replace(",", "").split() for line in table.splitlines()[2:]]
+    assert len(rows) == 6
+    for (dice, _, figure), stake in product(rows, range(50, 20_000, 50)):
+        assert (stake >= int(figure)) == (stake >= coach_for(FARKLE).rolling(int(dice), stake))
 
 
 def test_todays_game_is_offered_only_to_someone_known_to_have_it_still(local):

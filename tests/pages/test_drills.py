@@ -69,12 +69,12 @@ def test_a_move_that_threw_a_match_is_drilled_with_its_target(local):
         (
             ["234666", "123", "23"],
             ["666", "1"],
-            "Not quite\nBest is to bank 700. With two dice to roll, bank once you have 300 at",
+            "Not quite\nBest is to bank 700.\nRule of thumb 3: Before you roll on",
         ),
         (
             ["222333", "133455", "22334"],
             ["222333", "1"],
-            "Not quite\nBest is to bank 2,700. Keeping 1 leaves 100 behind, and rolling five",
+            "Not quite\nBest is to bank 2,700.\nThis is an exception to the rules of thumb.\n\n*",
         ),
     ],
 )

@@ -21,7 +21,7 @@ YEAR = [date(2027, 1, 1) + timedelta(days) for days in range(366)]
 
 @pytest.fixture(scope="module")
 def book():
-    assert daily_puzzle(YEAR[-1] + timedelta(1)) == daily_puzzle(YEAR[0])
+    assert daily_puzzle(YEAR[-1] + timedelta(1)).roll == daily_puzzle(YEAR[0]).roll
     return list(map(daily_puzzle, YEAR))
 
 
@@ -62,25 +62,16 @@ def mistakes():
 def turns_on(puzzle, worse, reason):
     """Whether the reason's facts hold, and `worse` would be no worse if it were taken away."""
     roll, need, best, (kind, points) = puzzle.roll, puzzle.need, puzzle.best, reason
-    coach, chase = coach_for(FARKLE), Chase(filter(None, [need]))
-
-    def bank(stake):
-        return banking(need, stake) if need else stake
+    chase = Chase([need])
 
     def worth(move, more=0, dice=None):
         stake = roll.stake + roll.points_of(move) + more
         if move == BANK:
-            return bank(stake)
-        dice = dice or roll.to_roll(move)
-        return chase.rolling(need, stake, dice) if need else coach.rolling(dice, stake)
+            return banking(need, stake)
+        return chase.rolling(need, stake, dice or roll.to_roll(move))
 
-    gap, farkled = roll.points_of(best) - roll.points_of(worse), bank(0)
+    gap, farkled = roll.points_of(best) - roll.points_of(worse), banking(need, 0)
     match kind:
-        case "too_little":  # had there been that much to bank, and not 50 less
-            more = points - roll.bankable
-            return worth(worse, more) >= worth(best, more) and (
-                worth(worse, more - 50) < worth(best, more - 50)
-            )
         case "falls_short" | "too_much_to_do":  # had the bank been enough
             is_last = need.rounds == 1
             return (
@@ -90,10 +81,6 @@ def turns_on(puzzle, worse, reason):
             )
         case "sure_win":
             return worth(best) == 1 > worth(worse)
-        case "enough":  # had nothing been at stake, or had the keep left nothing behind
-            has_that_much = roll.bankable - gap >= points == coach.bank_from(roll.to_roll(worse))
-            less = -roll.stake if gap else points - 50 - roll.bankable
-            return has_that_much and worth(worse, less) > worth(best, less)
         case "left_behind" | "more_points":  # had it scored as much
             has_more_dice = best == BANK or roll.to_roll(worse) > roll.to_roll(best)
             return points == gap and has_more_dice and worth(worse, gap) > worth(best)
@@ -121,10 +108,11 @@ def answers(puzzles):
 def test_every_reason_is_one_that_the_answer_turns_on(book, mistakes):
     for puzzles in (book, map(drill, mistakes)):
         given = answers(puzzles)
-        for puzzle, (_, _, worse, reason) in given:
+        for puzzle, (_, _, worse, reason, _) in given:
             assert worse != puzzle.best
             assert reason is None or turns_on(puzzle, worse, reason), (puzzle, worse, reason)
-        assert sum(answer.reason is None for _, answer in given) < len(given) / 10
+        for_a_total = [answer.reason for puzzle, answer in given if puzzle.need]
+        assert for_a_total.count(None) < len(for_a_total) / 7
 
 
 def test_one_die_is_kept_for_its_fills_and_not_for_fifty_points():
@@ -144,8 +132,6 @@ def test_a_drill_faults_the_move_that_was_made_and_every_other_that_a_review_wou
 
 
 WORDS = {
-    "too_little": "too little to stop for. Anything under {} would be.",
-    "enough": "bank once you have {} at stake",
     "left_behind": "leaves {} behind",
     "falls_short": "falls {} short",
     "too_much_to_do": "leaves {} to get",
@@ -160,7 +146,7 @@ WORDS = {
 def test_every_answer_in_the_book_is_graded_and_its_reason_worded(book, local, clock):
     clock.move_to("2028-01-02 12:00")
     for day, puzzle in zip(YEAR, book, strict=True):
-        for _, (move, _, _, reason) in answers([puzzle]):
+        for _, (move, _, _, reason, _) in answers([puzzle]):
             page = local.get(f"/puzzle/{day}/{move}")
             heading, said = re.search(r"## (.*)\nBest is to [^.]*\.(.*)", page.text).groups()
             assert heading == ("Right!" if move == puzzle.best else "Not quite")

@@ -22,7 +22,8 @@ _CLEAR_IN_POINTS = 2.7
 _BAD_NEWS = 0.9
 # A smaller change in the average would not look like one.
 _WORTH_TELLING = 0.15
-_SELDOM = 0.02
+# A habit is mended if chance would keep it away for so long less often than this.
+_SELDOM = 0.01
 _DRILLS = 5
 # A mistake of fewer points than this makes a poor question.
 _WORTH_ASKING = 30

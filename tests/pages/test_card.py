@@ -1,0 +1,251 @@
+"""The three rules of thumb, read off /strategy and played as they are worded."""
+
+import random
+import re
+from datetime import date, timedelta
+from functools import cache
+from math import inf
+
+import pytest
+
+from capsule.rules.coach import card, progress
+from capsule.rules.coach.average import coach_for
+from capsule.rules.coach.puzzles import daily_puzzle, drill
+from capsule.rules.game import Roll
+from capsule.rules.moves import BANK, Move
+from capsule.rules.scoring import FARKLE, every_roll
+from tests.support.ways import carelessly, playing, reviewed
+
+WORDING = (
+    r"# Strategy\n"
+    r"1\. (If every die scores, always keep them all and roll six again\.)\n\n"
+    r"2\. (If this roll alone scores (\d+) or less, keep as few dice as you can "
+    r"\(a 1 rather than a 5\)\. If it scores more, keep all that score\.)\n\n"
+    r"3\. (Before you roll on, count the dice you would roll\. With one or two, bank instead\. "
+    r"With three, bank if Bank offers (\d+) or more\. "
+    r"With four, bank if it offers ([\d,]+) or more\. With five, roll\.)\n\n"
+    r"These three rules of thumb average ([\d,]+) a game\. Perfect play averages 6,016\.\n"
+)
+EXCEPTION = "This is an exception to the rules of thumb."
+DAYS = [date(2027, 1, 1) + timedelta(number) for number in range(366)]
+
+
+class Reader:
+    """Someone who knows only the scoring and that page."""
+
+    def __init__(self, page):
+        one, two, small, three, *figures = re.match(WORDING, page.text).groups()
+        self.rules = {1: one, 2: two, 3: three}
+        self.small = int(small)
+        with_three, with_four, self.promised = (int(each.replace(",", "")) for each in figures)
+        self.bank_from = {1: 0, 2: 0, 3: with_three, 4: with_four}
+
+    def keep(self, dice):
+        keeps = FARKLE.keeps[dice]
+        everything = max(keeps, key=lambda keep: keep.points)
+        if everything.dice == dice or everything.points > self.small:
+            return everything
+        return min(keeps, key=lambda keep: (len(keep.dice), "1" not in keep.dice))
+
+    def banks(self, roll, keep):
+        return roll.bankable >= self.bank_from.get(keep.to_roll, inf)
+
+    def move(self, roll):
+        keep = self.keep(roll.dice)
+        return BANK if self.banks(roll, keep) else Move(keep.dice)
+
+    def broken(self, roll):
+        """The rules that the move broke. A bank takes all that scores."""
+        kept, due = FARKLE.keep(roll.dice, roll.kept), self.keep(roll.dice)
+        if roll.move == self.move(roll):
+            return set()
+        if due.fills:
+            return {1}
+        wrong = {2: kept != due, 3: (roll.move == BANK) != self.banks(roll, kept)}
+        return {rule for rule in wrong if wrong[rule]}
+
+    def average(self):
+        rolls = {n: [(d, w / 6**n) for d, w in every_roll(n).items()] for n in range(1, 7)}
+        keeps = {dice: self.keep(dice) for dice in FARKLE.keeps if FARKLE.keeps[dice]}
+
+        @cache
+        def worth(count, stake):
+            total = 0
+            for dice, chance in rolls[count]:
+                if keep := keeps.get(dice):
+                    roll = Roll(1, 1, stake, dice)
+                    stops = self.banks(roll, keep) or stake > 20_000  # which is all but never
+                    total += chance * (
+                        roll.bankable if stops else worth(keep.to_roll, stake + keep.points)
+                    )
+            return total
+
+        for stake in range(20_000, 0, -2000):  # so that the recursion stays shallow
+            worth(6, stake)
+        return 10 * worth(6, 0)
+
+
+@pytest.fixture
+def reader(local):
+    return Reader(local.get("/strategy"))
+
+
+def best(roll):
+    return coach_for(FARKLE).options(roll.dice, roll.stake)[0].move
+
+
+def test_played_as_worded_it_averages_what_the_page_says_within_one_percent_of_best(reader):
+    assert round(reader.average()) == reader.promised == 5978
+    assert 0.99 < reader.promised / (10 * coach_for(FARKLE).round_par) < 1
+
+
+def test_the_wording_and_the_code_make_the_same_move(reader):
+    for dice in filter(FARKLE.keeps.get, FARKLE.keeps):
+        for stake in [*range(0, 1100, 50), 30_000]:
+            assert reader.move(roll := Roll(1, 1, stake, dice)) == card.move(roll)
+
+
+def test_it_stops_sooner_with_three_dice_only_because_of_points_left_behind(reader):
+    exact, as_worded = coach_for(FARKLE).bank_from(3), reader.bank_from[3]
+
+    def averages():
+        found = []
+        for reader.bank_from[3] in (as_worded, exact):
+            found.append(reader.average())
+        return found
+
+    sooner, later = averages()
+    assert as_worded < exact and sooner > later
+    reader.small = 0  # so that no keep leaves anything behind
+    sooner, later = averages()
+    assert sooner < later
+
+
+def check(reader, roll, text, is_wrong=True):
+    """Gives whether `text`, which is said of this move, cites a rule."""
+    cited = re.findall(r"Rule of thumb (\d): (.*)", text)
+    misses = reader.move(roll) != best(roll)
+    assert (EXCEPTION in text) == misses and len(cited) == (is_wrong and not misses), text
+    for number, words in cited:
+        assert words == reader.rules[int(number)] and int(number) in reader.broken(roll), text
+    return bool(cited)
+
+
+def test_every_puzzle_cites_a_rule_only_where_that_was_broken_and_is_right(reader, local, clock):
+    clock.move_to("2028-01-02 12:00")
+    cited = 0
+    for day in DAYS:
+        puzzle = daily_puzzle(day)
+        for move, _ in puzzle.options:
+            page = local.get(f"/puzzle/{day}/{move}")
+            if puzzle.need:
+                assert "of thumb" not in page
+                continue
+            cited += check(reader, puzzle.roll.after(move), page.text, move != puzzle.best)
+            assert re.search(r"\nBest is to [^.]*\.\n", page.text)  # with no threshold of its own
+            assert ("=> /strategy" in page) == ("of thumb" in page)
+    assert cited > 100
+
+
+@pytest.mark.parametrize("way", ["careless", "random", "by the card"])
+def test_so_does_every_drill(reader, way):
+    chance, said = random.Random(way), set()
+    choose = carelessly if way == "careless" else reader.move
+    for _ in range(40):
+        game = reviewed(chance, 0.5) if way == "random" else playing(choose, chance)
+        for puzzle in (drill(each) for each in game.verdicts if each.mistake):
+            for answer in (puzzle.answer(str(move)) for move, _ in puzzle.options):
+                roll, taught = puzzle.roll.after(answer.move), answer.teaching
+                if puzzle.need or reader.move(roll) != best(roll):
+                    assert taught == (None if puzzle.need else "exception")
+                else:
+                    assert taught in (reader.broken(roll) if answer.grade == "wrong" else [None])
+                if answer.move == puzzle.roll.move:
+                    said.add(taught)
+    assert said - {None} == ({"exception"} if way == "by the card" else {1, 2, 3, "exception"})
+
+
+def test_so_does_a_practice_game(reader, local):
+    chance, said = random.Random(1), []
+    for seed in range(12):
+        page = local.get(f"/practice/{seed:012}")
+        while moves := re.findall(r"(?m)^=> (\S+) . (Bank|Keep)", page.text):
+            stake = re.search(r"([\d,]+) at stake", page.text.partition("```")[0])
+            roll = Roll(1, 1, int(stake[1].replace(",", "")) if stake else 0, page.dice)
+            page = local.get(link := chance.choice(moves)[0])
+            coach = re.search(r"(?s)🎓 Coach: (.*?)\n(.*?)\n", page.text)
+            if "of thumb" in coach[2]:
+                assert "was better by" in coach[1]
+                made = roll.after(Move.parse(link.rpartition("/")[2]))
+                said.append(check(reader, made, coach[2]))
+    assert set(said) == {False, True}
+
+
+def play_days(player, clock, choose, days):
+    """Play through the pages, and give the reviews."""
+
+    def tap(page):
+        roll = player.capsule.store.games.offered(player.id, clock().date()).game.roll
+        return f"{page.moves[0].rpartition('/')[0]}/{choose(roll)}"
+
+    for _ in range(days):
+        clock.tick(timedelta(days=1))
+        yield player.get(player.play(tap).link("Review"))
+
+
+def test_a_careless_player_is_given_the_rule_and_is_told_once_it_has_stuck(reader, local, clock):
+    ada = local.player("Ada")
+    for review in play_days(ada, clock, carelessly, 6):
+        if habit := re.search(
+            r"🎓 .* points.* In round (\d+), with ([\d ]+\d).*\n(.*)", review.text
+        ):
+            assert review.path("three rules") == "/strategy"
+            assert habit[3].partition(": ")[2] in reader.rules.values()
+    menu = ada.get("/play/practice")
+    assert re.search(r"habit lately has been .*\nRule of thumb \d: (.*)", menu.text)[1] in (
+        reader.rules.values()
+    )
+    assert menu.path("three rules") == "/strategy" and "mended" not in menu
+
+    reviews = list(play_days(ada, clock, reader.move, 12))
+    assert not any("Rule of thumb" in each for each in reviews)
+    assert any(" was better by " in each for each in reviews)
+    menu = ada.get("/play/practice")
+    assert "You have mended the habit of" in menu and "Rule of thumb" not in menu
+
+
+def test_a_review_that_blames_the_cards_own_move_calls_it_an_exception(reader, local):
+    local.store.db.execute("UPDATE capsule SET house_from = '2026-12-25'")
+    assert reader.move(Roll(1, 1, 0, "122256")) == BANK
+    local.script(ada := local.player("Ada"), "2026-12-24", ["122256"] * 10, ["bank"] * 10)
+    review, menu = ada.get("/games/2026-12-24/1"), ada.get("/play/practice")
+    assert "Banking too soon cost" in review and EXCEPTION in review
+    assert EXCEPTION in ada.get(ada.get(review.link("Drill")).link("Bank"))
+    assert "Rule of thumb" not in review.text + menu.text and "habit" not in menu
+
+
+@pytest.mark.parametrize("clean", [5, 9, 10])
+def test_a_habit_that_is_gone_is_not_called_the_costliest(local, clean):
+    ada = local.player("Ada")
+    local.store.db.execute("UPDATE capsule SET house_from = '2026-12-25'")
+    local.script(ada, "2026-12-01", ["112346", "2346"] * 3, ["11"] * 3)
+    assert "has been keeping too many dice.\nRule of thumb 2" in ada.get("/play/practice")
+    for day in range(2, 2 + clean):
+        local.script(ada, f"2026-12-{day:02}", ["111234"] * 10, ["bank"] * 10)
+    menu = ada.get("/play/practice")
+    assert "mended the habit of keeping too many dice" in menu and "costliest" not in menu
+    drills = ada.get("/play/drills")
+    assert ("No drills" in drills) == (clean == 10) and "yet" not in drills
+
+
+@pytest.mark.parametrize("share", [0.03, 0.1, 0.3])
+def test_someone_who_has_not_changed_is_seldom_told_that_they_have(share):
+    chance = random.Random(share)
+    games = [(day, reviewed(chance, share).blames) for day in DAYS[:220]]
+    told = [progress.mended_habit(dict(games[at : at + 20])) for at in range(200)]
+    assert sum(map(bool, told)) <= len(told) / 10
+
+
+def test_the_daily_game_gets_no_link_to_it(local):
+    ada = local.player("Ada")
+    assert "/strategy" not in ada.get("/play").text + ada.board().text
