@@ -18,13 +18,14 @@ from tests.support.ways import carelessly, playing, reviewed
 
 WORDING = (
     r"# Strategy\n"
+    r"Three rules of thumb average ([\d,]+) a game\. Perfect play averages 6,016\.\n\n"
     r"1\. (If every die scores, always keep them all and roll six again\.)\n\n"
     r"2\. (If this roll alone scores (\d+) or less, keep as few dice as you can "
     r"\(a 1 rather than a 5\)\. If it scores more, keep all that score\.)\n\n"
     r"3\. (Before you roll on, count the dice you would roll\. With one or two, bank instead\. "
     r"With three, bank if Bank offers (\d+) or more\. "
     r"With four, bank if it offers ([\d,]+) or more\. With five, roll\.)\n\n"
-    r"These three rules of thumb average ([\d,]+) a game\. Perfect play averages 6,016\.\n"
+    r"## The last round\n"
 )
 EXCEPTION = "This is an exception to the rules of thumb."
 DAYS = [date(2027, 1, 1) + timedelta(number) for number in range(366)]
@@ -34,10 +35,11 @@ class Reader:
     """Someone who knows only the scoring and that page."""
 
     def __init__(self, page):
-        one, two, small, three, *figures = re.match(WORDING, page.text).groups()
+        promised, one, two, small, three, *figures = re.match(WORDING, page.text).groups()
         self.rules = {1: one, 2: two, 3: three}
         self.small = int(small)
-        with_three, with_four, self.promised = (int(each.replace(",", "")) for each in figures)
+        numbers = (int(each.replace(",", "")) for each in (promised, *figures))
+        self.promised, with_three, with_four = numbers
         self.bank_from = {1: 0, 2: 0, 3: with_three, 4: with_four}
 
     def keep(self, dice):
@@ -222,6 +224,16 @@ def test_a_review_that_blames_the_cards_own_move_calls_it_an_exception(reader, l
     assert "Banking too soon cost" in review and EXCEPTION in review
     assert EXCEPTION in ada.get(ada.get(review.link("Drill")).link("Bank"))
     assert "Rule of thumb" not in review.text + menu.text and "habit" not in menu
+
+
+@pytest.mark.parametrize("last_move", ["bank", "55"])
+def test_the_last_rounds_rule_is_given_only_to_someone_who_broke_it(local, last_move):
+    """The house has 8,600, so the last round needs 650."""
+    rolls = ["111234"] * 8 + ["223346", "234555"]
+    local.script(ada := local.player("Ada"), "2026-12-25", rolls, ["bank"] * 8 + [last_move])
+    menu = ada.get("/play/practice")
+    assert "chances to beat the house" in menu and "Rule of thumb" not in menu
+    assert ("only rolling on can still win" in menu) == (last_move == "bank")
 
 
 @pytest.mark.parametrize("clean", [5, 9, 10])

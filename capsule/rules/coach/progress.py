@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from datetime import date
 from math import sqrt
 from statistics import fmean, variance
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from capsule.rules.coach import card
 from capsule.rules.coach.habits import Habit
@@ -99,12 +99,12 @@ def costliest_habit(games: Games) -> Habit | None:
     return max(costs, key=lambda habit: costs[habit], default=None)
 
 
-def cure(games: Games, habit: Habit) -> card.Teaching | None:
-    """The rule that the habit's worst recent mistake broke, if the card was the way to play."""
+def cure(games: Games, habit: Habit) -> card.Teaching | Literal["last_round"] | None:
+    """The rule that the habit's worst recent mistake broke, if it is known to have broken one."""
     _, worst = max(_faults(games)[habit], key=lambda each: (each[0] < _FEWEST, each[1].mistake))
-    taught = card.teaching(worst.roll)
-    is_for_the_house = habit == "threw" and worst.roll.round == ROUNDS
-    return None if is_for_the_house or taught == "exception" else taught
+    if habit == "threw" and worst.roll.round == ROUNDS:
+        return "last_round" if worst.roll.banked else None
+    return None if (taught := card.teaching(worst.roll)) == "exception" else taught
 
 
 def mended_habit(games: Games) -> Habit | None:
