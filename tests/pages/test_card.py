@@ -19,12 +19,12 @@ from tests.support.ways import carelessly, playing, reviewed
 WORDING = (
     r"# Strategy\n"
     r"Three rules of thumb average ([\d,]+) a game\. Perfect play averages 6,016\.\n\n"
-    r"1\. (If every die scores, always keep them all and roll six again\.)\n\n"
+    r"1\. (If every die scores, keep them all and roll six again\.)\n\n"
     r"2\. (If this roll alone scores (\d+) or less, keep as few dice as you can "
     r"\(a 1 rather than a 5\)\. If it scores more, keep all that score\.)\n\n"
-    r"3\. (Before you roll on, count the dice you would roll\. With one or two, bank instead\. "
+    r"3\. (Count the dice you would roll next\. With one or two, bank instead\. "
     r"With three, bank if Bank offers (\d+) or more\. "
-    r"With four, bank if it offers ([\d,]+) or more\. With five, roll\.)\n\n"
+    r"With four, bank if it offers ([\d,]+) or more\. In any other case, roll\.)\n\n"
     r"## The last round\n"
 )
 EXCEPTION = "This is an exception to the rules of thumb."
@@ -129,7 +129,10 @@ def check(reader, roll, text, is_wrong=True):
     misses = reader.move(roll) != best(roll)
     assert (EXCEPTION in text) == misses and len(cited) == (is_wrong and not misses), text
     for number, words in cited:
+        words, _, rest = words.partition(" Here that leaves ")
         assert words == reader.rules[int(number)] and int(number) in reader.broken(roll), text
+        due = "too few" if best(roll) == BANK else "enough" if roll.move == BANK else ""
+        assert rest.removesuffix(" dice to roll on.") == (due if number == "2" else ""), text
     return bool(cited)
 
 
@@ -202,7 +205,7 @@ def test_a_careless_player_is_given_the_rule_and_is_told_once_it_has_stuck(reade
             r"🎓 .* points.* In round (\d+), with ([\d ]+\d).*\n(.*)", review.text
         ):
             assert review.path("three rules") == "/strategy"
-            assert habit[3].partition(": ")[2] in reader.rules.values()
+            assert any(rule in habit[3] for rule in reader.rules.values())
     menu = ada.get("/play/practice")
     assert re.search(r"habit lately has been .*\nRule of thumb \d: (.*)", menu.text)[1] in (
         reader.rules.values()
@@ -234,6 +237,14 @@ def test_the_last_rounds_rule_is_given_only_to_someone_who_broke_it(local, last_
     menu = ada.get("/play/practice")
     assert "chances to beat the house" in menu and "Rule of thumb" not in menu
     assert ("only rolling on can still win" in menu) == (last_move == "bank")
+
+
+def test_rolling_on_in_a_hopeless_last_round_is_not_answered_with_rule_3(local):
+    rolls = ["223346"] * 9 + ["111235", "23"]
+    local.script(ada := local.player("Ada"), "2026-12-25", rolls, ["1115"])
+    review, menu = ada.get("/games/2026-12-25/1"), ada.get("/play/practice")
+    assert "banking 1,050 was better" in review
+    assert "Rule of thumb" not in review.text + menu.text
 
 
 @pytest.mark.parametrize("clean", [5, 9, 10])

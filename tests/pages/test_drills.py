@@ -69,7 +69,7 @@ def test_a_move_that_threw_a_match_is_drilled_with_its_target(local):
         (
             ["234666", "123", "23"],
             ["666", "1"],
-            "Not quite\nBest is to bank 700.\nRule of thumb 3: Before you roll on",
+            "Not quite\nBest is to bank 700.\nRule of thumb 3: Count the dice",
         ),
         (
             ["222333", "133455", "22334"],

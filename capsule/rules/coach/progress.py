@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 from capsule.rules.coach import card
 from capsule.rules.coach.habits import Habit
 from capsule.rules.coach.review import Blame
+from capsule.rules.coach.verdicts import TRIFLE
 from capsule.rules.game import ROUNDS, Roll
 
 # The last ten games are set beside the ten before.
@@ -81,13 +82,17 @@ def _mean(ratings: Sequence[Rating]) -> int:
     return int(fmean(each.cost for each in ratings) + 0.5)  # a half is rounded up, as everywhere
 
 
+def _broke_a_rule(roll: Roll) -> bool:
+    """The card is not for the last round, which is played for the house's score."""
+    return roll.round < ROUNDS and card.teaching(roll) not in (None, "exception")
+
+
 def _faults(games: Games) -> dict[Habit, list[tuple[int, Blame]]]:
     """Each habit's mistakes, newest first, each with the number of games played since."""
     found = defaultdict(list)
     for age, day in enumerate(sorted(games, reverse=True)):
         for each in games[day]:
-            # An exception to the card is no habit, since no rule would mend it.
-            if each.habit and (each.habit == "threw" or card.teaching(each.roll) != "exception"):
+            if each.habit and (each.habit == "threw" or _broke_a_rule(each.roll)):
                 found[each.habit].append((age, each))
     return found
 
@@ -96,15 +101,15 @@ def costliest_habit(games: Games) -> Habit | None:
     """That of the last ten games, among the habits that have been seen in the last five."""
     found = {habit: its for habit, its in _faults(games).items() if its[0][0] < _FEWEST}
     costs = {habit: sum(b.mistake for age, b in found[habit] if age < GAMES) for habit in found}
-    return max(costs, key=lambda habit: costs[habit], default=None)
+    return max((h for h in costs if costs[h] >= TRIFLE), key=lambda h: costs[h], default=None)
 
 
 def cure(games: Games, habit: Habit) -> card.Teaching | Literal["last_round"] | None:
     """The rule that the habit's worst recent mistake broke, if it is known to have broken one."""
     _, worst = max(_faults(games)[habit], key=lambda each: (each[0] < _FEWEST, each[1].mistake))
-    if habit == "threw" and worst.roll.round == ROUNDS:
-        return "last_round" if worst.roll.banked else None
-    return None if (taught := card.teaching(worst.roll)) == "exception" else taught
+    if worst.roll.round == ROUNDS and worst.roll.banked:
+        return "last_round"
+    return card.teaching(worst.roll) if _broke_a_rule(worst.roll) else None
 
 
 def mended_habit(games: Games) -> Habit | None:

@@ -8,7 +8,7 @@ from capsule.rules.coach.average import coach_for
 from capsule.rules.coach.chase import Chase, Need, may_be_better
 from capsule.rules.coach.habits import Habit, habit
 from capsule.rules.game import ROUNDS, Roll
-from capsule.rules.moves import Move
+from capsule.rules.moves import BANK, Move
 from capsule.rules.scoring import FARKLE
 
 # Mistakes that cost fewer points than this in a game are not worth a word.
@@ -62,7 +62,9 @@ class Verdict(NamedTuple):
     @property
     def teaching(self) -> card.Teaching | None:
         """The card speaks only of a slip that is measured against the best move on average."""
-        if self.kind != "slip":
+        # In a last round that falls short, the advice is to roll on whatever the card says.
+        is_short = self.other == BANK and self.roll.round == ROUNDS and HOUSE in self.goals
+        if self.kind != "slip" or is_short:
             return None
         best = coach_for(FARKLE).options(self.roll.dice, self.roll.stake)[0].move
         return card.teaching(self.roll) if self.other == best else None
