@@ -31,14 +31,14 @@ def backup(
     folder.require_database()
     # Opening the database as a store would migrate it, and this may be the copy to go back to.
     with folder.in_use():
-        is_own = keys == KeyPair.of(folder)
-        lack = key_complaint(folder) if is_own and not Listening.was_behind(folder) else None
-        if has_key := not is_own or keys.key.exists():
+        in_folder = keys == KeyPair.of(folder)
+        lack = key_complaint(folder) if in_folder and not Listening.was_behind(folder) else None
+        if needs_key := not in_folder or keys.key.exists():
             lack = lack or keys.fault()
         saved, remarks = backups.back_up(
-            folder, keys if has_key and not lack else None, file.resolve(), clock()
+            folder, keys if needs_key and not lack else None, file.resolve(), clock()
         )
-    key = f" and the key {keys.key.absolute()}" if has_key and not lack else ""
+    key = f" and the key {keys.key.absolute()}" if needs_key and not lack else ""
     click.echo(
         f"Wrote and verified {file}, a backup of {folder.path.absolute()}.\n"
         f"{holdings(saved)}\n"
@@ -48,7 +48,7 @@ def backup(
         click.echo(remark, err=True)
     if lack:
         raise click.ClickException(f"The backup holds no key. {lack}")
-    if not has_key:
+    if not needs_key:
         click.echo(f"It holds no key, as there is no {keys.key}. To add yours, give --certfile.")
 
 

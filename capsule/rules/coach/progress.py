@@ -98,7 +98,7 @@ def _faults(games: Games) -> dict[Habit, list[tuple[int, Blame]]]:
 
 
 def costliest_habit(games: Games) -> Habit | None:
-    """That of the last ten games, among the habits that have been seen in the last five."""
+    """The habit that cost most in the last ten games, among those seen in the last five."""
     found = {habit: its for habit, its in _faults(games).items() if its[0][0] < _FEWEST}
     costs = {habit: sum(b.mistake for age, b in found[habit] if age < GAMES) for habit in found}
     return max((h for h in costs if costs[h] >= TRIFLE), key=lambda h: costs[h], default=None)
@@ -113,7 +113,7 @@ def cure(games: Games, habit: Habit) -> card.Teaching | Literal["last_round"] | 
 
 
 def mended_habit(games: Games) -> Habit | None:
-    """The latest that came so often, and has been gone so long, that chance would seldom do it."""
+    """The latest habit that was too frequent, and has been gone too long, for it to be chance."""
     for habit, its in _faults(games).items():
         clean_games = its[0][0]
         if clean_games >= _FEWEST and (1 - clean_games / len(games)) ** len(its) < _SELDOM:
