@@ -106,14 +106,14 @@ def _add_server(report: Report, folder: DataFolder, keys: KeyPair, now: datetime
             return
         report["answered"] = True
         if served:
-            _add_certificate(report, served, keys, now)
+            _add_certificate(report, folder, served, keys, now)
 
 
 def _add_certificate(
-    report: Report, served: x509.Certificate, keys: KeyPair, now: datetime
+    report: Report, folder: DataFolder, served: x509.Certificate, keys: KeyPair, now: datetime
 ) -> None:
     report["certificate_expires"] = str(served.not_valid_after_utc.date())
-    if keys.key.exists() and not keys.certificate.exists():
+    if keys == KeyPair.of(folder) and keys.key.exists() and not keys.certificate.exists():
         report["problems"].append(f"{keys.certificate} is missing. A restart makes a new one.")
     elif not keys.fault() and keys.read_certificate() != served:
         report["problems"].append(

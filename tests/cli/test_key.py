@@ -115,6 +115,14 @@ def test_a_damaged_certificate_is_made_again_with_the_same_key(live, run):
     assert run("status").exit_code == 0
 
 
+def test_no_restart_is_advised_when_your_own_certificate_is_gone(start, run, tmp_path):
+    start(*flags(own := Identity(tmp_path, name="localhost")))
+    own.certfile.unlink()
+    result = run("status")
+    assert result.exit_code == 1 and "does not exist" in result.stdout
+    assert "A restart makes" not in result.stdout
+
+
 def test_a_restore_beside_a_damaged_key_says_that_it_happened(live, run, tmp_path):
     live.player("Ada")
     live.stop()
