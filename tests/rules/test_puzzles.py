@@ -106,13 +106,13 @@ def answers(puzzles):
 
 
 def test_every_reason_is_one_that_the_answer_turns_on(book, mistakes):
-    for puzzles in (book, map(drill, mistakes)):
+    for puzzles, one_in in ((book, 10), (map(drill, mistakes), 7)):
         given = answers(puzzles)
         for puzzle, (_, _, worse, reason, _) in given:
             assert worse != puzzle.best
             assert reason is None or turns_on(puzzle, worse, reason), (puzzle, worse, reason)
         for_a_total = [answer.reason for puzzle, answer in given if puzzle.need]
-        assert for_a_total.count(None) < len(for_a_total) / 7
+        assert for_a_total.count(None) < len(for_a_total) / one_in
 
 
 def test_one_die_is_kept_for_its_fills_and_not_for_fifty_points():
