@@ -265,7 +265,7 @@ def test_a_habit_that_is_gone_is_not_called_the_costliest(local, clean):
 def test_someone_who_has_not_changed_is_seldom_told_that_they_have(share):
     chance = random.Random(share)
     games = [(day, reviewed(chance, share).blames) for day in DAYS[:220]]
-    told = [progress.mended_habit(dict(games[at : at + 20])) for at in range(200)]
+    told = [progress.Habits(dict(games[at : at + 20])).mended for at in range(200)]
     assert sum(map(bool, told)) <= len(told) / 10
 
 

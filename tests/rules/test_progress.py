@@ -5,7 +5,7 @@ from datetime import date, timedelta
 
 import pytest
 
-from capsule.rules.coach.progress import Rating, Trend, costliest_habit, drills
+from capsule.rules.coach.progress import Habits, Rating, Trend, drills
 from tests.support.ways import reviewed
 
 PLAY = {"careless": 0.5, "middling": 0.3, "good": 0.2}
@@ -68,7 +68,7 @@ def test_most_drills_are_of_the_costliest_habit_and_none_repeats(play):
             next(each for each in games[day] if each.roll == roll) for day, roll in drills(games)
         ]
         habits = [each.habit for each in asked]
-        assert all(habits) and habits[0] == costliest_habit(games)
+        assert all(habits) and habits[0] == Habits(games).costliest
         assert len(habits) / 2 < habits.count(habits[0]) <= len(habits) <= 5
         assert len({(each.roll.problem, each.habit) for each in asked}) == len(asked)
         firsts.add(asked[0])

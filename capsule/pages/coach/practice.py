@@ -39,9 +39,9 @@ def menu(visit: Visit) -> Response:
     board = visit.store.leaderboards.of(yesterday)
     others = (row for row in board.leaders if row.player_id != player.id)
     best = visit.moment.is_final(yesterday) and next(others, None)
-    games = visit.store.games.latest_blames(player.id, 2 * progress.GAMES)
-    habit, mended = progress.costliest_habit(games), progress.mended_habit(games)
-    rule = habit and progress.cure(games, habit)
+    habits = progress.Habits(visit.store.games.latest_blames(player.id, 2 * progress.GAMES))
+    habit, mended = habits.costliest, habits.mended
+    rule = habit and habits.cure(habit)
     return visit.page(
         "coach/menu.gmi", best=best, opposed=board.opposed, habit=habit, rule=rule, mended=mended
     )

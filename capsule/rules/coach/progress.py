@@ -82,49 +82,59 @@ def _mean(ratings: Sequence[Rating]) -> int:
     return int(fmean(each.cost for each in ratings) + 0.5)  # a half is rounded up, as everywhere
 
 
-def _broke_a_rule(roll: Roll) -> bool:
+class _Fault(NamedTuple):
+    age: int  # the number of games played since
+    blame: Blame
+    rule: card.Teaching | None
+
+
+def _broken_rule(roll: Roll) -> card.Teaching | None:
     """The card is not for the last round, which is played for the house's score."""
-    return roll.round < ROUNDS and card.teaching(roll) not in (None, "exception")
+    taught = card.teaching(roll) if roll.round < ROUNDS else None
+    return None if taught == "exception" else taught
 
 
-def _faults(games: Games) -> dict[Habit, list[tuple[int, Blame]]]:
-    """Each habit's mistakes, newest first, each with the number of games played since."""
-    found = defaultdict(list)
-    for age, day in enumerate(sorted(games, reverse=True)):
-        for each in games[day]:
-            if each.habit and (each.habit == "threw" or _broke_a_rule(each.roll)):
-                found[each.habit].append((age, each))
-    return found
+class Habits:
+    """A player's mistakes that threw a match or broke a rule, by habit and newest first."""
 
+    def __init__(self, games: Games) -> None:
+        self._games = len(games)
+        self._faults = defaultdict[Habit, list[_Fault]](list)
+        for age, day in enumerate(sorted(games, reverse=True)):
+            for each in games[day]:
+                if each.habit and ((rule := _broken_rule(each.roll)) or each.habit == "threw"):
+                    self._faults[each.habit].append(_Fault(age, each, rule))
 
-def costliest_habit(games: Games) -> Habit | None:
-    """The habit that cost most in the last ten games, among those seen in the last five."""
-    found = {habit: its for habit, its in _faults(games).items() if its[0][0] < _FEWEST}
-    costs = {habit: sum(b.mistake for age, b in found[habit] if age < GAMES) for habit in found}
-    return max((h for h in costs if costs[h] >= TRIFLE), key=lambda h: costs[h], default=None)
+    @property
+    def costliest(self) -> Habit | None:
+        """The habit that cost most in the last ten games, among those seen in the last five."""
+        costs = {
+            habit: sum(each.blame.mistake for each in faults if each.age < GAMES)
+            for habit, faults in self._faults.items()
+            if faults[0].age < _FEWEST
+        }
+        return max((h for h in costs if costs[h] >= TRIFLE), key=lambda h: costs[h], default=None)
 
+    def cure(self, habit: Habit) -> card.Teaching | Literal["last_round"] | None:
+        """The rule that the habit's worst recent mistake is known to have broken."""
+        worst = max(self._faults[habit], key=lambda each: (each.age < _FEWEST, each.blame.mistake))
+        roll = worst.blame.roll
+        return "last_round" if roll.round == ROUNDS and roll.banked else worst.rule
 
-def cure(games: Games, habit: Habit) -> card.Teaching | Literal["last_round"] | None:
-    """The rule that the habit's worst recent mistake broke, if it is known to have broken one."""
-    _, worst = max(_faults(games)[habit], key=lambda each: (each[0] < _FEWEST, each[1].mistake))
-    if worst.roll.round == ROUNDS and worst.roll.banked:
-        return "last_round"
-    return card.teaching(worst.roll) if _broke_a_rule(worst.roll) else None
-
-
-def mended_habit(games: Games) -> Habit | None:
-    """The latest habit that was too frequent, and has been gone too long, for it to be chance."""
-    for habit, its in _faults(games).items():
-        clean_games = its[0][0]
-        if clean_games >= _FEWEST and (1 - clean_games / len(games)) ** len(its) < _SELDOM:
-            return habit
-    return None
+    @property
+    def mended(self) -> Habit | None:
+        """The latest habit that was too frequent, and has been gone too long, to be chance."""
+        for habit, faults in self._faults.items():
+            clean_games = faults[0].age
+            if clean_games >= _FEWEST and (1 - clean_games / self._games) ** len(faults) < _SELDOM:
+                return habit
+        return None
 
 
 def drills(games: Games) -> list[tuple[date, Roll]]:
     """The newest mistakes, most of them of the costliest habit. The others come in between."""
     found = _questions(games)
-    habit = costliest_habit(games) or next((each.habit for _, each in found), None)
+    habit = Habits(games).costliest or next((each.habit for _, each in found), None)
     chosen = [(day, each.roll) for day, each in found if each.habit == habit]
     others = [(day, each.roll) for day, each in found if each.habit != habit]
     for at, other in enumerate(others[: max(0, min(len(chosen) - 1, _DRILLS // 2))]):
