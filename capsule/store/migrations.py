@@ -597,3 +597,8 @@ def draws_in_view(db: Database) -> None:
 @migrations()
 def seen_dice(db: Database) -> None:
     db.table("days").add_column("moves_seen", str)
+
+
+@migrations()
+def own_marks(db: Database) -> None:
+    db.table("rolls").add_column("own_average", int).add_column("own_best", int)

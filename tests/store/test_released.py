@@ -19,7 +19,7 @@ from tests.support.local import Certificate
 
 # Two formats went out as 1.0.0.
 EARLY = "1.0.0-early"
-RELEASES = [EARLY, "1.0.0", "1.1.0", "1.2.0", "1.3.0", "1.4.0"]
+RELEASES = [EARLY, "1.0.0", "1.1.0", "1.2.0", "1.3.0", "1.4.0", "1.5.0"]
 # A cache's stamp, two things that are now kept elsewhere, and what serving the capsule moves on.
 NOT_KEPT = {"podium_stamp", "last_link", "upgraded", "final_through", "deadline", "changes"}
 
@@ -43,7 +43,7 @@ def upgrade(tmp_path, open_local):
 
 
 @pytest.mark.parametrize(
-    ("release", "how_many"), list(zip(RELEASES, [15, 22, 21, 21, 22, 22], strict=True))
+    ("release", "how_many"), list(zip(RELEASES, [15, 22, 21, 21, 22, 22, 22], strict=True))
 )
 def test_every_row_is_kept_and_checks_out(upgrade, farkle, release, how_many):
     local = upgrade(release).local
@@ -96,12 +96,12 @@ def test_invitations_and_names_still_hold(upgrade, release):
         assert page.text.startswith("# The Club\n")
 
 
-@pytest.mark.parametrize("release", ["1.0.0", "1.2.0", "1.3.0", "1.4.0"])
+@pytest.mark.parametrize("release", ["1.0.0", "1.2.0", "1.3.0", "1.4.0", "1.5.0"])
 def test_so_does_a_ban(upgrade, release):
     assert "suspended" in upgrade(release).visitor("Di").get("/play")
 
 
-@pytest.mark.parametrize("release", ["1.1.0", "1.2.0", "1.3.0", "1.4.0"])
+@pytest.mark.parametrize("release", ["1.1.0", "1.2.0", "1.3.0", "1.4.0", "1.5.0"])
 def test_the_matches_against_the_house_are_as_they_were(upgrade, release):
     old = upgrade(release)
     assert all(fared in old.local.get(url) for url, fared in old.then["matches"].items())
@@ -122,7 +122,7 @@ def test_past_months_get_their_verdicts(upgrade):
     assert "taken from the house: November 2026" in old.local.get("/players/1")
 
 
-@pytest.mark.parametrize("release", ["1.1.0", "1.2.0", "1.3.0", "1.4.0"])
+@pytest.mark.parametrize("release", ["1.1.0", "1.2.0", "1.3.0", "1.4.0", "1.5.0"])
 def test_past_awards_and_the_figures_behind_them_stay(upgrade, release):
     db = upgrade(release).local.store.db
     with closing(load(release, ":memory:")) as old:
@@ -143,6 +143,15 @@ def test_a_past_games_review_and_shared_text_give_its_stored_figure(upgrade, rel
     for day, player_id, mistakes in games:
         said = f"Mistakes {mistakes:,}\n".replace("-", "−")
         assert all(said in local.get(f"/games/{day}/{player_id}{kind}") for kind in ("", ".txt"))
+
+
+@pytest.mark.parametrize("release", ["1.4.0", "1.5.0"])
+def test_a_review_that_marked_its_mistakes_still_does(upgrade, release):
+    local = upgrade(release).local
+    query = """SELECT DISTINCT day, player_id FROM counted_games JOIN rolls USING (day, player_id)
+        WHERE mistake > 0"""
+    reviews = [local.get(f"/games/{day}/{id}") for day, id in local.store.db.execute(query)]
+    assert reviews and all(" was better " in each for each in reviews)
 
 
 @pytest.mark.parametrize("release", [EARLY, "1.0.0"])

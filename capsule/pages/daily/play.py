@@ -1,15 +1,35 @@
 """The daily game: the play page, and the moves on it."""
 
+from typing import NamedTuple
+
 from jetforce import Response
 
 from capsule.pages.kit import templates, tokens
 from capsule.pages.kit.moves import attempt, spelling
 from capsule.pages.kit.visit import ToLobby, Visit
 from capsule.rules.coach import goals
-from capsule.rules.coach.goals import Rival, Target
+from capsule.rules.coach.goals import Marks, Rival, Target
 from capsule.rules.coach.lessons import lesson
 from capsule.rules.game import Roll
 from capsule.store.daily.games import DailyGame
+
+
+class _Field(NamedTuple):
+    """Whom a player is up against, besides the house."""
+
+    rivals: list[Rival]
+    marks: Marks
+    is_first_game: bool
+
+
+def _field(visit: Visit, daily: DailyGame) -> _Field:
+    """A player who has no rival yet today is up against their own earlier games, if any."""
+    rivals = visit.store.leaderboards.top_rivals(daily.day, daily.player_id)
+    is_first_game = visit.store.records.is_first_game(daily.player_id, daily.day)
+    if rivals or is_first_game:
+        return _Field(rivals, goals.marks(rivals), is_first_game)
+    career = visit.store.records.career(daily.player_id, before=daily.day)
+    return _Field(rivals, Marks(average=career.average, best=career.best), is_first_game)
 
 
 def today(visit: Visit) -> Response:
@@ -31,12 +51,12 @@ def make_move(visit: Visit, token: str, move: str) -> Response:
         outcome = attempt(visit, daily.game, daily.roller, move)
         if isinstance(outcome, Response):
             return outcome
-        rivals = visit.store.leaderboards.top_rivals(daily.day, player.id)
+        field = _field(visit, daily)
         if outcome:
             if visit.certificate and not daily.game.last_decided:
                 visit.store.devices.describe(visit.certificate.device(daily.day))
-            daily = games.record(daily, outcome, goals.marks(rivals))
-    return _play_page(visit, daily, rivals)
+            daily = games.record(daily, outcome, field.marks)
+    return _play_page(visit, daily, field)
 
 
 def _is_for(visit: Visit, token: str, daily: DailyGame, roll: Roll) -> bool:
@@ -79,22 +99,19 @@ def _current(visit: Visit) -> DailyGame:
     return leftover(visit) or visit.store.games.offered(player.id, visit.moment.today)
 
 
-def _play_page(visit: Visit, daily: DailyGame, rivals: list[Rival] | None = None) -> Response:
+def _play_page(visit: Visit, daily: DailyGame, field: _Field | None = None) -> Response:
     if not daily.counts:
         raise ToLobby
     if daily.game.over:
         return visit.redirect(f"/play/leaderboard/{daily.day}")
     store, game = visit.store, daily.game
-    if rivals is None:
-        rivals = store.leaderboards.top_rivals(daily.day, daily.player_id)
+    field = field or _field(visit, daily)
     house = store.house.to_beat(daily.day, daily.draw)
-    first_game = store.records.is_first_game(daily.player_id, daily.day)
     targets = [] if house is None else [Target("house", house)]
-    if rivals:
-        targets.append(goals.next_place(game.score, rivals))
-    elif not first_game:
-        career = store.records.career(daily.player_id, before=daily.day)
-        targets.append(goals.own_mark(game.score, career.average, career.best or 0))
+    if field.rivals:
+        targets.append(goals.next_place(game.score, field.rivals))
+    elif own := goals.own_mark(game.score, field.marks):
+        targets.append(own)
     return visit.bare_page(
         "daily/play.gmi",
         game=game,
@@ -102,5 +119,5 @@ def _play_page(visit: Visit, daily: DailyGame, rivals: list[Rival] | None = None
         link=f"/play/m/{tokens.make(visit, tokens.to_move(daily, game.roll))}",
         void_day=house is None and store.days.is_void(daily.day),
         goals=[goals.goal(game, target) for target in targets],
-        lesson=first_game and lesson(game, has_house=house is not None),
+        lesson=field.is_first_game and lesson(game, has_house=house is not None),
     )

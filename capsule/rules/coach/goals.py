@@ -8,11 +8,17 @@ from capsule.rules.game import Game
 
 
 class Marks(NamedTuple):
-    """Rivals' scores on the podium. 0 where there is no such rival yet, or none was recorded."""
+    """The scores, other than the house's, that a player had to beat when they made a move.
+
+    A place is 0 if no rival held it yet, or none was recorded. The player's own average and best
+    are None unless the play page took its goal from them.
+    """
 
     first: int = 0
     second: int = 0
     third: int = 0
+    average: int | None = None
+    best: int | None = None
 
 
 class Rival(NamedTuple):
@@ -21,7 +27,8 @@ class Rival(NamedTuple):
 
 
 def marks(rivals: Sequence[Rival]) -> Marks:
-    return Marks(*(rival.score for rival in rivals[:3]))
+    first, second, third, *_ = [rival.score for rival in rivals] + [0, 0, 0]
+    return Marks(first, second, third)
 
 
 class Target(NamedTuple):
@@ -50,11 +57,13 @@ def next_place(score: int, rivals: Sequence[Rival]) -> Target:
     return Target("place", scores[at], at + 1, rivals[at].name)
 
 
-def own_mark(score: int, average: int | None, best: int) -> Target:
+def own_mark(score: int, marks: Marks) -> Target | None:
     """A lone player plays for their average, and once past it for their best."""
-    if average is not None and score <= average < best:
-        return Target("average", average)
-    return Target("best", best)
+    if marks.best is None:
+        return None
+    if marks.average is not None and score <= marks.average < marks.best:
+        return Target("average", marks.average)
+    return Target("best", marks.best)
 
 
 def goal(game: Game, target: Target) -> Goal:

@@ -10,9 +10,9 @@ from typing import Literal, NamedTuple
 
 from capsule.rules.coach.average import coach_for
 from capsule.rules.coach.chase import STEP, Need
-from capsule.rules.coach.goals import Marks
+from capsule.rules.coach.goals import Marks, own_mark
 from capsule.rules.coach.habits import Habit
-from capsule.rules.coach.verdicts import HOUSE, TRIFLE, Goals, Verdict, judge
+from capsule.rules.coach.verdicts import HOUSE, TRIFLE, GoalName, Goals, Verdict, judge
 from capsule.rules.game import ROUNDS, Game, Roll
 from capsule.rules.scoring import FARKLE
 
@@ -127,8 +127,12 @@ def _with_goals(
     game: Game, house: int | None, marks: tuple[Marks, ...]
 ) -> Iterator[tuple[Roll, Goals]]:
     banked = 0
-    for roll, rivals in zip(game.rolls, chain(marks, repeat(Marks())), strict=False):
-        totals = dict(enumerate(rivals, 1)) | ({} if house is None else {HOUSE: house + STEP})
+    for roll, its in zip(game.rolls, chain(marks, repeat(Marks())), strict=False):
+        totals: dict[GoalName, int] = {1: its.first, 2: its.second, 3: its.third}
+        if own := own_mark(banked, its):
+            totals[own.kind] = own.total
+        if house is not None:
+            totals[HOUSE] = house + STEP
         needs = {goal: Need.at(roll, banked, total) for goal, total in totals.items()}
         yield roll, {goal: need for goal, need in needs.items() if need.is_open}
         banked += roll.banked

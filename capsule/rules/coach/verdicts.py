@@ -20,15 +20,16 @@ _NOTICEABLE = 0.01
 _ROUNDING = 1e-12
 
 HOUSE = 0
-# What each goal still takes: beating the `HOUSE`, and reaching places 1 to 3.
-Goals = Mapping[int, Need]
+# A goal is to beat the `HOUSE`, to reach place 1, 2 or 3, or to beat one's own "average" or "best".
+GoalName = int | str
+Goals = Mapping[GoalName, Need]
 Kind = Literal["farkle", "best", "sound", "gamble", "slip", "threw"]
 
 
 class Odds(NamedTuple):
     """The chance of a goal after the move that was made, and after another."""
 
-    goal: int
+    goal: GoalName
     made: float
     other: float
 
@@ -51,7 +52,7 @@ class Verdict(NamedTuple):
     mistake: float = 0  # the points that a slip or a thrown match is blamed for
     other: Move | None = None  # the move that this one is measured against
     house: Odds | None = None
-    earned: Odds | None = None  # a goal that the move did much for
+    served: Odds | None = None  # the goal that an unblamed move did most for
 
     @property
     def habit(self) -> Habit | None:
@@ -70,13 +71,19 @@ class Verdict(NamedTuple):
         return card.teaching(self.roll) if self.other == best else None
 
     @property
+    def earns_credit(self) -> bool:
+        """Whether it did much more for a goal than the best move on average would have."""
+        return self.served is not None and self.served.differ_much and self.served.gain > 0
+
+    @property
     def is_excused(self) -> bool:
         """Whether it gave up points on average, and only a score to beat saves it from blame."""
         return bool(self.goals and round(self.cost)) and self.kind in ("best", "sound")
 
 
 def judge(rolls: Sequence[tuple[Roll, Goals]]) -> list[Verdict]:
-    # Solving takes time, and places can only excuse. So they are tried only for a move at fault.
+    # Solving takes time, and goals other than the house can only excuse a move.
+    # So they are tried only for a move at fault.
     goals = dict(rolls)
     alone = _judge_all({roll: {HOUSE: its[HOUSE]} if HOUSE in its else {} for roll, its in rolls})
     faulted = (each.roll for each in alone.values() if _may_excuse(goals[each.roll], each))
@@ -106,7 +113,7 @@ def _judge(roll: Roll, goals: Goals, chase: Chase) -> Verdict:
     chances = {goal: dict(chase.options(need, roll)) for goal, need in goals.items()}
     made = {goal: chase.worth(need, roll, roll.move) for goal, need in goals.items()}
 
-    def odds(goal: int, other: Move) -> Odds:
+    def odds(goal: GoalName, other: Move) -> Odds:
         return Odds(goal, made[goal], chances[goal][other])
 
     def best_served(other: Move) -> Odds:
@@ -129,9 +136,9 @@ def _judge(roll: Roll, goals: Goals, chase: Chase) -> Verdict:
 
     passes_up_a_win = house and roll.round == ROUNDS and house.made < house.other == 1
     if house and (house.differ_much or passes_up_a_win):
-        # A place counts double, or a bank that makes sure of first place would be blamed.
-        if 2 * (place := best_served(likeliest)).gain >= -house.gain:
-            return verdict._replace(kind="gamble", earned=place)
+        # Another goal counts double, or a bank that makes sure of first place would be blamed.
+        if 2 * (served := best_served(likeliest)).gain >= -house.gain:
+            return verdict._replace(kind="gamble", served=served)
         return verdict._replace(kind="threw", mistake=max(cost, -house.gain * _A_MATCH, TRIFLE))
     if house.gain > -_ROUNDING if house else not round(cost):
         verdict = verdict._replace(kind="best")
@@ -139,5 +146,4 @@ def _judge(roll: Roll, goals: Goals, chase: Chase) -> Verdict:
         for move, its_worth in options:
             if round(its_worth - worth) > 0 and best_served(move).gain < _NOTICEABLE:
                 return Verdict(roll, goals, "slip", verdict.luck, cost, its_worth - worth, move)
-    served = best_served(best.move)
-    return verdict._replace(earned=served) if served.differ_much and served.gain > 0 else verdict
+    return verdict._replace(served=best_served(best.move))

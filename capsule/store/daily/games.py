@@ -14,6 +14,14 @@ from capsule.store.database import Database
 from capsule.store.keyring import Keyring
 
 _ROLL = ", ".join(Roll._fields)
+# A roll is stored when it is thrown, and again with its move. The player's own marks stay if a
+# first rival has come in between, since they were on the page where the move was chosen.
+_STORE_ROLL = f"""INSERT INTO rolls
+        (player_id, day, {_ROLL}, first_score, second_score, third_score, own_average, own_best)
+    VALUES (:player_id, :day, :{", :".join(Roll._fields + Marks._fields)})
+    ON CONFLICT DO UPDATE SET outcome = :outcome, kept = :kept, points = :points,
+        first_score = :first, second_score = :second, third_score = :third,
+        own_average = coalesce(:average, own_average), own_best = coalesce(:best, own_best)"""
 
 
 class DailyGame(NamedTuple):
@@ -79,7 +87,7 @@ class Games:
         The game's stored figure for mistakes stands, unless it is to be judged `afresh`.
         """
         key, marks = [daily.player_id, str(daily.day)], [Marks()]
-        query = """SELECT first_score, coalesce(second_score, 0), third_score
+        query = """SELECT first_score, coalesce(second_score, 0), third_score, own_average, own_best
             FROM rolls WHERE player_id = ? AND day = ? ORDER BY round, number"""
         for scores in self._db.execute(query, key):
             marks.append(marks[-1] if scores[0] is None else Marks(*scores))
@@ -125,11 +133,11 @@ class Games:
         return bool(self._db.value(query, [player_id, str(day)]))
 
     def record(self, daily: DailyGame, game: Game, marks: Marks | None = None) -> DailyGame:
-        """Store `game`, which carries on from `daily` while rivals stand at `marks`."""
+        """Store `game`, which carries on from `daily` with `marks` to beat."""
         player_id, day, before = daily.player_id, daily.day, daily.game
         key = {"player_id": player_id, "day": str(day)}
         is_new, daily = before.last_decided is None, daily._replace(game=game)
-        rivals = marks._asdict() if marks else dict.fromkeys(Marks._fields)
+        to_beat = marks._asdict() if marks else dict.fromkeys(Marks._fields)
         with self._db.writing():
             if is_new:
                 self._db.execute(
@@ -138,11 +146,9 @@ class Games:
                     key | {"draw": daily.draw, "void": self._days.is_void(day)},
                 )
             self._db.conn.executemany(
-                f"""REPLACE INTO rolls
-                    (player_id, day, {_ROLL}, first_score, second_score, third_score)
-                VALUES (:player_id, :day, :{", :".join(Roll._fields)}, :first, :second, :third)""",
+                _STORE_ROLL,
                 [
-                    key | roll._asdict() | rivals
+                    key | roll._asdict() | to_beat
                     for roll in game.rolls[0 if is_new else len(before.rolls) - 1 :]
                 ],
             )
