@@ -90,14 +90,16 @@ def test_so_does_every_drill(reader, way):
     choose = carelessly if way == "careless" else reader.move
     for _ in range(40):
         game = reviewed(chance, 0.5) if way == "random" else playing(choose, chance)
-        for puzzle in (drill(each) for each in game.verdicts if each.mistake):
+        for verdict in (each for each in game.verdicts if each.mistake):
+            puzzle = drill(verdict)
             for answer in (puzzle.answer(str(move)) for move, _ in puzzle.options):
                 roll, taught = puzzle.roll.after(answer.move), answer.teaching
                 if puzzle.need or reader.move(roll) != best(roll):
-                    assert taught == (None if puzzle.need else "exception")
-                else:
-                    assert taught in (reader.broken(roll) if answer.grade == "wrong" else [None])
+                    assert taught in (None, None if puzzle.need else "exception")
+                elif taught:
+                    assert answer.grade == "wrong" and taught in reader.broken(roll)
                 if answer.move == puzzle.roll.move:
+                    assert taught == verdict.teaching
                     said.add(taught)
     assert said - {None} == ({"exception"} if way == "by the card" else {1, 2, 3, "exception"})
 
@@ -168,15 +170,16 @@ def test_the_last_rounds_rule_is_given_only_to_someone_who_broke_it(local, last_
     local.script(ada := local.player("Ada"), "2026-12-25", rolls, ["bank"] * 8 + [last_move])
     menu = ada.get("/play/practice")
     assert "chances to beat the house" in menu and "Rule of thumb" not in menu
-    assert ("only rolling on can still win" in menu) == (last_move == "bank")
+    assert ("would not beat the house, roll on" in menu) == (last_move == "bank")
 
 
-def test_rolling_on_in_a_hopeless_last_round_is_not_answered_with_rule_3(local):
+def test_a_hopeless_last_round_is_played_by_the_card_on_every_page(local):
     rolls = ["223346"] * 9 + ["111235", "23"]
     local.script(ada := local.player("Ada"), "2026-12-25", rolls, ["1115"])
     review, menu = ada.get("/games/2026-12-25/1"), ada.get("/play/practice")
     assert "banking 1,050 was better" in review
-    assert "Rule of thumb" not in review.text + menu.text
+    drill = ada.get(ada.get(review.link("Drill")).link("Keep 1 1 1 5"))
+    assert "Rule of thumb 3" in review and "Rule of thumb 3" in drill and "Rule of thumb 3" in menu
 
 
 @pytest.mark.parametrize("clean", [5, 9, 10])

@@ -106,8 +106,7 @@ def test_the_puzzle_is_the_same_for_everyone_and_stays_at_its_address(local, clo
 
 
 def test_the_strategy_pages_last_round_is_the_solvers(local):
-    text = local.get("/strategy").text.partition("## The last round")[2]
-    assert "If banking beats it, bank. If banking falls short, only rolling on" in text
+    text = local.get("/strategy").text.partition("## Beating the house")[2]
     needs = [Need(1, points) for points in (50, 300, 350, 700, 1000, 2500, 9000)]
     chase = Chase(needs)
     for need, dice, stake in product(needs, FARKLE.best_keeps, (0, 250, 2000)):

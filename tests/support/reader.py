@@ -17,7 +17,11 @@ WORDING = (
     r"3\. (Count the dice you would roll next\. With one or two, bank instead\. "
     r"With three, bank if Bank offers (\d+) or more\. "
     r"With four, bank if it offers ([\d,]+) or more\. In any other case, roll\.)\n\n"
-    r"## The last round\n"
+    r"## Beating the house\nUntil you have passed the house, two things come first:\n\n"
+    r"\* In any round, if Bank would take you past the house, bank\.\n"
+    r"\* In the last round, if Bank would not beat the house, roll on, "
+    r"unless your chance of beating it is (\d+)% or less\.\n\n"
+    r"At any other time, keep to the three rules\.\n"
 )
 
 
@@ -29,7 +33,7 @@ class Reader:
         self.rules = {1: one, 2: two, 3: three}
         self.small = int(small)
         numbers = (int(each.replace(",", "")) for each in (promised, *figures))
-        self.promised, with_three, with_four = numbers
+        self.promised, with_three, with_four, self.long_shot = numbers
         self.bank_from = {1: 0, 2: 0, 3: with_three, 4: with_four}
 
     def keep(self, dice):

@@ -8,7 +8,7 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
 
 from capsule.pages.kit import art
-from capsule.rules.coach import card
+from capsule.rules.coach import advice, card
 from capsule.rules.game import ROUNDS
 from capsule.rules.refusal import Refusal
 from capsule.rules.scoring import FARKLE, XARKLE
@@ -46,6 +46,7 @@ def environment() -> Environment:
         XARKLE=XARKLE,
         PODIUM_POINTS=PODIUM_POINTS,
         rules_of_thumb=card,
+        LONG_SHOT=advice.LONG_SHOT,
         xarkle_cards=cards,
         xarkle_rules=table,
     )

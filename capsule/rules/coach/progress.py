@@ -5,13 +5,13 @@ from collections.abc import Mapping, Sequence
 from datetime import date
 from math import sqrt
 from statistics import fmean, variance
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from capsule.rules.coach import card
+from capsule.rules.coach import advice
 from capsule.rules.coach.habits import Habit
 from capsule.rules.coach.review import Blame
 from capsule.rules.coach.verdicts import TRIFLE
-from capsule.rules.game import ROUNDS, Roll
+from capsule.rules.game import Roll
 
 # The last ten games are set beside the ten before.
 GAMES = 10
@@ -85,13 +85,7 @@ def _mean(ratings: Sequence[Rating]) -> int:
 class _Fault(NamedTuple):
     age: int  # the number of games played since
     blame: Blame
-    rule: card.Teaching | None
-
-
-def _broken_rule(roll: Roll) -> card.Teaching | None:
-    """The card is not for the last round, which is played for the house's score."""
-    taught = card.teaching(roll) if roll.round < ROUNDS else None
-    return None if taught == "exception" else taught
+    rule: advice.Rule | None
 
 
 class Habits:
@@ -102,7 +96,8 @@ class Habits:
         self._faults = defaultdict[Habit, list[_Fault]](list)
         for age, day in enumerate(sorted(games, reverse=True)):
             for each in games[day]:
-                if each.habit and ((rule := _broken_rule(each.roll)) or each.habit == "threw"):
+                rule = each.habit and advice.broken_rule(each.roll, each.need)
+                if each.habit and (rule or each.habit == "threw"):
                     self._faults[each.habit].append(_Fault(age, each, rule))
 
     @property
@@ -115,11 +110,10 @@ class Habits:
         }
         return max((h for h in costs if costs[h] >= TRIFLE), key=lambda h: costs[h], default=None)
 
-    def cure(self, habit: Habit) -> card.Teaching | Literal["last_round"] | None:
+    def cure(self, habit: Habit) -> advice.Rule | None:
         """The rule that the habit's worst recent mistake is known to have broken."""
         worst = max(self._faults[habit], key=lambda each: (each.age < _FEWEST, each.blame.mistake))
-        roll = worst.blame.roll
-        return "last_round" if roll.round == ROUNDS and roll.banked else worst.rule
+        return worst.rule
 
     @property
     def mended(self) -> Habit | None:

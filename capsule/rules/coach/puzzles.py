@@ -5,7 +5,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Literal, NamedTuple
 
-from capsule.rules.coach import card
+from capsule.rules.coach import advice, card
 from capsule.rules.coach.average import Option, coach_for
 from capsule.rules.coach.chase import Chase, Need
 from capsule.rules.coach.reasons import Reason, reason
@@ -51,17 +51,18 @@ class Puzzle(NamedTuple):
         move = next((move for move, _ in self.options if str(move) == text), None)
         if move is None:
             return None
-        made, is_best = self.roll.after(move), move == self.best
-        is_wrong = not is_best and (self.goals is None or judge([(made, self.goals)])[0].mistake)
+        made, is_best, goals = self.roll.after(move), move == self.best, self.goals or {}
+        (verdict,) = judge([(made, goals)])
+        is_wrong = not is_best and (self.goals is None or verdict.mistake)
         grade: Grade = "wrong" if is_wrong else "best" if is_best else "sound"
         worse = self.tempting if is_best else move
         if self.need:
             why = reason(self.roll, self.need, self.chase, self.best, worse)
             return Answer(move, grade, worse, why)
-        taught = card.teaching(made)
-        return Answer(
-            move, grade, worse, None, taught if is_wrong or taught == "exception" else None
-        )
+        if is_wrong:
+            return Answer(move, grade, worse, teaching=verdict.teaching)
+        is_exception = advice.card_teaching(made, goals.get(HOUSE)) == "exception"
+        return Answer(move, grade, worse, teaching="exception" if is_exception else None)
 
 
 def drill(verdict: Verdict) -> Puzzle:

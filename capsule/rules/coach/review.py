@@ -2,7 +2,7 @@
 
 from bisect import bisect
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain, repeat
@@ -44,6 +44,17 @@ class Blame(NamedTuple):
     roll: Roll
     mistake: int
     habit: Habit | None
+    need: Need | None  # what it still took to beat the house
+
+    @classmethod
+    def each_of(
+        cls, moves: Iterable[tuple[Roll, int, Habit | None]], house: int | None
+    ) -> Iterator["Blame"]:
+        """`moves` are all those of one game, in order."""
+        banked = 0
+        for roll, mistake, habit in moves:
+            yield cls(roll, mistake, habit, _goals(roll, banked, house, Marks()).get(HOUSE))
+            banked += roll.banked
 
 
 @dataclass(frozen=True)
@@ -80,7 +91,7 @@ class Review:
     @property
     def blames(self) -> list[Blame]:
         moves = (each for each in self.verdicts if each.roll.move is not None)
-        return [Blame(each.roll, round(each.mistake), each.habit) for each in moves]
+        return [Blame(v.roll, round(v.mistake), v.habit, v.goals.get(HOUSE)) for v in moves]
 
     @property
     def lapses(self) -> list[Lapse]:
@@ -128,11 +139,15 @@ def _with_goals(
 ) -> Iterator[tuple[Roll, Goals]]:
     banked = 0
     for roll, its in zip(game.rolls, chain(marks, repeat(Marks())), strict=False):
-        totals: dict[GoalName, int] = {1: its.first, 2: its.second, 3: its.third}
-        if own := own_mark(banked, its):
-            totals[own.kind] = own.total
-        if house is not None:
-            totals[HOUSE] = house + STEP
-        needs = {goal: Need.at(roll, banked, total) for goal, total in totals.items()}
-        yield roll, {goal: need for goal, need in needs.items() if need.is_open}
+        yield roll, _goals(roll, banked, house, its)
         banked += roll.banked
+
+
+def _goals(roll: Roll, banked: int, house: int | None, marks: Marks) -> Goals:
+    totals: dict[GoalName, int] = {1: marks.first, 2: marks.second, 3: marks.third}
+    if own := own_mark(banked, marks):
+        totals[own.kind] = own.total
+    if house is not None:
+        totals[HOUSE] = house + STEP
+    needs = {goal: Need.at(roll, banked, total) for goal, total in totals.items()}
+    return {goal: need for goal, need in needs.items() if need.is_open}

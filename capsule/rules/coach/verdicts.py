@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
-from capsule.rules.coach import card
+from capsule.rules.coach import advice, card
 from capsule.rules.coach.average import coach_for
 from capsule.rules.coach.chase import Chase, Need, may_be_better
 from capsule.rules.coach.habits import Habit, habit
 from capsule.rules.game import ROUNDS, Roll
-from capsule.rules.moves import BANK, Move
+from capsule.rules.moves import Move
 from capsule.rules.scoring import FARKLE
 
 # Mistakes that cost fewer points than this in a game are not worth a word.
@@ -63,12 +63,12 @@ class Verdict(NamedTuple):
     @property
     def teaching(self) -> card.Teaching | None:
         """The card speaks only of a slip that is measured against the best move on average."""
-        # In a last round that falls short, the advice is to roll on whatever the card says.
-        is_short = self.other == BANK and self.roll.round == ROUNDS and HOUSE in self.goals
-        if self.kind != "slip" or is_short:
+        if self.kind != "slip":
             return None
         best = coach_for(FARKLE).options(self.roll.dice, self.roll.stake)[0].move
-        return card.teaching(self.roll) if self.other == best else None
+        if self.other != best:
+            return None
+        return advice.card_teaching(self.roll, self.goals.get(HOUSE))
 
     @property
     def earns_credit(self) -> bool:

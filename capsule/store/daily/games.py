@@ -91,18 +91,23 @@ class Games:
             FROM rolls WHERE player_id = ? AND day = ? ORDER BY round, number"""
         for scores in self._db.execute(query, key):
             marks.append(marks[-1] if scores[0] is None else Marks(*scores))
-        query = """SELECT begun_void, CASE WHEN finished THEN mistakes END
-            FROM daily_games WHERE player_id = ? AND day = ?"""
-        begun_void, rated = self._db.execute(query, key).fetchone()
-        house = None if begun_void else self._house.score(daily.day, daily.draw)
-        return review(daily.game, house, tuple(marks[1:]), None if afresh else rated)
+        query = "SELECT mistakes FROM daily_games WHERE player_id = ? AND day = ? AND finished"
+        rated = None if afresh else self._db.value(query, key)
+        house = self._house_faced(daily.player_id, daily.day)
+        return review(daily.game, house, tuple(marks[1:]), rated)
+
+    def _house_faced(self, player_id: int, day: date) -> int | None:
+        query = "SELECT draw, begun_void FROM daily_games WHERE player_id = ? AND day = ?"
+        draw, begun_void = self._db.execute(query, [player_id, str(day)]).fetchone()
+        return None if begun_void else self._house.score(day, draw)
 
     def blames(self, player_id: int, day: date) -> list[Blame]:
         """What is stored of each move's verdict. Games judged before 1.4.0 have none."""
         query = f"""SELECT mistake, habit, {_ROLL} FROM rolls
             WHERE player_id = ? AND day = ? AND mistake IS NOT NULL ORDER BY round, number"""
         rows = self._db.execute(query, [player_id, str(day)])
-        return [Blame(Roll(*roll), mistake, habit) for mistake, habit, *roll in rows]
+        moves = [(Roll(*roll), mistake, habit) for mistake, habit, *roll in rows]
+        return list(Blame.each_of(moves, self._house_faced(player_id, day)))
 
     def store_blames(self, daily: DailyGame, reviewed: Review) -> None:
         self._db.conn.executemany(
@@ -110,7 +115,7 @@ class Games:
             WHERE player_id = ? AND day = ? AND round = ? AND number = ?""",
             [
                 (mistake, habit, daily.player_id, str(daily.day), roll.round, roll.number)
-                for roll, mistake, habit in reviewed.blames
+                for roll, mistake, habit, _ in reviewed.blames
             ],
         )
 
