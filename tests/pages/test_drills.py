@@ -97,3 +97,14 @@ def test_the_practice_menu_judges_no_finished_game_again(local, monkeypatch):
     local.script(ada, "2026-12-24", ["122334"] * 10, ["bank"] * 10)
     monkeypatch.delattr("capsule.store.daily.games.review")
     assert "has been banking too soon" in ada.get("/play/practice")
+
+
+def test_a_close_call_is_counted_but_not_drilled(local):
+    ada = local.player("Ada")
+    local.store.db.execute("UPDATE capsule SET house_from = '2026-12-25'")
+    local.script(ada, "2026-12-24", ["244466"] * 10, ["bank"] * 10)
+    review = local.get("/games/2026-12-24/1")
+    assert "was better by 4" in review and "Drill" not in review
+    assert "Drills" not in ada.get("/play/practice") and "No drills" in ada.get("/play/drills")
+    local.script(ada, TODAY, ["122334"], ["bank"])
+    assert "Drill 1 of 1" in ada.follow("/play/practice", "Drills")

@@ -93,7 +93,7 @@ def check(local, player, daily, house):
     for roll, line in lines.items():
         best = COACH.options(roll.dice, roll.stake)[:1]
         gave_up = best and round(best[0].worth - COACH.worth(roll.dice, roll.stake, roll.move))
-        assert line.endswith(")") if gave_up else "no mistake" not in line, line
+        assert line.endswith(")") if gave_up and gave_up >= 30 else "no mistake" not in line, line
     assert mistakes >= decisions or "so this cost" in rest
     assert mistakes <= decisions or any(
         COACH.options(roll.dice, roll.stake)[0].move != roll.move
@@ -101,7 +101,7 @@ def check(local, player, daily, house):
         for roll in game.rolls
         if roll.move is not None
     )
-    assert ("Drill" in story) == (mistakes < 0)
+    assert ("Drill" in story) == any(int(n.replace(",", "")) >= 30 for n in priced)
     assert (luck, decisions, mistakes) == (stored["luck"], stored["decisions"], stored["mistakes"])
     assert decisions == -round(costs) and luck == figure("Luck", shared)
 

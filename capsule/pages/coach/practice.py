@@ -39,11 +39,16 @@ def menu(visit: Visit) -> Response:
     board = visit.store.leaderboards.of(yesterday)
     others = (row for row in board.leaders if row.player_id != player.id)
     best = visit.moment.is_final(yesterday) and next(others, None)
-    habits = progress.Habits(visit.store.games.latest_blames(player.id, 2 * progress.GAMES))
-    habit, mended = habits.costliest, habits.mended
-    rule = habit and habits.cure(habit)
+    games = visit.store.games.latest_blames(player.id, 2 * progress.GAMES)
+    habits = progress.Habits(games)
     return visit.page(
-        "coach/menu.gmi", best=best, opposed=board.opposed, habit=habit, rule=rule, mended=mended
+        "coach/menu.gmi",
+        best=best,
+        opposed=board.opposed,
+        habit=(habit := habits.costliest),
+        rule=habit and habits.cure(habit),
+        mended=habits.mended,
+        has_drills=progress.has_drills(games),
     )
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from capsule.rules.coach import advice
 from capsule.rules.coach.habits import Habit
 from capsule.rules.coach.review import Blame
-from capsule.rules.coach.verdicts import TRIFLE
+from capsule.rules.coach.verdicts import CLOSE_CALL, TRIFLE
 from capsule.rules.game import Roll
 
 # The last ten games are set beside the ten before.
@@ -26,8 +26,6 @@ _WORTH_TELLING = 0.15
 # A habit is mended if chance would keep it away for so long less often than this.
 _SELDOM = 0.01
 _DRILLS = 5
-# A mistake of fewer points than this makes a poor question.
-_WORTH_ASKING = 30
 
 Games = Mapping[date, list[Blame]]
 
@@ -126,9 +124,10 @@ class Habits:
 
 
 def drills(games: Games) -> list[tuple[date, Roll]]:
-    """The newest mistakes, most of them of the costliest habit. The others come in between."""
+    """Mistakes of the last ten games, most of them of the costliest habit, and others between."""
     found = _questions(games)
-    habit = Habits(games).costliest or next((each.habit for _, each in found), None)
+    asked, costliest = [each.habit for _, each in found], Habits(games).costliest
+    habit = costliest if costliest in asked else next(iter(asked), None)
     chosen = [(day, each.roll) for day, each in found if each.habit == habit]
     others = [(day, each.roll) for day, each in found if each.habit != habit]
     for at, other in enumerate(others[: max(0, min(len(chosen) - 1, _DRILLS // 2))]):
@@ -136,14 +135,19 @@ def drills(games: Games) -> list[tuple[date, Roll]]:
     return chosen[:_DRILLS]
 
 
+def has_drills(games: Games) -> bool:
+    return bool(_questions(games))
+
+
 def drills_of_a_game(day: date, blames: list[Blame]) -> list[tuple[date, Roll]]:
     return [(day, each.roll) for _, each in _questions({day: blames})[:_DRILLS]]
 
 
 def _questions(games: Games) -> list[tuple[date, Blame]]:
-    """Each game's costliest come first, and trifles last. No problem is asked twice."""
-    found = [(day, each) for day in games for each in games[day] if each.habit]
-    found.sort(key=lambda q: (q[1].mistake >= _WORTH_ASKING, q[0], q[1].mistake), reverse=True)
+    """The newest game comes first, and its costliest mistake first. No problem is asked twice."""
+    latest = sorted(games)[-GAMES:]
+    found = [(day, each) for day in latest for each in games[day] if each.mistake >= CLOSE_CALL]
+    found.sort(key=lambda question: (question[0], question[1].mistake), reverse=True)
     first: dict[object, tuple[date, Blame]] = {}
     for day, each in found:
         first.setdefault((each.roll.problem, each.habit), (day, each))

@@ -13,6 +13,8 @@ from capsule.rules.scoring import FARKLE
 
 # Mistakes that cost fewer points than this in a game are not worth a word.
 TRIFLE = 150
+# A move that gives up fewer points than this is not worth a drill, or an excuse.
+CLOSE_CALL = 30
 # A whole match is priced at about the amount by which two games' scores differ.
 _A_MATCH = 2000
 # Chances are told in whole percents, so a smaller difference might not show.
@@ -77,8 +79,9 @@ class Verdict(NamedTuple):
 
     @property
     def is_excused(self) -> bool:
-        """Whether it gave up points on average, and only a score to beat saves it from blame."""
-        return bool(self.goals and round(self.cost)) and self.kind in ("best", "sound")
+        """Whether it was clearly worse on average, and only a score to beat saves it from blame."""
+        is_unblamed = bool(self.goals) and self.kind in ("best", "sound")
+        return is_unblamed and round(self.cost) >= CLOSE_CALL
 
 
 def judge(rolls: Sequence[tuple[Roll, Goals]]) -> list[Verdict]:
