@@ -164,10 +164,14 @@ def test_a_review_that_blames_the_cards_own_move_calls_it_an_exception(reader, l
 
 
 @pytest.mark.parametrize("last_move", ["bank", "55"])
-def test_the_last_rounds_rule_is_given_only_to_someone_who_broke_it(local, last_move):
+def test_the_last_rounds_rule_is_given_only_to_someone_who_broke_it(local, monkeypatch, last_move):
     """The house has 8,600, so the last round needs 650."""
+    monkeypatch.setattr(local.store.house, "score", lambda *_: 8600)
     rolls = ["111234"] * 8 + ["223346", "234555"]
-    local.script(ada := local.player("Ada"), "2026-12-25", rolls, ["bank"] * 8 + [last_move])
+    ada = local.player("Ada")
+    local.script(ada, "2026-12-25", rolls, ["bank"] * 8 + [last_move])
+    assert "habit" not in ada.get("/play/practice")  # One move is not a habit.
+    local.script(ada, "2026-12-26", rolls, ["bank"] * 8 + [last_move])
     menu = ada.get("/play/practice")
     assert "chances to beat the house" in menu and "Rule of thumb" not in menu
     assert ("would not beat the house, roll on" in menu) == (last_move == "bank")
@@ -175,7 +179,9 @@ def test_the_last_rounds_rule_is_given_only_to_someone_who_broke_it(local, last_
 
 def test_a_hopeless_last_round_is_played_by_the_card_on_every_page(local):
     rolls = ["223346"] * 9 + ["111235", "23"]
-    local.script(ada := local.player("Ada"), "2026-12-25", rolls, ["1115"])
+    ada = local.player("Ada")
+    for day in ("2026-12-24", "2026-12-25"):
+        local.script(ada, day, rolls, ["1115"])
     review, menu = ada.get("/games/2026-12-25/1"), ada.get("/play/practice")
     assert "banking 1,050 was better" in review
     drill = ada.get(ada.get(review.link("Drill")).link("Keep 1 1 1 5"))
@@ -194,6 +200,30 @@ def test_a_habit_that_is_gone_is_not_called_the_costliest(local, clean):
     assert "mended the habit of keeping too many dice" in menu and "costliest" not in menu
     drills = ada.get("/play/drills")
     assert ("No drills" in drills) == (clean == 10) and "yet" not in drills
+
+
+def test_a_habit_is_not_mended_while_a_review_names_it(local):
+    ada = local.player("Ada")
+    local.store.db.execute("UPDATE capsule SET house_from = '2026-12-25'")
+    local.script(ada, "2026-12-01", ["122334"] * 10, ["bank"] * 10)
+    for day in range(2, 8):
+        local.script(ada, f"2026-12-{day:02}", ["111234"] * 10, ["bank"] * 10)
+    assert "mended the habit of banking too soon" in ada.get("/play/practice")
+    local.script(ada, "2026-12-08", ["122256"] * 10, ["bank"] * 10)  # which breaks no rule
+    assert "Banking too soon cost" in ada.get("/games/2026-12-08/1")
+    assert "mended" not in ada.get("/play/practice")
+
+
+def test_the_costliest_habit_is_that_of_the_last_ten_games(local):
+    ada = local.player("Ada")
+    local.store.db.execute("UPDATE capsule SET house_from = '2026-12-25'")
+    local.script(ada, "2026-12-01", ["122334"] * 10, ["bank"] * 10)
+    for day in range(2, 10):
+        local.script(ada, f"2026-12-{day:02}", ["111234"] * 10, ["bank"] * 10)
+    local.script(ada, "2026-12-10", ["122334", *["112346", "2346"] * 3], ["bank", *["11"] * 3])
+    assert "lately has been banking too soon" in ada.get("/play/practice")
+    local.script(ada, "2026-12-11", ["111234"] * 10, ["bank"] * 10)
+    assert "lately has been keeping too many dice" in ada.get("/play/practice")
 
 
 @pytest.mark.parametrize("share", [0.03, 0.1, 0.3])

@@ -78,7 +78,7 @@ def test_par_luck_and_decisions_add_up_to_the_score(secret, choices, finish):
 def test_a_bad_choice_is_named_with_the_better_one():
     roller = scripted("111234", "22334")
     game = Game.opening(roller).after(Move("1"), roller)
-    (lapse,) = review(game).lapses
+    lapse = review(game).lapse
     (mistake,) = lapse.verdicts
     assert mistake.other == BANK
     assert mistake.cost == pytest.approx(1000 - COACH.rolling(5, 100))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from capsule.rules.coach import advice
 from capsule.rules.coach.habits import Habit
-from capsule.rules.coach.review import Blame
+from capsule.rules.coach.review import Blame, habit_to_name
 from capsule.rules.coach.verdicts import CLOSE_CALL, TRIFLE
 from capsule.rules.game import Roll
 
@@ -92,7 +92,9 @@ class Habits:
     def __init__(self, games: Games) -> None:
         self._games = len(games)
         self._faults = defaultdict[Habit, list[_Fault]](list)
+        self._games_since_named: dict[Habit | None, int] = {}
         for age, day in enumerate(sorted(games, reverse=True)):
+            self._games_since_named.setdefault(habit_to_name(games[day]), age)
             for each in games[day]:
                 rule = each.habit and advice.broken_rule(each.roll, each.need)
                 if each.habit and (rule or each.habit == "threw"):
@@ -100,13 +102,13 @@ class Habits:
 
     @property
     def costliest(self) -> Habit | None:
-        """The habit that cost most in the last ten games, among those seen in the last five."""
-        costs = {
-            habit: sum(each.blame.mistake for each in faults if each.age < GAMES)
-            for habit, faults in self._faults.items()
-            if faults[0].age < _FEWEST
-        }
-        return max((h for h in costs if costs[h] >= TRIFLE), key=lambda h: costs[h], default=None)
+        """The habit that cost most in the last ten games, if it is still there in the last five."""
+        costs = {}
+        for habit, faults in self._faults.items():
+            recent = [each.blame.mistake for each in faults if each.age < GAMES]
+            if faults[0].age < _FEWEST and len(recent) > 1 and sum(recent) >= TRIFLE:
+                costs[habit] = sum(recent)
+        return max(costs, key=lambda habit: costs[habit], default=None)
 
     def cure(self, habit: Habit) -> advice.Rule | None:
         """The rule that the habit's worst recent mistake is known to have broken."""
@@ -115,9 +117,13 @@ class Habits:
 
     @property
     def mended(self) -> Habit | None:
-        """The latest habit that was too frequent, and has been gone too long, to be chance."""
+        """A habit that the player has clearly dropped, if there is one.
+
+        It has not been seen in the last five games or more, and none of their reviews names it.
+        Before that it was so frequent that chance would seldom leave such a gap.
+        """
         for habit, faults in self._faults.items():
-            clean_games = faults[0].age
+            clean_games = min(faults[0].age, self._games_since_named.get(habit, self._games))
             if clean_games >= _FEWEST and (1 - clean_games / self._games) ** len(faults) < _SELDOM:
                 return habit
         return None

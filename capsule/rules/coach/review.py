@@ -1,7 +1,7 @@
 """A game's verdicts, and its score split exactly into par, luck and decisions."""
 
 from bisect import bisect
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -94,13 +94,20 @@ class Review:
         return [Blame(v.roll, round(v.mistake), v.habit, v.goals.get(HOUSE)) for v in moves]
 
     @property
-    def lapses(self) -> list[Lapse]:
-        """The game's bad habits, costliest first."""
-        found: dict[Habit, list[Verdict]] = defaultdict(list)
-        for each in sorted(self.verdicts, key=lambda verdict: -verdict.mistake):
-            if each.habit:
-                found[each.habit].append(each)
-        return sorted((Lapse(*each) for each in found.items()), key=lambda lapse: -lapse.cost)
+    def lapse(self) -> Lapse | None:
+        if habit := habit_to_name(self.blames):
+            its = (each for each in self.verdicts if each.habit == habit)
+            return Lapse(habit, sorted(its, key=lambda each: -each.mistake))
+        return None
+
+
+def habit_to_name(blames: Iterable[Blame]) -> Habit | None:
+    """The habit that a game's review names: its costliest, if its slips are worth a word."""
+    costs = Counter[Habit]()
+    for each in sorted(blames, key=lambda each: -each.mistake):
+        if each.habit and each.habit != "threw":
+            costs[each.habit] += each.mistake
+    return costs.most_common(1)[0][0] if costs.total() >= TRIFLE else None
 
 
 def review(

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from capsule.rules.coach.chase import STEP
 from capsule.rules.coach.review import Lapse, Review
-from capsule.rules.coach.verdicts import TRIFLE, Verdict
+from capsule.rules.coach.verdicts import Verdict
 from capsule.rules.game import Roll
 
 # This is about a round's worth. A roll or a score that is so far from average stands out.
@@ -34,8 +34,7 @@ class Story(NamedTuple):
         swings.sort(key=lambda each: (each.kind != "threw", each.house and each.house.gain))
         turn = next(iter(swings), None)
         opening, roll, figure = _opening(review, house, turn)
-        lapses = [lapse for lapse in review.lapses if lapse.habit not in ("threw", "left")]
-        lapse = lapses[0] if sum(each.cost for each in lapses) >= TRIFLE else None
+        lapse = review.lapse
         play: Literal["habit", "small_slips", "faultless"] | None = "habit" if lapse else None
         if review.play_grade == "sharp" and review.is_marked and not lapse:
             play = "small_slips" if review.mistakes else "faultless"
