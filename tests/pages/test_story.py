@@ -161,3 +161,18 @@ def test_a_mistake_is_told_before_a_gamble_that_gave_up_more(local):
     gains = {each.kind: each.house.gain for each in verdicts if each.house}
     assert gains["gamble"] < gains["threw"] < 0
     assert opening.startswith("Keeping 1 and rolling five dice in round 9 cut the chance")
+
+
+@pytest.mark.parametrize(("last", "is_kind"), [("23", False), ("11", True)])
+def test_dice_are_not_called_kind_when_a_chase_threw_their_gift_away(local, last, is_kind):
+    """The last round needs 4,650, and has 4,500 at stake when it wins or farkles."""
+    ada = local.player("Ada")
+    rolls = [HAUL] * 4 + [FARKLE] * 5 + ["222333", "112233", "234446", "123", last]
+    moves = ["bank"] * 4 + ["222333", "112233", "444", "1"]
+    local.script(ada, TODAY, rolls, moves + ["bank"] * is_kind)
+    for name in ("Bob", "Cyd"):
+        local.script(local.player(name), TODAY, [HAUL] * 6, ["bank"] * 6)
+    result, review = ada.get(f"/play/leaderboard/{TODAY}"), local.get(f"/games/{TODAY}/1")
+    assert "* Luck +" in review and "* Mistakes 0" in review
+    assert ("Sharp play, charmed dice." if is_kind else "Sharp play.\n") in result
+    assert ("The dice were" in review) == ("Kindest" in local.get("/leaderboard")) == is_kind

@@ -19,7 +19,8 @@ from capsule.rules.scoring import FARKLE
 _SHAKY = 600
 # Each grade of the dice holds about a fifth of games.
 _DICE_GRADES = ("cruel", "cold", "fair", "kind", "charmed")
-_LUCK_BETWEEN_GRADES = (-1600, -600, 400, 1600)
+_KIND = 400
+_LUCK_BETWEEN_GRADES = (-1600, -600, _KIND, 1600)
 
 
 class Lapse(NamedTuple):
@@ -85,7 +86,9 @@ class Review:
         return "steady" if -self.mistakes <= _SHAKY else "shaky"
 
     @property
-    def dice_grade(self) -> str:
+    def dice_grade(self) -> str | None:
+        if is_gambled_away(self.luck, self.decisions, self.mistakes):
+            return None
         return _DICE_GRADES[bisect(_LUCK_BETWEEN_GRADES, self.luck)]
 
     @property
@@ -99,6 +102,11 @@ class Review:
             its = (each for each in self.verdicts if each.habit == habit)
             return Lapse(habit, sorted(its, key=lambda each: -each.mistake))
         return None
+
+
+def is_gambled_away(luck: int, decisions: int, mistakes: int) -> bool:
+    """Whether the dice were kind, but moves that were no mistake gave that up in a chase."""
+    return luck >= _KIND > luck + decisions - mistakes
 
 
 def habit_to_name(blames: Iterable[Blame]) -> Habit | None:

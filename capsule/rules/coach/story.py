@@ -39,7 +39,7 @@ class Story(NamedTuple):
         if review.play_grade == "sharp" and review.is_marked and not lapse:
             play = "small_slips" if review.mistakes else "faultless"
         crowded = bool(turn and opening != "turning_move" and play)
-        tells_dice = review.dice_grade != "fair" and opening != "dice" and not crowded
+        tells_dice = review.dice_grade not in (None, "fair") and opening != "dice" and not crowded
         luckiest = max(review.verdicts, key=lambda each: each.luck * review.luck)
         banked = {each.round for each in review.game.rolls if each.banked}
         came_to_nothing = review.luck > 0 and luckiest.roll.round not in banked

@@ -4,6 +4,7 @@ from datetime import date
 from typing import NamedTuple
 
 from capsule.rules.coach.goals import Rival
+from capsule.rules.coach.review import is_gambled_away
 from capsule.rules.standings.leaderboard import GameScore, Leaderboard
 from capsule.store.database import Database
 
@@ -11,7 +12,9 @@ from capsule.store.database import Database
 class Mention(NamedTuple):
     player_id: int
     name: str | None
-    figure: int
+    luck: int
+    decisions: int
+    mistakes: int
 
 
 class Leaderboards:
@@ -29,12 +32,15 @@ class Leaderboards:
         return self._db.select(Rival, source, [str(day), player_id])
 
     def sharpest(self, day: date) -> Mention | None:
-        return self._best(day, "mistakes", "mistakes DESC, score DESC")
+        return self._best(day, "mistakes DESC, score DESC")
 
     def wildest_luck(self, day: date) -> Mention | None:
-        return self._best(day, "luck", "abs(luck) DESC")
+        found = self._best(day, "abs(luck) DESC")
+        if found and is_gambled_away(found.luck, found.decisions, found.mistakes):
+            return None
+        return found
 
-    def _best(self, day: date, figure: str, order: str) -> Mention | None:
-        query = f"""SELECT player_id, name, {figure} AS figure FROM counted_games
+    def _best(self, day: date, order: str) -> Mention | None:
+        query = f"""SELECT player_id, name, luck, decisions, mistakes FROM counted_games
             WHERE day = ? AND finished ORDER BY {order}, player_id LIMIT 1"""
         return self._db.row(Mention, query, [str(day)])
