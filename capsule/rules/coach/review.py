@@ -54,7 +54,8 @@ class Blame(NamedTuple):
         """`moves` are all those of one game, in order."""
         banked = 0
         for roll, mistake, habit in moves:
-            yield cls(roll, mistake, habit, _goals(roll, banked, house, Marks()).get(HOUSE))
+            need = None if house is None else Need.at(roll, banked, house + STEP)
+            yield cls(roll, mistake, habit, need if need and need.is_open else None)
             banked += roll.banked
 
 
@@ -154,15 +155,11 @@ def _with_goals(
 ) -> Iterator[tuple[Roll, Goals]]:
     banked = 0
     for roll, its in zip(game.rolls, chain(marks, repeat(Marks())), strict=False):
-        yield roll, _goals(roll, banked, house, its)
+        totals: dict[GoalName, int] = {1: its.first, 2: its.second, 3: its.third}
+        if own := own_mark(banked, its):
+            totals[own.kind] = own.total
+        if house is not None:
+            totals[HOUSE] = house + STEP
+        needs = {goal: Need.at(roll, banked, total) for goal, total in totals.items()}
+        yield roll, {goal: need for goal, need in needs.items() if need.is_open}
         banked += roll.banked
-
-
-def _goals(roll: Roll, banked: int, house: int | None, marks: Marks) -> Goals:
-    totals: dict[GoalName, int] = {1: marks.first, 2: marks.second, 3: marks.third}
-    if own := own_mark(banked, marks):
-        totals[own.kind] = own.total
-    if house is not None:
-        totals[HOUSE] = house + STEP
-    needs = {goal: Need.at(roll, banked, total) for goal, total in totals.items()}
-    return {goal: need for goal, need in needs.items() if need.is_open}
