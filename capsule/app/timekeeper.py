@@ -77,7 +77,7 @@ class Timekeeper:
             self._store.db.try_writing()
         # The mark is read and moved under the write lock, so two servers count a gap once.
         with self._store.writing(then=lambda: self._move_mark(now)):
-            mark = max(self._folder.last_answered(), self._pulsed)
+            mark = excuses.last_up(self._store, max(self._folder.last_answered(), self._pulsed))
             # Without a timer, as under CGI, a gap may only mean that nobody came.
             is_gap = self._timer.running and abs(now - mark) > _A_RESTART
             if is_gap or self.is_down or now < mark:

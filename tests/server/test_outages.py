@@ -96,6 +96,11 @@ def the_mark_is_from_a_clock_that_ran_ahead(live):
     os.utime(live.data / "pulse", (2**32, 2**32))
 
 
+def the_folder_is_copied_and_so_dated_now(live):
+    now = datetime(2027, 3, 5, 12, tzinfo=UTC).timestamp()
+    os.utime(live.data / "pulse", (now, now))
+
+
 @pytest.mark.parametrize(
     "meanwhile",
     [
@@ -105,12 +110,25 @@ def the_mark_is_from_a_clock_that_ran_ahead(live):
         a_start_has_its_clock_far_behind,
         the_mark_is_lost,
         the_mark_is_from_a_clock_that_ran_ahead,
+        the_folder_is_copied_and_so_dated_now,
     ],
 )
 def test_nothing_that_happens_meanwhile_hides_an_outage(live, ada, meanwhile):
     live.stop()
     live.step(3 * DAY)
     meanwhile(live)
+    live.start()
+    ada.play()
+    assert streak(live) == 3
+
+
+def test_nor_does_a_rewind_that_leaves_the_mark_in_the_future(live, ada):
+    switch_off(live, 3 * DAY)
+    live.get("/")
+    live.stop()
+    live.step(-3 * DAY)
+    assert "Today is 2027-03-02 again" in with_its_clock(live, "rewind").stdout
+    live.step(3 * DAY)
     live.start()
     ada.play()
     assert streak(live) == 3

@@ -9,10 +9,12 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import closing
 from copy import copy
 from datetime import UTC, datetime
 from pathlib import Path
 
+from capsule.store.store import Store
 from tests.support.browser import Browser
 from tests.support.identities import Identity, client_context
 
@@ -166,6 +168,8 @@ class Live(Reachable):
         assert self.process.poll() is None
         self._wake()  # so that its timer has had its first turn
         mark = (self.data / "pulse").stat().st_mtime + seconds
+        with closing(Store(self.data / "farkle.db")) as store:
+            store.closing.close_days(datetime.fromtimestamp(mark, UTC))
         os.utime(self.data / "pulse", (mark, mark))
         self._ahead += seconds
         self._set_clocks()

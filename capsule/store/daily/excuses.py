@@ -29,15 +29,24 @@ def span(store: Store, first: date, last: date) -> list[date]:
     return days_from(first, min(last, first + _LONGEST))
 
 
-def note_outage(store: Store, mark: datetime, end: datetime) -> Outage | None:
+def last_up(store: Store, mark: datetime) -> datetime:
+    """When the capsule was last known to be up, given the mark that says so.
+
+    A server that was up at the mark had made the earlier days final, so a true mark lies within
+    the time of the first open day. Any other is missing, a copy's, another database's or from a
+    wrong clock. Then all that is known is that the capsule was up as that day began.
+    """
+    calendar = store.days.calendar()
+    first_open = calendar.final_through + DAY
+    begins, closes = calendar.start(first_open), calendar.final_at(first_open)
+    return mark if begins <= mark <= closes else begins
+
+
+def note_outage(store: Store, start: datetime, end: datetime) -> Outage | None:
     """Add to the time that the capsule was down on each day, and excuse those that lost most."""
     add = """INSERT INTO days (day, seconds_down) VALUES (?, ?) ON CONFLICT (day) DO UPDATE
         SET seconds_down = seconds_down + excluded.seconds_down RETURNING seconds_down"""
     calendar, mostly_down = store.days.calendar(), []
-    # The mark may be missing, another database's, or from a clock that ran ahead. Then all that
-    # is known is that the capsule was up on its first open day, to make the day before final.
-    first_open = calendar.start(calendar.final_through + DAY)
-    start = mark if first_open <= mark <= end + DAY else first_open
     if not EARLIEST < start < end:
         return None
     for day in span(store, calendar.local_date(start), calendar.local_date(end)):
