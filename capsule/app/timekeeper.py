@@ -45,6 +45,9 @@ class Timekeeper:
     def keep(self, now: datetime) -> None:
         if (now := now.replace(microsecond=0)) == self._kept:
             return
+        if now < self._kept and self._timer.running:
+            # In someone else's server, the timer would wait for the clock to come back to its turn.
+            self._timer.reset()
         self._kept = now
         try:
             self._keep(now)

@@ -17,6 +17,7 @@ from capsule.store.daily import excuses
 from tests.conftest import TIMELESS
 from tests.support.live import CLOCKED
 from tests.support.local import Local
+from tests.support.timer import TimerOnly
 
 HOUR = 60 * 60
 DAY = 24 * HOUR
@@ -226,6 +227,22 @@ def test_with_no_reactor_nothing_is_excused(open_local, clock):
     local.app.close()
     clock.tick(timedelta(days=3))
     assert not open_local().store.days.exceptions()[1].excused_days
+
+
+def test_a_clock_that_steps_back_leaves_no_quiet_spell_to_be_taken_for_an_outage(
+    open_local, clock, monkeypatch
+):
+    reactor = TimerOnly()
+    reactor.seconds = lambda: clock().timestamp()  # as in a stock Jetforce server
+    monkeypatch.setattr("capsule.app.timekeeper.reactor", reactor)
+    local = open_local()
+    clock.tick(-HOUR)
+    for _ in range(2):
+        assert local.get("/").status == 20
+        for _ in range(20):
+            clock.tick(30)
+            reactor.advance(0)
+    assert not local.store.db.value("SELECT total(seconds_down) FROM days")
 
 
 def test_a_clock_that_leaps_centuries_excuses_only_a_year(local):
