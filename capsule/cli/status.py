@@ -31,6 +31,7 @@ from capsule.store.upkeep.opening import existing_store
 
 _WEEK = 7
 _OLDEST_BACKUP = 2 * DAY
+_CLOCK_SLIP = timedelta(hours=1)
 _LOCK_PATIENCE = 2.0
 _LEAST_ROOM = 50_000_000
 
@@ -139,16 +140,26 @@ def _add_database(report: Report, folder: DataFolder, now: datetime) -> None:
         report["accounts"] = census.accounts(store.db)
         report["tables"] = census.tables(store.db)
     report["database_bytes"] = sum(file.stat().st_size for file in folder.path.glob("farkle.db*"))
-    backed_up, backup = folder.last_backup()
+    _add_backup(report, folder, calendar.start(opened), now)
+    if now < EARLIEST or calendar.lag(now):
+        report["problems"].append(calendar_complaint(calendar, now))
+
+
+def _add_backup(report: Report, folder: DataFolder, opened: datetime, now: datetime) -> None:
+    made, backup = folder.last_backup()
     report["backup_file"] = backup and str(backup)
     report["backup_file_exists"] = bool(backup and _may_exist(backup))
-    report["backup_age_seconds"] = backed_up and max(0, round((now - backed_up).total_seconds()))
-    if now - (backed_up or calendar.start(opened)) > _OLDEST_BACKUP:
+    report["backup_age_seconds"] = made and max(0, round((now - made).total_seconds()))
+    if made and made > now + _CLOCK_SLIP:
+        report["backup_age_seconds"] = None
+        report["problems"].append(
+            f"The newest backup is dated {made:%Y-%m-%d %H:%M} UTC, which is in the future. "
+            "If the clock is right now, run `farkle backup FILE`."
+        )
+    elif now - (made or opened) > _OLDEST_BACKUP:
         report["problems"].append(
             "There is no backup from the last two days. Run `farkle backup FILE`."
         )
-    if now < EARLIEST or calendar.lag(now):
-        report["problems"].append(calendar_complaint(calendar, now))
 
 
 def _may_exist(file: Path) -> bool:
@@ -164,6 +175,14 @@ def _try_a_move(folder: DataFolder) -> None:
         store.db.try_writing()
 
 
+def _newest_backup(report: Report) -> str:
+    file, age = report["backup_file"], report["backup_age_seconds"]
+    if file is None:
+        return "none"
+    how_old = "of unknown age" if age is None else say("age", span=timedelta(seconds=age))
+    return how_old if report["backup_file_exists"] else f"{how_old}, but no longer at {file}"
+
+
 def _lines(report: Report) -> list[str]:
     serving = "yes" if report["serving"] else "no"
     if report["serving"] and not report["answered"]:
@@ -175,15 +194,11 @@ def _lines(report: Report) -> list[str]:
             rows[span] = "players {players:,}, games {games:,}, sign-ups {signups:,}".format(
                 **counts
             )
-        age = report["backup_age_seconds"]
-        gone = "" if report["backup_file_exists"] else f", but no longer at {report['backup_file']}"
         rows |= {
             "Accounts": f"{report['accounts']:,}",
             "Xarkle tables": "{playing:,} playing, {waiting:,} waiting".format(**report["tables"]),
             "Database": f"{report['database_bytes'] / 1e6:,.1f} MB",
-            "Newest backup": "none"
-            if age is None
-            else say("age", span=timedelta(seconds=age)) + gone,
+            "Newest backup": _newest_backup(report),
             "Certificate": f"expires {expires}"
             if (expires := report["certificate_expires"])
             else "not seen",

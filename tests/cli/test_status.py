@@ -145,3 +145,16 @@ def test_a_backup_that_is_gone_is_said_to_be_without_failing(local, run, tmp_pat
     backup.unlink()
     result = run("status")
     assert result.exit_code == 0 and f"old, but no longer at {backup}\n" in result.stdout
+
+
+def test_a_backup_that_is_dated_in_the_future_is_not_taken_for_a_fresh_one(
+    local, run, clock, tmp_path
+):
+    clock.tick(timedelta(days=365))
+    run("backup", backup := tmp_path / "backup.tar.gz")
+    clock.tick(timedelta(days=-362))
+    result = run("status")
+    assert result.exit_code == 1 and "dated 2027-12-25 12:00 UTC, which is in the" in result.stdout
+    assert "minutes old" not in result.stdout
+    run("backup", backup)
+    assert run("status").exit_code == 0
