@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from functools import partial
 from typing import Any
-from urllib.parse import urlsplit
 
 from jetforce import JetforceApplication, Request, Response, Status
 from twisted.internet import reactor
@@ -91,7 +90,7 @@ class Application(JetforceApplication):
             robots = self._site.robots(ours) if self._site else ours
             return Response(Status.SUCCESS, PLAIN_TEXT, robots)
         if self._site:
-            return self._site.answer(urlsplit(request.url).path or "/")
+            return self._site.answer(request.url)
         if path:
             raise NotFound
         return Response(Status.REDIRECT_TEMPORARY, f"{settings.base_path}/")

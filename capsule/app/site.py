@@ -6,7 +6,7 @@ import re
 import stat
 from collections.abc import Iterator
 from pathlib import Path
-from urllib.parse import quote, unquote_to_bytes
+from urllib.parse import quote, unquote_to_bytes, urlsplit
 
 from jetforce import Response, StaticDirectoryApplication, Status
 
@@ -70,12 +70,14 @@ class Site:
         except (OSError, RuntimeError):  # before Python 3.13, a loop of links is a RuntimeError
             return False
 
-    def answer(self, url_path: str) -> Response:
-        """`url_path` is still percent-encoded, since a file's name need not be UTF-8."""
+    def answer(self, url: str) -> Response:
+        # The path stays percent-encoded for now, since a file's name need not be UTF-8.
+        parts = urlsplit(url)
+        url_path, query = parts.path or "/", parts.query and f"?{parts.query}"
         # Some browsers leave it to us to resolve "..". It never leads above the root.
         resolved = posixpath.normpath(re.sub("(?i)%2e", ".", url_path)).rstrip("/")
         if resolved != url_path.rstrip("/") and f"{resolved}/".startswith(f"{self._base_path}/"):
-            return Response(Status.REDIRECT_TEMPORARY, resolved)
+            return Response(Status.REDIRECT_TEMPORARY, resolved + query)
         path = os.fsdecode(unquote_to_bytes(resolved)).translate(_STRAY_BYTES)
         path = os.fsdecode(os.fsencode(path))  # or a private folder would have a second spelling
         file = self._root / path.lstrip("/")
@@ -84,7 +86,7 @@ class Site:
         if _HIDDEN.search(path) or not (self._is_public(shown) and os.access(shown, os.R_OK)):
             raise NotFound
         if file.is_dir() and not url_path.endswith("/"):
-            return Response(Status.REDIRECT_PERMANENT, f"{resolved}/")
+            return Response(Status.REDIRECT_PERMANENT, f"{resolved}/{query}")
         if shown.is_dir():
             names = sorted(each for each in os.listdir(shown) if each[0] != ".")  # noqa: PTH208
             return Response(Status.SUCCESS, "text/gemini", self._listing(shown, f"{path}/", names))

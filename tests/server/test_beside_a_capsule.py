@@ -1,6 +1,7 @@
 import os
 import shutil
 import socket
+import shutil
 import subprocess
 import tempfile
 from pathlib import Path
@@ -167,6 +168,21 @@ def test_dots_are_resolved_and_lead_to_nothing_hidden(home, open_local):
     beyond = ["/../outside", "/log/../../outside", "/%2e%2e/outside", "/..%2foutside", "//log/"]
     beyond += ["/log/../.git/config", "/log/../%2egit/config", "/log/../cgi-bin/run", "/../site/"]
     assert {path: visitor.open(path).status for path in beyond} == dict.fromkeys(beyond, 51)
+
+
+def test_a_redirect_keeps_the_query(home, open_local):
+    write(home, "site/log/page")
+    visitor = Browser(open_local(base_path="/farkle", site=home / "site"))
+    assert "Playing for it: 10.76%" in visitor.open("/log/../farkle/odds", "1 2000")
+    assert visitor.get("/log", "a b").meta == "/log/?a%20b"
+
+
+def test_a_private_file_that_is_moved_into_the_site_is_not_listed(home, tmp_path, open_local):
+    write(home, "site/page")
+    (key := tmp_path / "server.key").write_text("Secret")
+    local = open_local(base_path="/farkle", site=home / "site")
+    key.symlink_to(shutil.move(key, home / "site/key"))
+    assert local.get("/").links == [("/page", "page")] and local.get("/key").status == 51
 
 
 def test_a_private_folder_has_no_second_spelling(tmp_path_factory, open_local):
