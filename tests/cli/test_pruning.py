@@ -57,11 +57,15 @@ def test_zero_days_means_no_limit(pruned):
     assert pruned(FARKLE_KEEP_BACKUP_DAYS="0") == DAILIES
 
 
-def test_the_last_backup_that_holds_the_key_stays(pruned, farkle, tmp_path):
+@pytest.mark.parametrize("is_repacked", [False, True])
+def test_the_last_backup_that_holds_the_key_stays(pruned, farkle, tmp_path, is_repacked):
     folder = DataFolder(tmp_path / f"capsule of {DAILIES[0]}")
     KeyPair.of(folder).provide("localhost", datetime.now(UTC))
     for name in DAILIES[:3]:
         farkle("backup", tmp_path / name, "--data-dir", folder.path)
+    if is_repacked:
+        files = ["farkle.db", "server.key", "server.crt"]
+        subprocess.run(["tar", "czf", tmp_path / DAILIES[2], "-C", folder.path, *files], check=True)
     assert pruned() == [DAILIES[2], *DAILIES[-15:]]
 
 

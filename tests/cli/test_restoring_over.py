@@ -324,6 +324,19 @@ def test_nor_do_one_players_moves_stand_in_for_anothers(capsule, clock):
     assert "stays void" in capsule.restore(adas)
 
 
+def test_nor_does_another_keep_from_the_same_roll(capsule):
+    players = (capsule.player(f"P{number}") for number in range(20))
+    ada = next(each for each in players if len(each.board().moves) > 2)
+    _, one, other, *_ = ada.board().moves
+    empty = capsule.back_up("empty")
+    ada.get(one)
+    first = capsule.back_up("first")
+    capsule.restore(empty)
+    ada.get(other)
+    capsule.restore(empty)
+    assert "stays void" in capsule.restore(first)
+
+
 @pytest.mark.parametrize(
     "statement",
     [
