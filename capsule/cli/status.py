@@ -87,7 +87,8 @@ def _try_a_start(folder: DataFolder, keys: KeyPair) -> None:
         check_start(serve.make_context("serve", flags).params, Listening.was_behind(folder))
         return
     check_start(given := serve.make_context("serve", flags).params)
-    # An installer cannot check these: the service makes the socket's folder, or frees the port.
+    # `check-settings` leaves these two out, because the installer runs it before the service has
+    # made the socket's folder, and while an earlier server may still hold the port.
     socket, last = given["scgi"] or given["fastcgi"], Listening.last(folder)
     if socket and not socket.parent.exists():
         raise CannotListen(f"Cannot listen on {socket}: {os.strerror(errno.ENOENT)}.")

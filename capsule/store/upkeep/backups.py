@@ -84,7 +84,8 @@ def scratch_folder(parent: Path) -> Iterator[DataFolder]:
 
 def snapshot(database: Path, copy: Path) -> None:
     with as_it_is(database) as source, closing(without_locks(copy)) as target:
-        # backup() would wait for a lock for ever. A read gives up in time, and keeps what it gets.
+        # If another program has locked the database, backup() would wait for ever. So a read comes
+        # first: it either fails after a few seconds, or takes a lock that backup() then uses.
         source.begin()
         source.table_names()
         source.conn.backup(target)
