@@ -5,6 +5,7 @@ import sqlite3
 import subprocess
 from contextlib import closing
 from datetime import timedelta
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -158,3 +159,18 @@ def test_a_backup_that_is_dated_in_the_future_is_not_taken_for_a_fresh_one(
     assert "minutes old" not in result.stdout
     run("backup", backup)
     assert run("status").exit_code == 0
+
+
+@pytest.mark.parametrize("make", [Path.touch, lambda pages: pages.symlink_to("nowhere")])
+def test_pages_that_would_stop_a_start_are_found_before_it(local, farkle, tmp_path, make):
+    (tmp_path / "pages").rmdir()
+    make(tmp_path / "pages")
+    for command in ("status", "check-settings", "serve --port 0"):
+        result = farkle(*command.split(), env={"FARKLE_DATA_DIR": str(tmp_path)})
+        assert result.exit_code == 1 and f"{tmp_path}/pages is not a folder" in result.output
+
+
+def test_so_is_a_data_folder_that_is_a_link_to_nothing(farkle, tmp_path):
+    (link := tmp_path / "data").symlink_to("nowhere")
+    result = farkle("check-settings", env={"FARKLE_DATA_DIR": str(link)})
+    assert result.exit_code == 1 and f"Cannot write to {link}," in result.stderr

@@ -24,9 +24,11 @@ _ROOM_TO_UPGRADE = 3
 
 def require_fit_to_serve(folder: DataFolder) -> None:
     """Check all that a server demands of its data folder, and change nothing."""
-    nearest = next(each for each in (folder.path, *folder.path.parents) if each.exists())
+    nearest = next(each for each in (folder.path, *folder.path.parents) if os.path.lexists(each))
     if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
         raise UnusableData(f"Cannot write to {nearest}, which the data folder needs.")
+    if os.path.lexists(folder.pages) and not folder.pages.is_dir():
+        raise UnusableData(f"{folder.pages} is not a folder, or a link to one. Mend or delete it.")
     if folder.has_held_a_database():
         folder.require_database()
     if folder.database.exists():
@@ -74,7 +76,8 @@ def _opened(folder: DataFolder, say: Callable[[str], None], may_be_new: bool) ->
     def before_upgrade() -> None:
         require_no_older_server()
         _require_room_to_upgrade(folder)
-        say(f"Upgrading the database. A backup of it as it was is in {_save_as_it_was(folder)}.")
+        backup = _save_as_it_was(folder)
+        say(f"Upgrading the database. A backup of it as it was is in {backup}.")
 
     with (
         folder.in_use() as require_no_older_server,
