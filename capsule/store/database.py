@@ -25,7 +25,6 @@ _OPENING_PATIENCE = 10.0
 OLDEST_SQLITE = (3, 35)
 # Checkpoints are left to servers, so that no move has to wait for a command's.
 _SETTINGS = (
-    "synchronous = FULL",
     "foreign_keys = ON",
     "secure_delete = ON",
     "wal_autocheckpoint = 0",
@@ -47,9 +46,10 @@ def as_it_is(path: Path) -> sqlite_utils.Database:
 
 
 def without_locks(path: Path) -> sqlite3.Connection:
-    """Open a copy that nobody else can reach. It may be on a network share that refuses locks."""
+    """Open a copy that nobody else can reach. Its drive may be unable to lock or sync a file."""
     connection = sqlite3.connect(f"{path.resolve().as_uri()}?vfs=unix-none", uri=True)
     connection.execute("PRAGMA locking_mode = EXCLUSIVE")  # or the write-ahead log needs locks
+    connection.execute("PRAGMA synchronous = OFF")
     return connection
 
 
@@ -92,6 +92,8 @@ class Database(sqlite_utils.Database):
         try:
             refuse_strangers(self, path, may_be_new)
             self._enable_wal()
+            if not is_copy:
+                self.execute("PRAGMA synchronous = FULL")
             for setting in _SETTINGS:
                 self.execute(f"PRAGMA {setting}")
             if migrations.pending(self):

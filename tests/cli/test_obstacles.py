@@ -1,5 +1,6 @@
 """Locks and damaged notes, none of which may hang a command or crash it."""
 
+import errno
 import os
 import sqlite3
 import subprocess
@@ -54,6 +55,44 @@ def test_a_backup_takes_no_sqlite_lock_where_it_is_written(
         "vfs=unix-none",
         "immutable=1",
     }
+
+
+def refuse_on(share, monkeypatch, call, code):
+    """Make a system call fail for whatever is in `share`, by its name or by its descriptor."""
+    module, name = call.split(".")
+    real = getattr(sys.modules[module], name)
+
+    def refusing(file, *arguments):
+        where = Path(f"/proc/self/fd/{file}").resolve() if isinstance(file, int) else Path(file)
+        if where.is_relative_to(share):
+            raise OSError(code, os.strerror(code))
+        return real(file, *arguments)
+
+    monkeypatch.setattr(call, refusing)
+
+
+@pytest.mark.parametrize(
+    ("call", "code"),
+    [("os.fsync", errno.EINVAL), ("os.chown", errno.EPERM), ("fcntl.flock", errno.ENOLCK)],
+)
+def test_nor_does_it_need_syncs_owners_or_locks_there(
+    local, farkle, tmp_path, monkeypatch, call, code
+):
+    local.player("Ada").play()
+    (share := tmp_path / "share").mkdir()
+    monkeypatch.setattr("os.geteuid", lambda: 0)
+    refuse_on(share, monkeypatch, call, code)
+    for _ in range(2):
+        result = farkle("backup", share / "backup.tar.gz", "--data-dir", tmp_path)
+        assert result.exit_code == 0 and "It holds 1 game" in result.stdout, result.output
+    assert [each.name for each in share.iterdir()] == ["backup.tar.gz"]
+
+
+def test_a_write_that_fails_is_told_with_its_files_name(local, farkle, tmp_path, monkeypatch):
+    (share := tmp_path / "share").mkdir()
+    refuse_on(share, monkeypatch, "os.fsync", errno.EIO)
+    result = farkle("backup", backup := share / "backup.tar.gz", "--data-dir", tmp_path)
+    assert result.stderr == f"Error: {backup}: Input/output error.\n" and not backup.exists()
 
 
 def test_a_command_gives_up_on_a_frozen_servers_turn_to_write(local, farkle, monkeypatch):

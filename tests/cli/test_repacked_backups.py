@@ -123,7 +123,7 @@ def test_a_full_disk_is_not_blamed_on_the_backup(work, file):
     limit = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (50_000, 50_000))
     command = [Path(sys.executable).with_name("farkle"), "restore", file, "--data-dir", "restored"]
     result = subprocess.run(command, cwd=work, preexec_fn=limit, capture_output=True, text=True)
-    assert re.match("Error: Nothing was restored. (restored/.*: )?File too large", result.stderr)
+    assert re.match("Error: Nothing was restored. restored/.*: File too large", result.stderr)
     assert list((work / "restored").iterdir()) == []
 
 

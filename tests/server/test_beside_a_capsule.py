@@ -1,7 +1,6 @@
 import os
 import shutil
 import socket
-import shutil
 import subprocess
 import tempfile
 from pathlib import Path

@@ -1,28 +1,52 @@
 """Files that are still being written. They may hold secrets, so none is left behind."""
 
+import errno
 import os
 import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from capsule.store.files.locks import held, is_held, opened
+from capsule.store.files.locks import held, opened, takes_lock
 
 _PREFIX = ".farkle-unfinished-"
+# What fsync() answers where there is no such thing, as on some network shares.
+_CANNOT_SYNC = (errno.EINVAL, errno.ENOTSUP, errno.ENOSYS)
 
 
-def sync(path: Path) -> None:
-    with opened(path) as descriptor:
-        os.fsync(descriptor)
+@contextmanager
+def _naming(path: Path) -> Iterator[None]:
+    """The system does not say which file a failed write was for."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno and not error.filename:
+            error.filename = str(path)
+        raise
+
+
+def sync(file: Path) -> None:
+    try:
+        with opened(file) as descriptor:
+            os.fsync(descriptor)
+    except OSError as error:
+        if error.errno not in _CANNOT_SYNC:
+            raise
+
+
+def sync_names(folder: Path) -> None:
+    """Make a rename durable if the drive can. It has happened, so it is too late to fail."""
+    with suppress(OSError):
+        sync(folder)
 
 
 def sweep(parent: Path) -> None:
     """Remove the scratch folders of processes that were killed, which are no longer locked."""
     # An empty folder is passed over, since its maker may be just about to lock it.
     for folder in {file.parent for file in parent.glob(f"{_PREFIX}*/*")}:
-        with suppress(OSError):
-            if not is_held(folder):
+        with suppress(OSError), opened(folder) as descriptor:
+            if takes_lock(descriptor, alone=True):
                 shutil.rmtree(folder)
 
 
@@ -35,7 +59,9 @@ def scratch(parent: Path) -> Iterator[Path]:
     except OSError as error:
         error.filename = str(parent)
         raise
-    with temporary as name, held(Path(name)):
+    with temporary as name, _naming(Path(name)), ExitStack() as stack:
+        with suppress(OSError):  # Where nothing can be locked, nothing is swept either.
+            stack.enter_context(held(Path(name)))
         yield Path(name)
 
 
@@ -43,7 +69,7 @@ def scratch(parent: Path) -> Iterator[Path]:
 def replacing(path: Path, overwrite: bool = True) -> Iterator[Path]:
     """Yield a private file that becomes `path`, whole and on disk, if nothing goes wrong."""
     path = Path(os.path.realpath(path))  # a link stays, and what it leads to is replaced
-    with scratch(path.parent) as folder:
+    with scratch(path.parent) as folder, _naming(path):
         draft = folder / path.name
         draft.touch(mode=0o600)
         yield draft
@@ -51,9 +77,10 @@ def replacing(path: Path, overwrite: bool = True) -> Iterator[Path]:
         if os.geteuid() == 0:
             # What root writes for a service must stay readable to that service.
             owner = (path if path.exists() else path.parent).stat()
-            os.chown(draft, owner.st_uid, owner.st_gid)
+            with suppress(OSError):  # Some drives have no owners.
+                os.chown(draft, owner.st_uid, owner.st_gid)
         if overwrite:
             draft.replace(path)
         else:
             path.hardlink_to(draft)
-        sync(path.parent)
+        sync_names(path.parent)

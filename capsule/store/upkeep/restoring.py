@@ -10,7 +10,7 @@ from datetime import datetime
 from pathlib import Path
 
 from capsule.store.faults import UnusableData, in_words
-from capsule.store.files.drafts import replacing, scratch, sync
+from capsule.store.files.drafts import replacing, scratch, sync, sync_names
 from capsule.store.files.folder import DataFolder
 from capsule.store.upkeep.backups import Contents, snapshot
 
@@ -98,5 +98,5 @@ def _keep(
             with replacing(kept / path.name) as draft:
                 copy(path, draft)
         kept = kept.rename(folder.path / f"replaced-{now:%Y%m%d-%H%M%S}-{secrets.token_hex(4)}")
-    sync(folder.path)
+    sync_names(folder.path)
     return kept
