@@ -159,7 +159,8 @@ def test_the_demo_is_full_says_so_and_leaves_real_data_alone(tmp_path, start):
     assert all("simulated" in demo.get(path) for path in ("/", "/leaderboard", "/players/1"))
     guest = demo.player("Guest")
     assert "open seat" in guest.get("/play") and "dice loved me" in demo.get("/leaderboard")
-    assert "Comet" in guest.get(guest.follow("/play/leagues", "Stargazers").link("Join"))
+    league = guest.get(guest.follow("/play/leagues", "Stargazers").link("Join"))
+    assert "Comet" in guest.get(league.link("Members"))
     assert demo.stop(signal.SIGINT) == 0
     assert not [*(tmp_path / "tmp").iterdir(), *tmp_path.glob("real"), *tmp_path.glob("data")]
     demo.start()
