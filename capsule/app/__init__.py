@@ -8,6 +8,7 @@ from capsule.app import spelling
 from capsule.app.application import Application
 from capsule.settings import Settings
 from capsule.store.files.folder import DataFolder
+from capsule.store.files.listening import Listening
 
 __all__ = ["create_app"]
 
@@ -43,4 +44,7 @@ def create_app(
         title=spelling.line(title) or Settings.title,
         contact=spelling.line(contact),
     )
-    return Application(DataFolder(spelling.path(data_dir)), settings)
+    folder = DataFolder(spelling.path(data_dir))
+    app = Application(folder, settings)
+    Listening.note_mounted(folder)
+    return app

@@ -6,12 +6,10 @@ from pathlib import Path
 import click
 
 from capsule.cli import options
-from capsule.cli.keys import key_complaint
+from capsule.cli.keys import complaint, key_in_use
 from capsule.clock import Clock
 from capsule.store.files.folder import DataFolder
-from capsule.store.files.listening import Listening
 from capsule.store.upkeep import backups, pruning
-from capsule.store.upkeep.certificate import KeyPair
 
 
 @click.command()
@@ -24,32 +22,28 @@ def backup(
     clock: Clock, file: Path, folder: DataFolder, certfile: Path | None, keyfile: Path | None
 ) -> None:
     """Save the database, server key and own pages to FILE (a .tar.gz)."""
-    keys = options.served_keys(folder, certfile, keyfile)
+    named = options.named_keys(certfile, keyfile)
     require_plain(file)
     if not os.access(parent := file.resolve().parent, os.W_OK):
         raise click.ClickException(f"The folder {parent} is missing or not writable.")
     folder.require_database()
     # Opening the database as a store would migrate it, and this may be the copy to go back to.
     with folder.in_use():
-        in_folder = keys == KeyPair.of(folder)
-        lack = key_complaint(folder) if in_folder and not Listening.was_behind(folder) else None
-        if needs_key := not in_folder or keys.key.exists():
-            lack = lack or keys.fault()
-        saved, remarks = backups.back_up(
-            folder, keys if needs_key and not lack else None, file.resolve(), clock()
-        )
-    key = f" and the key {keys.key.absolute()}" if needs_key and not lack else ""
+        key = key_in_use(folder, named)
+        keys = key.to_save
+        saved, remarks = backups.back_up(folder, keys, file.resolve(), clock())
+    and_key = f" and the key {keys.key.absolute()}" if keys else ""
     click.echo(
         f"Wrote and verified {file}, a backup of {folder.path.absolute()}.\n"
         f"{holdings(saved)}\n"
-        f"Keep it private, as it has the secret behind the dice{key}."
+        f"Keep it private, as it has the secret behind the dice{and_key}."
     )
     for remark in remarks:
         click.echo(remark, err=True)
-    if lack:
-        raise click.ClickException(f"The backup holds no key. {lack}")
-    if not needs_key:
-        click.echo(f"It holds no key, as there is no {keys.key}. To add yours, give --certfile.")
+    if key.is_lost:
+        raise click.ClickException(f"The backup holds no key. {complaint(key)}")
+    if not keys:
+        click.echo("It holds no key, as the data folder has none. To add yours, give --certfile.")
 
 
 def require_plain(file: Path) -> None:

@@ -1,6 +1,7 @@
 """Keeping the server's key from changing: `farkle renew`, and `forget-key` if it must."""
 
 import errno
+import os
 from pathlib import Path
 
 import click
@@ -13,29 +14,35 @@ from capsule.store.files.folder import DataFolder
 from capsule.store.files.listening import Listening
 from capsule.store.upkeep.certificate import KeyPair
 from capsule.store.upkeep.opening import existing_store
+from capsule.store.upkeep.server_key import ServerKey, server_key
+
+_LOST = {
+    "missing": "is missing",
+    "damaged": "is damaged or unreadable",
+    "another": "is not the key that this capsule has had",
+}
 
 
-def key_complaint(folder: DataFolder) -> str | None:
-    """What is wrong with serving the data folder's own key, or with making one."""
-    own, named, last = KeyPair.of(folder), KeyPair.last_served(folder), Listening.last(folder)
-    usual = key_memory.recall(folder.database) if folder.database.exists() else key_memory.FORGOTTEN
-    found = own.fingerprint()
-    if usual is None and last and last.port:  # It was last served before keys were remembered.
-        usual = named.fingerprint() or "missing"
-    state = "is damaged or unreadable" if own.key.exists() else "is missing"
-    if usual in (None, key_memory.FORGOTTEN, found) or (found and usual == key_memory.UNKNOWN):
-        files = [str(each) for each in (own.key, own.certificate) if each.exists()]
-        if files and not found:
-            return f"{own.key} {state}. Restore it, or delete {' and '.join(files)} for a new one."
-        if own.certificate.exists() and own.fault():
-            return f"{own.certificate} is damaged, or is another key's. Delete it and restart."
+def key_in_use(folder: DataFolder, named: KeyPair | None) -> ServerKey:
+    """For a command that has no option for a socket, though the settings may name one."""
+    has_socket = os.environ.get("FARKLE_SCGI") or os.environ.get("FARKLE_FASTCGI")
+    return server_key(folder, named, is_behind=True if has_socket else None)
+
+
+def complaint(key: ServerKey) -> str | None:
+    """Why no server would start with this key, and what to do about it."""
+    files = key.files
+    if key.state == "unusable":
+        return files.fault()
+    if key.state == "bad_certificate":
+        return f"{files.certificate} is damaged, or is another key's. Delete it and restart."
+    if key.state not in _LOST:
         return None
-    state = "is not the key that this capsule has had" if found else state
-    last_time = f" (it was last {named.certificate})" if named != own else ""
+    last_time = f" (it was last {key.last_named.certificate})" if key.last_named else ""
     return (
-        f"{folder.key} {state}, and browsers block a capsule whose key changes. "
+        f"{files.key} {_LOST[key.state]}, and browsers block a capsule whose key changes. "
         f"Give your usual --certfile{last_time}, or copy server.key and server.crt out of a "
-        f"backup into {folder.path}. To accept a new key instead, run `farkle forget-key`."
+        f"backup into {files.key.parent}. To accept a new key instead, run `farkle forget-key`."
     )
 
 
@@ -45,8 +52,10 @@ def forget_key(folder: DataFolder) -> None:
     """Let the next start use a new server key, which browsers will warn about."""
     with existing_store(folder) as store:
         key_memory.remember(store.db, key_memory.FORGOTTEN)
-    if not KeyPair.of(folder).fingerprint():
-        for file in filter(Path.exists, (folder.key, folder.certificate)):
+    if server_key(folder).is_named and not Listening.announced(folder):
+        folder.listening.unlink()  # Other commands would go on looking for the key that it names.
+    if server_key(folder, is_behind=False).is_lost:
+        for file in filter(os.path.lexists, (folder.key, folder.certificate)):
             click.echo(f"Set {file} aside as {file.rename(f'{file}.unusable')}.")
     click.echo(f"The next start accepts the key in {folder.key}, and makes one if there is none.")
 
@@ -65,9 +74,10 @@ def renew(
     keyfile: Path | None,
 ) -> None:
     """Renew the server certificate with the same key."""
-    keys = options.served_keys(folder, certfile, keyfile)
-    if keys == KeyPair.of(folder) and keys.fault() and (complaint := key_complaint(folder)):
-        raise click.ClickException(complaint)
+    key = key_in_use(folder, options.named_keys(certfile, keyfile))
+    if not key.is_named and (problem := complaint(key)):
+        raise click.ClickException(problem)
+    keys = key.files
     try:
         keys.renew(hostname, clock())
     except OSError as error:

@@ -86,19 +86,10 @@ def port(default: int) -> Callable[[_Command], _Command]:
     )
 
 
-def key_pair(folder: DataFolder, certfile: Path | None, keyfile: Path | None) -> KeyPair:
-    if certfile:
-        return KeyPair(certfile, keyfile or certfile)
-    if keyfile:
+def named_keys(certfile: Path | None, keyfile: Path | None) -> KeyPair | None:
+    if keyfile and not certfile:
         raise click.ClickException("--keyfile needs --certfile.")
-    return KeyPair.of(folder)
-
-
-def served_keys(folder: DataFolder, certfile: Path | None, keyfile: Path | None) -> KeyPair:
-    """With none named, these are the files that the server was last started with."""
-    return (
-        key_pair(folder, certfile, keyfile) if certfile or keyfile else KeyPair.last_served(folder)
-    )
+    return KeyPair(certfile, keyfile or certfile) if certfile else None
 
 
 def day(text: str, today: date) -> date:

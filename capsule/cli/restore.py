@@ -10,7 +10,7 @@ import click
 
 from capsule.cli import asking, options, signals
 from capsule.cli.backups import counted, holdings, require_plain
-from capsule.cli.keys import key_complaint
+from capsule.cli.keys import complaint, key_in_use
 from capsule.clock import Clock
 from capsule.store.files.folder import DataFolder
 from capsule.store.upkeep import restoring
@@ -56,16 +56,16 @@ def restore(
 ) -> None:
     """Put back exactly what a backup holds, after saying what that would undo."""
     require_plain(file)
+    named = options.named_keys(certfile, keyfile)
     folder.create()
     with folder.in_use(alone=True), ExitStack() as stack:
         with restoring.changing_nothing():
             backup = stack.enter_context(unpacked(file, folder.path))
             if backup.folder.key.exists():
+                KeyPair.of(backup.folder).complete()
                 KeyPair.of(backup.folder).check()
             key, outlook = KeyPair.of(backup.folder).fingerprint(), compare(folder, backup)
             voided = amend(backup, folder, outlook, clock())
-        served = options.served_keys(folder, certfile, keyfile)
-        is_own = served != KeyPair.of(folder)
         made = f"The backup is dated {backup.dated:%Y-%m-%d %H:%M} UTC"
         click.echo(f"{'This is a bare database' if backup.is_bare else made}. {holdings(backup)}")
         lost = outlook.losses
@@ -73,21 +73,23 @@ def restore(
         acts = [each for each in lost.acts if each not in staying] if lost else []
         click.echo("\n".join(_undone(lost, acts, voided) if lost else _unknown(outlook)))
         if outlook.accounts:
-            if key and not is_own and served.fingerprint() not in (key, None):
-                click.echo("It also replaces the server's key with a different one.")
+            if key and KeyPair.of(folder).fingerprint() not in (key, None):
+                click.echo(f"It also replaces {folder.key} with a different key.")
             asking.require_yes("Restore it?", yes)
         kept = restoring.put_in_place(backup, folder, clock(), signals.finish_regardless)
-    complaint = not is_own and key_complaint(folder)
-    is_served = key and key == served.fingerprint() and not complaint
+    served = key_in_use(folder, named)
+    problem = not served.is_named and complaint(served)
+    is_served = key and key == served.files.fingerprint() and not problem
     click.echo(f"Restored the database{' and server key' if is_served else ''} to {folder.path}.")
     if kept:
         click.echo(f"What was there before is in {kept}.")
-    if complaint:
-        click.echo(f"The server will not start yet. {complaint}")
+    if problem:
+        click.echo(f"The server will not start yet. {problem}")
     elif key and not is_served:
         click.echo(
-            f"The backup's key is not the one in {served.key}, which the server is set to use. "
-            f"If visitors know the backup's, copy it there from {folder.key}, with its certificate."
+            f"The backup's key is not the one in {served.files.key}, which the server is set to "
+            f"use. If visitors know the backup's, copy it there from {folder.key}, with its "
+            "certificate."
         )
     if backup.timezone and timezone and backup.timezone != timezone:
         click.echo(

@@ -15,7 +15,7 @@ from capsule.app.site import Site
 from capsule.app.url import DEFAULT_PORT, origin
 from capsule.cli import options
 from capsule.cli.backups import prune
-from capsule.cli.keys import key_complaint
+from capsule.cli.keys import complaint
 from capsule.cli.options import checked, option
 from capsule.clock import Clock
 from capsule.rules.days import DAY, EARLIEST
@@ -31,6 +31,7 @@ from capsule.store.files.folder import DataFolder
 from capsule.store.files.listening import Listening
 from capsule.store.upkeep.certificate import KeyPair, expiry_warning
 from capsule.store.upkeep.opening import require_fit_to_serve
+from capsule.store.upkeep.server_key import server_key
 
 _SOCKET = options.HomePath(dir_okay=False, readable=False)
 
@@ -102,7 +103,7 @@ def serve(
     if socket := scgi or fastcgi:
         _serve_behind(folder, settings, clock, ScgiDoor if scgi else FastCgiDoor, socket)
         return
-    keys = options.key_pair(folder, certfile, keyfile)
+    keys = options.named_keys(certfile, keyfile) or KeyPair.of(folder)
     if certfile is None:
         folder.create()
         with folder.in_use():
@@ -128,11 +129,11 @@ def check_start(given: dict[str, Any], is_behind: bool = False) -> None:
     if is_behind or given["scgi"] or given["fastcgi"]:
         return
     try_listening(given["host"], 0)  # The real port may be a running server's.
-    keys = options.key_pair(folder, certfile, keyfile)
-    if certfile is None and (complaint := key_complaint(folder)):
-        raise click.ClickException(complaint)
-    if keys.key.exists() and keys.certificate.exists():
-        server_context(keys)
+    key = server_key(folder, options.named_keys(certfile, keyfile), is_behind=False)
+    if problem := complaint(key):
+        raise click.ClickException(problem)
+    if key.state == "sound":
+        server_context(key.files)
 
 
 def _check_doors(scgi: Path | None, fastcgi: Path | None) -> None:

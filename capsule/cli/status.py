@@ -16,6 +16,7 @@ from cryptography import x509
 from capsule.app.timekeeper import calendar_complaint
 from capsule.cli import options
 from capsule.cli.errors import in_one_line
+from capsule.cli.keys import key_in_use
 from capsule.cli.serve import check_start, serve
 from capsule.clock import Clock
 from capsule.pages.kit.templates import say
@@ -28,6 +29,7 @@ from capsule.store.files.listening import Listening
 from capsule.store.upkeep import audit, census
 from capsule.store.upkeep.certificate import KeyPair, expiry_warning
 from capsule.store.upkeep.opening import existing_store
+from capsule.store.upkeep.server_key import ServerKey
 
 _WEEK = 7
 _OLDEST_BACKUP = 2 * DAY
@@ -48,7 +50,7 @@ def status(
     clock: Clock, folder: DataFolder, certfile: Path | None, keyfile: Path | None, as_json: bool
 ) -> None:
     """Show how the capsule is doing. Exits 1 if it needs you."""
-    keys = options.served_keys(folder, certfile, keyfile)
+    named = options.named_keys(certfile, keyfile)
     report: Report = {
         "serving": folder.is_served(),
         "answered": None,
@@ -56,12 +58,12 @@ def status(
         "problems": [],
     }
     with _noting(report):
-        _add_server(report, folder, keys, clock())
+        _add_server(report, folder, named, clock())
     with _noting(report):
         _add_database(report, folder, clock())
         _try_a_move(folder)
     with _noting(report):
-        _try_a_start(folder, keys)
+        _try_a_start(folder, named)
     if folder.path.exists() and shutil.disk_usage(folder.path).free < _LEAST_ROOM:
         report["problems"].append("The disk is nearly full.")
     click.echo(json.dumps(report, indent=1) if as_json else "\n".join(_lines(report)))
@@ -78,13 +80,15 @@ def _noting(report: Report) -> Iterator[None]:
             report["problems"].append(error.message)
 
 
-def _try_a_start(folder: DataFolder, keys: KeyPair) -> None:
-    """A settings file says how the next start will go. Without one, it goes as the last did."""
+def _try_a_start(folder: DataFolder, named: KeyPair | None) -> None:
+    """The next start goes as the last did, unless a settings file says how `serve` is run."""
     flags = ["--data-dir", str(folder.path)]
-    if not click.get_current_context().find_root().params["settings"]:
-        if keys != KeyPair.of(folder):
-            flags += ["--certfile", str(keys.certificate), "--keyfile", str(keys.key)]
-        check_start(serve.make_context("serve", flags).params, Listening.was_behind(folder))
+    has_settings = click.get_current_context().find_root().params["settings"]
+    if not has_settings or Listening.was_mounted(folder):
+        key = key_in_use(folder, named)
+        if key.is_named:
+            flags += ["--certfile", str(key.files.certificate), "--keyfile", str(key.files.key)]
+        check_start(serve.make_context("serve", flags).params, key.state == "unneeded")
         return
     check_start(given := serve.make_context("serve", flags).params)
     # `check-settings` leaves these two out, because the installer runs it before the service has
@@ -96,7 +100,7 @@ def _try_a_start(folder: DataFolder, keys: KeyPair) -> None:
         try_listening(given["host"], given["port"])
 
 
-def _add_server(report: Report, folder: DataFolder, keys: KeyPair, now: datetime) -> None:
+def _add_server(report: Report, folder: DataFolder, named: KeyPair | None, now: datetime) -> None:
     if not report["serving"]:
         report["problems"].append("No server is running.")
     elif listening := Listening.announced(folder):
@@ -108,16 +112,17 @@ def _add_server(report: Report, folder: DataFolder, keys: KeyPair, now: datetime
             return
         report["answered"] = True
         if served:
-            _add_certificate(report, folder, served, keys, now)
+            report["certificate_expires"] = str(served.not_valid_after_utc.date())
+            _check_certificate(report, served, key_in_use(folder, named), now)
 
 
-def _add_certificate(
-    report: Report, folder: DataFolder, served: x509.Certificate, keys: KeyPair, now: datetime
+def _check_certificate(
+    report: Report, served: x509.Certificate, key: ServerKey, now: datetime
 ) -> None:
-    report["certificate_expires"] = str(served.not_valid_after_utc.date())
-    if keys == KeyPair.of(folder) and keys.key.exists() and not keys.certificate.exists():
+    keys = key.files
+    if key.state == "no_certificate":
         report["problems"].append(f"{keys.certificate} is missing. A restart makes a new one.")
-    elif not keys.fault() and keys.read_certificate() != served:
+    elif key.state == "sound" and keys.read_certificate() != served:
         report["problems"].append(
             f"Visitors do not get the certificate in {keys.certificate}. "
             "Restart the server to use it."

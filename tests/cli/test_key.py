@@ -4,12 +4,14 @@ import os
 import shutil
 import socket
 import sqlite3
+import subprocess
 import tarfile
 from contextlib import closing
 from pathlib import Path
 
 import pytest
 
+from capsule.app import create_app
 from tests.support.files import contents
 from tests.support.identities import Identity
 from tests.support.live import Behind
@@ -218,3 +220,72 @@ def test_the_copy_before_an_upgrade_has_the_key_that_was_served(start, run, tmp_
     assert run("check").exit_code == 0
     with tarfile.open(*live.data.glob("farkle-before-upgrade-*")) as archive:
         assert archive.extractfile("server.key").read() == own.keyfile.read_bytes()
+
+
+@pytest.mark.parametrize("mishap", MISHAPS)
+@pytest.mark.parametrize("kind", ["made", "named", "Ed25519"])
+def test_a_sound_key_is_saved_whatever_becomes_of_its_certificate(
+    start, run, tmp_path, kind, mishap
+):
+    own = Identity(tmp_path, name="localhost")
+    if kind == "Ed25519":
+        files = ["-keyout", own.keyfile, "-out", own.certfile]
+        making = ["openssl", "req", "-x509", "-newkey", "ed25519", "-nodes", "-subj", "/CN=x"]
+        subprocess.run([*making, "-days", "400", *files], check=True, capture_output=True)
+    (live := start(*() if kind == "made" else flags(own))).stop()
+    key = live.data / "server.key" if kind == "made" else own.keyfile
+    known = key.read_bytes()
+    MISHAPS[mishap](key.with_suffix(".crt"))
+    result = run("backup", backup := tmp_path / "backup.tar.gz")
+    assert result.exit_code == 0 and "with a new certificate" in result.stderr
+    shutil.rmtree(live.data)
+    start().stop()  # as on a new server, which first makes a key of its own
+    assert "and server key" in run("restore", backup).stdout
+    assert start().get("/").status == 20 and (live.data / "server.key").read_bytes() == known
+    with tarfile.open(backup) as archive:
+        assert archive.getmember("server.key").mode & 0o077 == 0
+
+
+@pytest.mark.parametrize("has_settings", [False, True])
+@pytest.mark.parametrize("was_named", [False, True])
+def test_a_game_that_is_now_mounted_needs_no_key(
+    start, run, tmp_path, monkeypatch, was_named, has_settings
+):
+    own = Identity(tmp_path, name="localhost")
+    (live := start(*flags(own) * was_named)).stop()
+    (own.keyfile if was_named else live.data / "server.key").unlink()
+    monkeypatch.setattr("os.environ", dict(os.environ))
+    (file := tmp_path / "farkle.env").touch()
+    settings, backup = ("--settings", file) * has_settings, tmp_path / "backup.tar.gz"
+    with closing(create_app(live.data)):
+        assert run(*settings, "backup", backup).exit_code == 0
+        assert run(*settings, "status").exit_code == 0
+    assert "will not start" not in run(*settings, "restore", backup).stdout
+    refusal(run)
+
+
+def test_a_mount_beside_a_running_server_does_not_hide_the_loss_of_its_key(live, run, tmp_path):
+    create_app(live.data).close()
+    (live.data / "server.key").unlink()
+    assert run("backup", tmp_path / "backup.tar.gz").exit_code == 1
+
+
+def test_forget_key_also_forgets_one_that_was_named(start, run, tmp_path):
+    start(*flags(own := Identity(tmp_path, name="localhost"))).stop()
+    own.keyfile.unlink()
+    assert run("backup", backup := tmp_path / "backup.tar.gz").exit_code == 1
+    run("forget-key")
+    assert run("backup", backup).exit_code == 0 and "does not exist" not in run("status").stdout
+
+
+@pytest.mark.parametrize("is_new_server", [False, True])
+def test_a_restore_behind_another_server_asks_for_no_key(live, run, tmp_path, is_new_server):
+    live.stop()
+    (live.data / "server.key").unlink()
+    Behind(tmp_path, "--scgi", "/farkle").stop()
+    run("backup", backup := tmp_path / "backup.tar.gz")
+    if is_new_server:
+        shutil.rmtree(live.data)
+    said = run("restore", backup, **{"scgi": tmp_path / "socket"} if is_new_server else {}).stdout
+    assert "Restored the database" in said and "will not start" not in said
+    assert Behind(tmp_path, "--scgi", "/farkle").stop() == 0

@@ -61,11 +61,17 @@ def test_any_ordinary_repacking_restores(work, farkle, command):
         assert (work / "restored" / name).read_bytes() == (work / "files" / name).read_bytes()
 
 
+def test_a_key_that_has_lost_its_certificate_is_restored_with_a_new_one(work, farkle):
+    assert repacked(work, farkle, "tar czf new -C files farkle.db server.key").exit_code == 0
+    restored, saved = (KeyPair.of(DataFolder(work / name)) for name in ("restored", "files"))
+    assert restored.fingerprint() == saved.fingerprint() and not restored.fault()
+
+
 @pytest.mark.parametrize(
     ("command", "lack"),
     [
         ("tar czf new -C files server.key server.crt", "has no file named farkle.db"),
-        ("tar czf new -C files farkle.db server.key", "lacks server.crt"),
+        ("tar czf new -C files farkle.db server.crt", "lacks server.key"),
         ("ln -sf ../../farkle.db files && tar czf new files", "has no file named farkle.db"),
         ("ln -sf ../../../pages/notice.gmi files/pages && tar czf new files", "only a link"),
         ("rm -r files/pages && ln -s ../../pages files && tar czf new files", "only a link"),

@@ -12,12 +12,20 @@ from capsule.store.files.locks import held, is_held
 
 @dataclass(frozen=True)
 class Listening:
-    """Where a server listens: on a host and port, or on a Unix socket, which has no port."""
+    """Where a server listens: on a host and port, or on a Unix socket, which has no port.
+
+    A game that is mounted in another program has no address either.
+    """
 
     address: str
     port: int | None = None
     proxy_protocol: bool = False
     own_keys: Sequence[str] = ()  # the files that --certfile and --keyfile named
+
+    @property
+    def is_behind(self) -> bool:
+        """Whether another server talks to visitors, so that this one needs no key."""
+        return self.port is None
 
     @contextmanager
     def announce(self, folder: DataFolder) -> Iterator[None]:
@@ -38,9 +46,15 @@ class Listening:
         return None
 
     @classmethod
-    def was_behind(cls, folder: DataFolder) -> bool:
-        """Whether the last server stood behind another, and so needed no key."""
-        return bool((last := cls.last(folder)) and last.port is None)
+    def note_mounted(cls, folder: DataFolder) -> None:
+        """Replace an earlier server's note, unless that server is still running."""
+        if not (cls.was_mounted(folder) or is_held(folder.listening)):
+            with cls("").announce(folder):
+                pass
+
+    @classmethod
+    def was_mounted(cls, folder: DataFolder) -> bool:
+        return (last := cls.last(folder)) is not None and not last.address
 
     @classmethod
     def announced(cls, folder: DataFolder) -> "Listening | None":

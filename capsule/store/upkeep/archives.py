@@ -129,7 +129,6 @@ def _copy_ours(
             raise UnusableData(f"it has no file named {name}, only a link")
         with source, path.open("wb") as file:
             shutil.copyfileobj(source, file)
-    if folder.key.exists() != folder.certificate.exists():
-        lacking = folder.certificate if folder.key.exists() else folder.key
-        raise UnusableData(f"it has half of the server's key pair, and lacks {lacking.name}")
+    if folder.certificate.exists() and not folder.key.exists():
+        raise UnusableData(f"it has the server's certificate, but lacks {folder.key.name}")
     return cast(_Member, found[root / DATABASE])

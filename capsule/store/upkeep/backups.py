@@ -99,7 +99,7 @@ def copy_at_rest(database: Path, folder: DataFolder) -> None:
 
 
 def pack(folder: DataFolder, keys: KeyPair | None, file: Path, now: datetime | None) -> list[str]:
-    """Write a backup into `file`. Gives a remark on each own page that had to be left out."""
+    """Write a backup into `file`. Gives a remark on each file that had to be left out."""
     left_out = []
     with (
         scratch_folder(file.parent) as copy,
@@ -112,8 +112,12 @@ def pack(folder: DataFolder, keys: KeyPair | None, file: Path, now: datetime | N
         with copy.database.open("rb") as database:
             archive.addfile(entry, database)
         if keys:
+            if fault := keys.fault():
+                left_out.append(f"The backup has your key, with a new certificate. {fault}")
+                shutil.copyfile(keys.key, copy.key)
+                (keys := KeyPair.of(copy)).complete()
             archive.add(keys.certificate, copy.certificate.name)
-            archive.add(keys.key, copy.key.name)
+            archive.add(keys.key, copy.key.name, filter=_private)
         for page in folder.own_pages.values():
             try:
                 shutil.copyfile(page, copy.path / page.name)
@@ -124,6 +128,11 @@ def pack(folder: DataFolder, keys: KeyPair | None, file: Path, now: datetime | N
             else:
                 archive.add(copy.path / page.name, page.relative_to(folder.path))
     return left_out
+
+
+def _private(entry: tarfile.TarInfo) -> tarfile.TarInfo:
+    entry.mode &= 0o700
+    return entry
 
 
 def back_up(

@@ -12,19 +12,21 @@ from shlex import quote
 from cryptography import x509
 from cryptography.exceptions import UnsupportedAlgorithm
 from cryptography.hazmat.primitives import hashes, serialization
-from cryptography.hazmat.primitives.asymmetric import ec, rsa
+from cryptography.hazmat.primitives.asymmetric import ec, ed448, ed25519, rsa
 from cryptography.hazmat.primitives.asymmetric.types import PrivateKeyTypes
 
+from capsule.rules.days import EARLIEST
 from capsule.store.faults import UnusableData, in_words
 from capsule.store.files.drafts import replacing
 from capsule.store.files.folder import DataFolder
-from capsule.store.files.listening import Listening
 
 # A fixed date, since a clock that runs ahead would make a certificate that is not valid yet.
 _VALID_FROM = datetime(2020, 1, 1, tzinfo=UTC)
 _LIFETIME = timedelta(days=36525)
 _WARNING = timedelta(days=30)
 _LONGEST_COMMON_NAME = 64
+# These keys come with a hash of their own.
+_Edwards = ed25519.Ed25519PrivateKey | ed448.Ed448PrivateKey
 
 
 @dataclass(frozen=True)
@@ -35,12 +37,6 @@ class KeyPair:
     @classmethod
     def of(cls, folder: DataFolder) -> "KeyPair":
         return cls(folder.certificate, folder.key)
-
-    @classmethod
-    def last_served(cls, folder: DataFolder) -> "KeyPair":
-        """The files that the server was last started with."""
-        last = Listening.last(folder)
-        return cls(*map(Path, last.own_keys)) if last and last.own_keys else cls.of(folder)
 
     def fault(self) -> str | None:
         """Why these files cannot be used, if they cannot."""
@@ -68,6 +64,11 @@ class KeyPair:
         if not self.certificate.exists() or (self._self_signed() and hostname not in self.names()):
             self.renew(hostname, now)
 
+    def complete(self) -> None:
+        """Give a key that lacks a certificate one. A start adds the capsule's hostname to it."""
+        if not self.certificate.exists():
+            self.renew("localhost", EARLIEST)
+
     def renew(self, hostname: str | None, now: datetime) -> None:
         """Sign a new certificate with the same key, for `hostname` and the names it had."""
         names = [hostname] if hostname else []
@@ -79,8 +80,8 @@ class KeyPair:
         key = self._read_key()
         if not names:
             raise UnusableData("There is no hostname to put in the certificate: give --hostname.")
-        if not isinstance(key, ec.EllipticCurvePrivateKey | rsa.RSAPrivateKey):
-            raise UnusableData(f"{self.key} is neither an EC nor an RSA key. Renew with openssl.")
+        if not isinstance(key, ec.EllipticCurvePrivateKey | rsa.RSAPrivateKey | _Edwards):
+            raise UnusableData(f"{self.key} is not an EC, RSA or EdDSA key. Renew with openssl.")
         common_name = x509.NameAttribute(x509.NameOID.COMMON_NAME, names[0][:_LONGEST_COMMON_NAME])
         subject = x509.Name([common_name])
         certificate = (
@@ -88,7 +89,7 @@ class KeyPair:
             .not_valid_before(_VALID_FROM)
             .not_valid_after(now + _LIFETIME)
             .add_extension(x509.SubjectAlternativeName(map(_general_name, names)), critical=False)
-            .sign(key, hashes.SHA256())
+            .sign(key, None if isinstance(key, _Edwards) else hashes.SHA256())
         )
         pem = certificate.public_bytes(serialization.Encoding.PEM)
         if self.certificate.resolve() == self.key.resolve():

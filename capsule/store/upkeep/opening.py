@@ -16,7 +16,7 @@ from capsule.store.files.folder import DataFolder
 from capsule.store.migrations import migrations
 from capsule.store.store import Store
 from capsule.store.upkeep.backups import pack
-from capsule.store.upkeep.certificate import KeyPair
+from capsule.store.upkeep.server_key import server_key
 
 # An upgrade saves a copy and may rewrite the database, in all up to so many times its size.
 _ROOM_TO_UPGRADE = 3
@@ -92,10 +92,9 @@ def _save_as_it_was(folder: DataFolder) -> Path:
     The name has no time in it, or a service that fails and restarts would fill the disk.
     """
     file = folder.path / f"farkle-before-upgrade-to-{version('farkle-capsule')}.tar.gz"
-    keys = KeyPair.last_served(folder)
     try:
         with replacing(file) as draft:
-            pack(folder, None if keys.fault() else keys, draft, None)
+            pack(folder, server_key(folder).to_save, draft, None)
     except OSError as error:
         raise UnusableData(
             f"The database was not upgraded, as no copy could be saved first. {in_words(error)}"

@@ -5,7 +5,7 @@ import os
 import secrets
 import shutil
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from datetime import datetime
 from pathlib import Path
 
@@ -50,9 +50,6 @@ def put_in_place(
         for page in moved:
             shutil.move(page, str(kept))
     folder.swap_note.unlink()
-    if backup.folder.key.exists():
-        with suppress(OSError):
-            folder.listening.unlink()  # which names the key that this one replaces
     return kept
 
 
