@@ -17,7 +17,7 @@ from capsule.store.upkeep import restoring
 from capsule.store.upkeep.amending import amend
 from capsule.store.upkeep.backups import unpacked
 from capsule.store.upkeep.certificate import KeyPair
-from capsule.store.upkeep.losses import Act, Kind, Losses
+from capsule.store.upkeep.differences import Act, Kind, Losses
 from capsule.store.upkeep.outlook import Outlook, compare
 
 _REMOVE = "player remove-certificate {id} {detail}"

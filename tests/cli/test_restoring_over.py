@@ -380,7 +380,7 @@ def test_a_new_server_says_that_todays_dice_come_again(capsule, clock, tmp_path,
 def test_a_bug_in_comparing_is_not_taken_for_an_unreadable_database(capsule, monkeypatch):
     capsule.player("Ada")
     backup = capsule.back_up()
-    monkeypatch.setattr("capsule.store.upkeep.losses._moderation", None)
+    monkeypatch.setattr("capsule.store.upkeep.differences._moderation", None)
     with pytest.raises(TypeError):
         capsule.restore(backup)
 

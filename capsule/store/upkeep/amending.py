@@ -11,7 +11,7 @@ from capsule.store.people import moderation
 from capsule.store.store import Store
 from capsule.store.upkeep import census
 from capsule.store.upkeep.backups import Contents
-from capsule.store.upkeep.losses import Losses
+from capsule.store.upkeep.differences import Losses
 from capsule.store.upkeep.outlook import Outlook, Seen
 
 _PLAYED_ON_PUBLISHED_DICE = """SELECT day FROM daily_games WHERE NOT finished

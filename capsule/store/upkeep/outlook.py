@@ -10,7 +10,7 @@ from capsule.store.faults import StorageFault, UnusableData, reading_values
 from capsule.store.files.folder import DataFolder
 from capsule.store.store import Store
 from capsule.store.upkeep.backups import Contents, copy_at_rest, scratch_folder
-from capsule.store.upkeep.losses import Losses, losses
+from capsule.store.upkeep.differences import Losses, losses
 
 
 class Seen(NamedTuple):
