@@ -1,6 +1,5 @@
 """`farkle restore`."""
 
-import shlex
 from collections.abc import Iterator
 from contextlib import ExitStack
 from datetime import date
@@ -15,25 +14,23 @@ from capsule.clock import Clock
 from capsule.store.files.folder import DataFolder
 from capsule.store.upkeep import restoring
 from capsule.store.upkeep.amending import amend
-from capsule.store.upkeep.backups import unpacked
+from capsule.store.upkeep.backups import Contents, unpacked
 from capsule.store.upkeep.certificate import KeyPair
-from capsule.store.upkeep.differences import Act, Kind, Losses
+from capsule.store.upkeep.differences import Difference, Differences, Fact
 from capsule.store.upkeep.outlook import Outlook, compare
 
-_REMOVE = "player remove-certificate {id} {detail}"
-_RENAME = "player rename {id} {detail}"
-# What to call each act, and then the commands that do it again.
-_ACTS: dict[Kind, list[str]] = {
-    "ban": ["the ban of {name}", "player ban {id}"],
-    "deletion": ["the deletion of {name}", "player delete {id}"],
-    "removal": ["the removal of a certificate of {name}", _REMOVE],
-    "last removal": ["the removal of a certificate of {name}, who has no other", _REMOVE],
-    "hush": ["the hush of the remarks and link of {name}", "player hush {id}"],
-    "hushed remark": ["the hush of the remark of {name} on {detail}", "player hush {id} {detail}"],
-    "rename": ["the renaming of {name} to {detail}", _RENAME],
-    "free rename": ["the renaming of {name} to {detail}", _RENAME, "player unlock {id}"],
-    "void game": ["the void of the game of {name} on {detail}", "void {detail} {id}"],
-    "void day": ["the void of {detail}", "void {detail}"],
+# How to say that a fact holds, and that it does not.
+_WORDS: dict[Fact, tuple[str, str]] = {
+    "banned": ("banned", "not banned"),
+    "banned stranger": ("banned", "no such account"),
+    "deleted": ("deleted", "not deleted"),
+    "name": ("named {name}", "named {detail}"),
+    "name locked": ("name locked", "not locked"),
+    "certificate": ("has certificate {detail}", "not"),
+    "link hushed": ("link hushed", "not hushed"),
+    "remark hushed": ("remark of {detail} hushed", "not hushed"),
+    "game void": ("game of {detail} void", "not void"),
+    "day void": ("void", "not void"),
 }
 
 
@@ -54,7 +51,7 @@ def restore(
     keyfile: Path | None,
     yes: bool,
 ) -> None:
-    """Put back exactly what a backup holds, after saying what that would undo."""
+    """Put back exactly what a backup holds, after saying how it differs from the capsule."""
     require_plain(file)
     named = options.named_keys(certfile, keyfile)
     folder.create()
@@ -66,12 +63,7 @@ def restore(
                 KeyPair.of(backup.folder).check()
             key, outlook = KeyPair.of(backup.folder).fingerprint(), compare(folder, backup)
             voided = amend(backup, folder, outlook, clock())
-        made = f"The backup is dated {backup.dated:%Y-%m-%d %H:%M} UTC"
-        click.echo(f"{'This is a bare database' if backup.is_bare else made}. {holdings(backup)}")
-        lost = outlook.losses
-        staying = [Act("void day", None, str(day)) for day in voided]
-        acts = [each for each in lost.acts if each not in staying] if lost else []
-        click.echo("\n".join(_undone(lost, acts, voided) if lost else _unknown(outlook)))
+        click.echo("\n".join(_comparison(backup, outlook, voided)))
         if outlook.accounts:
             if key and KeyPair.of(folder).fingerprint() not in (key, None):
                 click.echo(f"It also replaces {folder.key} with a different key.")
@@ -95,45 +87,51 @@ def restore(
         click.echo(
             f"Its time zone is {backup.timezone}, which your settings will change to {timezone}."
         )
-    if acts:
-        click.echo("\n".join(["To do again what this has undone, run:", *_commands(acts, folder)]))
 
 
-def _unknown(outlook: Outlook) -> Iterator[str]:
+def _comparison(backup: Contents, outlook: Outlook, voided: list[date]) -> Iterator[str]:
+    dated = f"{backup.dated:%Y-%m-%d %H:%M} UTC"
+    what = "This is a bare database" if backup.is_bare else f"The backup is dated {dated}"
+    yield f"{what}. {holdings(backup)}"
+    if outlook.differences:
+        yield from _differences(outlook.differences)
+        for day in voided:
+            is_void = Difference("day void", True, None, str(day)) in outlook.differences.listed
+            fate = "stays void" if is_void else "becomes void, as its dice have been seen"
+            yield f"{day} {fate}. `farkle unvoid {day}` undoes that."
+        return
     if outlook.found == "another capsule" and outlook.accounts:
         accounts = counted(outlook.accounts, "account")
         yield f"It is a backup of another capsule. This capsule would go, with its {accounts}."
     if outlook.found == "unreadable":
         yield "The database here is missing or unreadable, so the two cannot be compared."
     yield "Whatever happened after the backup is undone, bans and deletions included."
-    yield "If anyone has played today, their dice come again, unless you run `farkle void today`."
+    # A bare database's own date may only be that of a copy.
+    made = "this copy was made" if backup.is_bare else f"the backup was made, at {dated}"
+    yield (
+        f"If anyone played today after {made}, their dice come again. "
+        "Only in that case is `farkle void today` called for."
+    )
 
 
-def _undone(lost: Losses, acts: list[Act], voided: list[date]) -> Iterator[str]:
-    counts = {"game": len(lost.games), "account": len(lost.accounts)}
-    most = ", ".join(counted(number, thing) for thing, number in counts.items() if number)
-    rest = f"{most} and everything else" if most else "everything"
-    yield f"Restoring it undoes {rest} since the backup{', including:' if acts else '.'}"
-    yield from (f"  {_named(each)}" for each in acts)
-    for each in lost.accounts:
-        if each.banned:
-            yield f"{each.name or 'A deleted player'} is banned, but is not in the backup."
-    for day in voided:
-        is_void = Act("void day", None, str(day)) in lost.acts
-        fate = "stays void" if is_void else "becomes void, as its dice have been seen"
-        yield f"{day} {fate}. `farkle unvoid {day}` undoes that."
+def _differences(found: Differences) -> Iterator[str]:
+    lines = []
+    for side, surplus in (("here", found.only_here), ("in the backup", found.only_saved)):
+        if surplus.games:
+            lines.append(f"Only {side}: moves in {counted(len(surplus.games), 'game')}")
+        if surplus.accounts:
+            lines.append(f"Only {side}: {counted(surplus.accounts, 'account')}")
+    lines += map(_stated, found.listed)
+    among = " These are among the differences:" if lines else ""
+    yield f"Restoring it replaces all that is here with what is in the backup.{among}"
+    yield from (f"  {line}" for line in lines)
 
 
-def _named(act: Act) -> str:
-    name = (act.player and act.player.name) or "a deleted player"
-    return _ACTS[act.kind][0].format(name=name, detail=act.detail)
-
-
-def _commands(acts: list[Act], folder: DataFolder) -> Iterator[str]:
-    where = shlex.quote(str(folder.path.absolute()))
-    for act in acts:
-        for command in _ACTS[act.kind][1:]:
-            words = command.format(
-                id=act.player and f"id:{act.player.id}", detail=shlex.quote(str(act.detail))
-            )
-            yield f"farkle {words} --data-dir {where}  # {_named(act)}"
+def _stated(difference: Difference) -> str:
+    player, detail = difference.player, difference.detail
+    name = (player and player.name) or "A deleted player"
+    holds, lacks = (each.format(name=name, detail=detail) for each in _WORDS[difference.fact])
+    subject = f"{name} (id:{player.id})" if player else detail
+    if difference.is_here:
+        return f"{subject}: {holds} here, {lacks} in the backup"
+    return f"{subject}: {holds} in the backup, {lacks} here"

@@ -133,7 +133,7 @@ def test_a_restore_beside_a_damaged_key_says_that_it_happened(live, run, tmp_pat
     (live.data / "server.key").write_text("junk")
     result = run("restore", "--yes", tmp_path / "bare.db")
     assert result.exit_code == 0 and "Restored the database to" in result.stdout
-    assert "server.key is damaged" in result.stdout and "farkle player ban id:1" in result.stdout
+    assert "server.key is damaged" in result.stdout and "(id:1): banned here" in result.stdout
 
 
 @pytest.mark.parametrize("mishap", MISHAPS)

@@ -3,13 +3,12 @@
 import os
 import pty
 import re
-import shlex
 import shutil
 import sqlite3
 import subprocess
 import sys
 from contextlib import closing
-from datetime import date, timedelta
+from datetime import timedelta
 from pathlib import Path
 
 import pytest
@@ -23,6 +22,7 @@ from tests.support.local import Local
 CODE = r"\w{4}(-\w{4})+"
 MEMBERS = "/play/leagues/1/members"
 DAY = timedelta(days=1)
+SIDES = {"here": "in the backup", "in the backup": "here"}
 
 
 class Capsule:
@@ -91,6 +91,10 @@ def rows(capsule):
     return {name: set(db.execute(f"SELECT * FROM {name}")) for name in {*db.table_names()} - apart}
 
 
+def stated(said):
+    return re.findall("(?m)^  (.*)", said)
+
+
 def streak(player):
     return int(re.search(r"Streak: (\d+)", player.get(f"/players/{player.id}").text)[1])
 
@@ -123,21 +127,26 @@ def eventful(capsule, clock):
     return backup, before, (*players, stolen)
 
 
-def test_it_says_what_would_be_undone_and_changes_nothing_unasked(capsule, eventful, farkle):
+def test_it_says_how_the_two_differ_and_changes_nothing_unasked(capsule, eventful, farkle):
     capsule.local.app.close()
     before = contents(capsule.folder)
     result = farkle("restore", eventful[0], "--data-dir", capsule.folder, input="y\n")
+    stolen = eventful[2][-1].identity.fingerprint
     assert result.stdout.splitlines() == [
         "The backup is dated 2026-12-25 12:00 UTC. It holds 1 game, up to 2026-12-25.",
-        "Restoring it undoes 3 games, 1 account and everything else since the backup, including:",
-        "  the void of the game of Ada on 2026-12-25",
-        "  the hush of the remark of Ada on 2026-12-25",
-        "  the ban of Bob",
-        "  the renaming of Cy to Cy O'Hare",
-        "  the removal of a certificate of Cy",
-        "  the deletion of Di",
-        "  the void of 2026-12-27",
-        "Eve is banned, but is not in the backup.",
+        "Restoring it replaces all that is here with what is in the backup. "
+        "These are among the differences:",
+        "  Only here: moves in 3 games",
+        "  Only here: 1 account",
+        "  Ada (id:1): game of 2026-12-25 void here, not void in the backup",
+        "  Ada (id:1): remark of 2026-12-25 hushed here, not hushed in the backup",
+        "  Bob (id:2): banned here, not banned in the backup",
+        "  Cy O'Hare (id:3): named Cy O'Hare here, named Cy in the backup",
+        "  Cy O'Hare (id:3): name locked here, not locked in the backup",
+        f"  Cy O'Hare (id:3): has certificate {stolen} in the backup, not here",
+        "  Di (id:4): deleted here, not deleted in the backup",
+        "  Eve (id:5): banned here, no such account in the backup",
+        "  2026-12-27: void here, not void in the backup",
     ]
     assert result.exit_code == 1 and "--yes" in result.stderr
     assert contents(capsule.folder) == before
@@ -154,7 +163,7 @@ def test_on_a_terminal_it_asks(capsule, answer, accounts):
     options = {"stdin": terminal, "cwd": capsule.folder.parent, "env": clean_environment()}
     result = subprocess.run(command, capture_output=True, **options)
     os.close(keyboard), os.close(terminal)
-    assert b"1 account and everything else since the backup.\nRestore it?" in result.stdout
+    assert b"  Only here: 1 account\nRestore it?" in result.stdout
     assert result.returncode == capsule.run("player", "list").count("Ada") == accounts
 
 
@@ -171,45 +180,41 @@ def test_it_gives_exactly_the_backup_whatever_was_restored_before(capsule, event
     assert rows(capsule) == before
 
 
-def test_the_commands_that_it_prints_do_those_things_again(capsule, eventful, farkle):
-    backup, _, (ada, bob, cy, di, stolen) = eventful
-    said = capsule.restore(backup)
-    assert all("Hello" in each.get("/play") for each in (bob, di, stolen))
-    assert "--yes" not in said  # The deletion may be the very mistake.
-    redo(farkle, said.replace("player delete", "player delete --yes"))
-    assert "suspended" in bob.get("/play") and "Hello, Cy O'Hare" in cy.get("/play")
-    assert is_a_stranger(di) and is_a_stranger(stolen)
-    store = capsule.local.store
-    assert store.days.is_void(date(2026, 12, 27)) and store.players.numbered(cy.id).name_locked
-    assert store.days.voids(date(2026, 12, 25)).players == [ada.id]
-    assert not store.remarks.on(date(2026, 12, 25), [ada.id])
+def test_undoing_it_states_the_same_differences_the_other_way_round(capsule, eventful):
+    def swapped(line):
+        return re.sub("here|in the backup", lambda side: SIDES[side[0]], line)
+
+    said = capsule.restore(eventful[0])
+    undoing = capsule.restore(Path(re.search(r"before is in (.*)\.", said)[1], "farkle.db"))
+    assert "Cy (id:3): named Cy here, named Cy O'Hare in the backup" in undoing
+    there, back = (
+        {line.replace("Cy O'Hare", "Cy") for line in stated(each) if "named" not in line}
+        for each in (said, undoing)
+    )
+    assert set(map(swapped, there)) == back and len(back) == 10
+    assert "farkle " not in said + undoing
 
 
-def redo(farkle, said):
-    for line in re.findall("(?m)^farkle (.*)", said):
-        assert farkle(*shlex.split(line, comments=True)).exit_code == 0, line
-
-
-def test_so_do_those_for_a_hushed_link_and_a_name_that_is_not_locked(capsule, farkle):
-    def state():
-        return capsule.local.store.players.numbered(ada.id)._replace(revision=0)
-
+def test_a_hushed_link_and_a_name_that_is_not_locked_are_stated_too(capsule):
     ada = capsule.player("Rude")
     capsule.local.store.players.change(ada.id, link="gemini://rude.example/")
     backup = capsule.back_up()
     for command in ("hush Rude", "rename Rude Ada", "unlock Ada"):
         capsule.run("player", *command.split())
-    before, said = state(), capsule.restore(backup)
-    assert "link of Rude\n  the renaming of Rude to Ada\n" in said and state() != before
-    redo(farkle, said)
-    assert state() == before
+    assert stated(capsule.restore(backup)) == [
+        "Ada (id:1): named Ada here, named Rude in the backup",
+        "Ada (id:1): link hushed here, not hushed in the backup",
+    ]
 
 
-def test_a_command_that_would_lock_a_player_out_says_so(capsule):
+def test_a_player_who_has_changed_certificates_is_still_one_player(capsule):
     old = capsule.player("Ada")
     backup = capsule.back_up()
-    remove(second_device(capsule, old), old)
-    assert "# the removal of a certificate of Ada, who has no other" in capsule.restore(backup)
+    remove(new := second_device(capsule, old), old)
+    assert set(stated(capsule.restore(backup))) == {
+        f"Ada (id:1): has certificate {new.identity.fingerprint} here, not in the backup",
+        f"Ada (id:1): has certificate {old.identity.fingerprint} in the backup, not here",
+    }
 
 
 @pytest.mark.parametrize("has_account", [False, True])
@@ -307,7 +312,7 @@ def test_that_day_stays_void_until_a_backup_brings_all_its_moves_back(capsule, c
     assert f"{day} becomes void" in capsule.restore(old)
     for backup in (oldest, midway, midway):
         said = capsule.restore(backup)
-        assert f"{day} stays void" in said and "the void of" not in said
+        assert f"{day} stays void" in said
         assert capsule.local.store.days.is_void(day)
     capsule.restore(whole)
     assert not capsule.local.store.days.is_void(day)
@@ -372,7 +377,8 @@ def test_a_new_server_says_that_todays_dice_come_again(capsule, clock, tmp_path,
     ada.play()
     if is_installed:
         create_app(tmp_path / "new").close()
-    assert "their dice come again" in capsule.restore(backup, into=tmp_path / "new")
+    said = capsule.restore(backup, into=tmp_path / "new")
+    assert "today after the backup was made, at 2026-12-28 12:00 UTC, their dice come again" in said
     play_days(clock, ada, 1)
     assert streak(ada) == 3
 
@@ -380,7 +386,7 @@ def test_a_new_server_says_that_todays_dice_come_again(capsule, clock, tmp_path,
 def test_a_bug_in_comparing_is_not_taken_for_an_unreadable_database(capsule, monkeypatch):
     capsule.player("Ada")
     backup = capsule.back_up()
-    monkeypatch.setattr("capsule.store.upkeep.differences._moderation", None)
+    monkeypatch.setattr("capsule.store.upkeep.differences._of_a_player", None)
     with pytest.raises(TypeError):
         capsule.restore(backup)
 
@@ -428,15 +434,24 @@ def test_a_move_goes_on_mid_game_whatever_its_rehearsal_did(capsule, tmp_path, f
     capsule.player("Cy")
     board = ada.get(bold(ada.board()))
     backup, before = capsule.back_up(), rows(capsule)
+    said = []
     for folder in ("new", "empty"):
-        assert "farkle player" not in capsule.restore(backup, into=tmp_path / folder)
+        said.append(capsule.restore(backup, into=tmp_path / folder))
         assert ada.board().bare == board.bare and rows(capsule) == before
         assert not capsule.local.store.db["days"].count_where("void")
+    assert stated(said[0]) == [
+        "Only here: 1 account",
+        "Only in the backup: moves in 1 game",
+        "Only in the backup: 1 account",
+        "Bob (id:2): banned in the backup, not banned here",
+        "Tester (id:3): banned here, no such account in the backup",
+    ]
 
 
-def test_the_deletion_of_a_player_who_had_no_certificate_can_be_redone(capsule):
+def test_the_deletion_of_a_player_who_had_no_certificate_is_stated(capsule):
     capsule.run("player", "remove-certificate", "Ada", capsule.player("Ada").identity.fingerprint)
     backup = capsule.back_up()
     capsule.run("player", "delete", "Ada", "--yes")
-    said = capsule.restore(backup)
-    assert "  the deletion of Ada\n" in said and "farkle player delete id:1 " in said
+    assert stated(capsule.restore(backup)) == [
+        "Ada (id:1): deleted here, not deleted in the backup"
+    ]

@@ -32,6 +32,12 @@ class Devices:
             FROM certificates WHERE player_id = ? ORDER BY added, fingerprint"""
         return self._db.rows(Device, query, [player_id])
 
+    def ever_of(self, player_id: int) -> set[str]:
+        """The keyed hashes of the certificates that open this account, or that last left it."""
+        query = "SELECT digest FROM released_certificates WHERE player_id = ?"
+        present = (self._digest(each.fingerprint) for each in self.of(player_id))
+        return {*present, *self._db.column(query, [player_id])}
+
     def add(self, player_id: int, device: Device) -> None:
         row = device._asdict() | {"player_id": player_id, "expires": device.expires or ""}
         with self._db.writing():

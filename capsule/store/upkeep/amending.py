@@ -11,7 +11,6 @@ from capsule.store.people import moderation
 from capsule.store.store import Store
 from capsule.store.upkeep import census
 from capsule.store.upkeep.backups import Contents
-from capsule.store.upkeep.differences import Losses
 from capsule.store.upkeep.outlook import Outlook, Seen
 
 _PLAYED_ON_PUBLISHED_DICE = """SELECT day FROM daily_games WHERE NOT finished
@@ -23,10 +22,10 @@ def amend(backup: Contents, folder: DataFolder, outlook: Outlook, now: datetime)
     voided = []
     with closing(Store(backup.folder.database)) as store:
         first_open = store.days.calendar().final_through + DAY
-        if outlook.seen and outlook.losses:
+        if outlook.seen and outlook.differences:
             store.numbers.skip_to(outlook.seen.numbers)
             store.closing.carry_over(outlook.seen.final_through, outlook.seen.redraws)
-            voided = _void_seen_dice(store, outlook.seen, outlook.losses, now)
+            voided = _void_seen_dice(store, outlook.seen, outlook.differences.only_here.games, now)
         store.closing.excuse(excuses.span(store, first_open, store.days.calendar().today(now)))
         store.rooms.resume(0, int(now.timestamp()))  # every Xarkle clock starts afresh
         is_keyless = backup.is_bare and census.accounts(store.db) and not folder.key.exists()
@@ -35,13 +34,13 @@ def amend(backup: Contents, folder: DataFolder, outlook: Outlook, now: datetime)
     return voided
 
 
-def _void_seen_dice(store: Store, seen: Seen, lost: Losses, now: datetime) -> list[date]:
+def _void_seen_dice(store: Store, seen: Seen, losing_moves: list[str], now: datetime) -> list[date]:
     """An open day is void if it loses moves, and stays so until a backup brings them all back."""
     saved = Seen.of(store)
     staying = [
         day for day, made in seen.voids.items() if not made or made - saved.moves.get(day, set())
     ]
-    losing = {day: made for day, made in seen.moves.items() if str(day) in lost.games}
+    losing = {day: made for day, made in seen.moves.items() if str(day) in losing_moves}
     published = map(date.fromisoformat, store.db.column(_PLAYED_ON_PUBLISHED_DICE))
     last_final = store.days.calendar().due_final(now)
     days = sorted(day for day in {*losing, *staying, *published} if day > last_final)

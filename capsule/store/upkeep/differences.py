@@ -1,4 +1,4 @@
-"""What a restore would undo. The backup is compared with a copy of the capsule's database."""
+"""How a capsule's database and a backup of it differ. Either of them may be the later one."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -7,72 +7,101 @@ from typing import Literal, NamedTuple
 from capsule.store.people.players import Player
 from capsule.store.store import Store
 
-_GAMES = """SELECT DISTINCT day, player_id FROM capsule_now.rolls AS now
-    LEFT JOIN main.rolls AS saved USING (day, player_id, round, number, dice, kept, outcome)
-    WHERE now.outcome != 'open' AND saved.stake IS NULL"""
-_VOID_DAYS = """SELECT day FROM capsule_now.days WHERE void
-    EXCEPT SELECT day FROM main.days WHERE void"""
-_NEWLY_SET = """SELECT day FROM main.{table} AS saved JOIN capsule_now.{table} AS now
-    USING (player_id, day) WHERE player_id = ? AND now.{flag} AND NOT saved.{flag} ORDER BY day"""
+_GAMES_AHEAD = """SELECT DISTINCT day, player_id FROM {ours}.rolls AS ours
+    LEFT JOIN {theirs}.rolls AS theirs USING (day, player_id, round, number, dice, kept, outcome)
+    WHERE ours.outcome != 'open' AND theirs.stake IS NULL"""
+_FLAGGED_ON_ONE_SIDE = """SELECT day, here.{flag} FROM main.{table} AS saved
+    JOIN capsule_now.{table} AS here USING (player_id, day)
+    WHERE player_id = ? AND here.{flag} != saved.{flag} ORDER BY day"""
 
-Kind = Literal[
-    "ban", "deletion", "removal", "last removal", "hush", "hushed remark",
-    "rename", "free rename", "void game", "void day",
+Fact = Literal[
+    "banned", "deleted", "name", "name locked", "certificate",
+    "link hushed", "remark hushed", "game void", "day void", "banned stranger",
 ]  # fmt: skip
 
 
-class Act(NamedTuple):
-    """Something that was done since the backup, and that a command can do again."""
+class Difference(NamedTuple):
+    """A fact that holds on only one side: here in the capsule, or else in the backup."""
 
-    kind: Kind
-    player: Player | None  # as the backup has them
-    detail: str = ""  # a day, a name or a certificate's fingerprint
-
-
-class Losses(NamedTuple):
-    games: list[str]  # the day of each game that loses moves
-    accounts: list[Player]  # those that the backup lacks
-    acts: list[Act]
+    fact: Fact
+    is_here: bool
+    player: Player | None = None
+    detail: str = ""  # a day, a certificate's fingerprint, or the name in the backup
 
 
-def losses(capsule: Store, database: Path, backup: Store) -> Losses:
+class Surplus(NamedTuple):
+    """What one side has, and the other lacks."""
+
+    games: list[str]  # the day of each game that has such moves
+    accounts: int
+
+
+class Differences(NamedTuple):
+    only_here: Surplus
+    only_saved: Surplus
+    listed: list[Difference]
+
+
+def differences(capsule: Store, database: Path, backup: Store) -> Differences:
+    """`capsule` is a copy, whose file is `database`."""
     backup.db.attach("capsule_now", database)
-    found = Losses([day for day, _ in backup.db.execute(_GAMES)], [], [])
-    for now in capsule.db.select(Player, "accounts"):
-        saved, devices = backup.players.numbered(now.id), backup.devices.of(now.id)
-        theirs = {device.fingerprint for device in devices}
-        kept = theirs & {device.fingerprint for device in capsule.devices.of(now.id)}
-        removed = [each for each in sorted(theirs - kept) if _has_left(each, capsule, backup)]
-        # A rehearsed move may have given the same number to someone else.
-        is_locked_out = saved and saved.name and not theirs
-        if saved is None or not (kept or removed or is_locked_out or now.name == saved.name):
-            found.accounts.append(now)
-            continue
-        found.acts.extend(_moderation(now, saved, backup))
-        kind: Kind = "removal" if kept else "last removal"
-        found.acts.extend(Act(kind, saved, each) for each in removed if now.name)
-    found.acts.extend(Act("void day", None, day) for day in backup.db.column(_VOID_DAYS))
-    return found
+    here, saved = (
+        {p.id: p for p in each.db.select(Player, "accounts")} for each in (capsule, backup)
+    )
+    shared = [id for id in here if id in saved and _is_one_player(id, capsule, backup)]
+    listed = [each for id in shared for each in _of_a_player(here[id], saved[id], capsule, backup)]
+    for is_here, players in ((True, here), (False, saved)):
+        strangers = (each for each in players.values() if each.id not in shared)
+        listed += [
+            Difference("banned stranger", is_here, each) for each in strangers if each.banned
+        ]
+    voids = [{*each.db.column("SELECT day FROM days WHERE void")} for each in (capsule, backup)]
+    listed += [Difference("day void", is_here, None, day) for day, is_here in _one_sided(*voids)]
+
+    def games(ours: str, theirs: str) -> list[str]:
+        return backup.db.column(
+            f"SELECT day FROM ({_GAMES_AHEAD.format(ours=ours, theirs=theirs)})"
+        )
+
+    return Differences(
+        Surplus(games("capsule_now", "main"), len(here) - len(shared)),
+        Surplus(games("main", "capsule_now"), len(saved) - len(shared)),
+        listed,
+    )
 
 
-def _moderation(now: Player, saved: Player, backup: Store) -> Iterator[Act]:
-    def days(table: str, flag: str) -> list[str]:
-        return backup.db.column(_NEWLY_SET.format(table=table, flag=flag), [now.id])
+def _is_one_player(player_id: int, capsule: Store, backup: Store) -> bool:
+    """After a rehearsed move, each server may have given one number to a different person."""
+    here, saved = (each.devices.ever_of(player_id) for each in (capsule, backup))
+    return bool(here & saved) or not here or not saved
 
-    if now.banned and not saved.banned:
-        yield Act("ban", saved)
-    yield from (Act("void game", saved, day) for day in days("daily_games", "void"))
-    if not now.name:
-        yield from [Act("deletion", saved)] if saved.name else []
+
+def _of_a_player(
+    here: Player, saved: Player, capsule: Store, backup: Store
+) -> Iterator[Difference]:
+    player = here if here.name else saved
+
+    def by_day(fact: Fact, table: str, flag: str) -> Iterator[Difference]:
+        rows = backup.db.execute(_FLAGGED_ON_ONE_SIDE.format(table=table, flag=flag), [here.id])
+        return (Difference(fact, is_here, player, day) for day, is_here in rows)
+
+    if here.banned != saved.banned:
+        yield Difference("banned", here.banned, player)
+    yield from by_day("game void", "daily_games", "void")
+    if not here.name or not saved.name:
+        yield from [Difference("deleted", not here.name, player)] if player.name else []
         return
-    if saved.link and now.link_hushed and not saved.link_hushed:
-        yield Act("hush", saved)
-    else:
-        yield from (Act("hushed remark", saved, day) for day in days("remarks", "hushed"))
-    if now.name != saved.name or (now.name_locked and not saved.name_locked):
-        yield Act("rename" if now.name_locked else "free rename", saved, now.name)
+    if here.name != saved.name:
+        yield Difference("name", True, player, saved.name)
+    if here.name_locked != saved.name_locked:
+        yield Difference("name locked", here.name_locked, player)
+    if here.link and saved.link and here.link_hushed != saved.link_hushed:
+        yield Difference("link hushed", here.link_hushed, player)
+    yield from by_day("remark hushed", "remarks", "hushed")
+    held = [{d.fingerprint for d in each.devices.of(here.id)} for each in (capsule, backup)]
+    for fingerprint, is_here in _one_sided(*held):
+        yield Difference("certificate", is_here, player, fingerprint)
 
 
-def _has_left(fingerprint: str, capsule: Store, backup: Store) -> bool:
-    now, saved = (each.devices.past(fingerprint).accounts_left for each in (capsule, backup))
-    return now > saved
+def _one_sided(here: set[str], saved: set[str]) -> list[tuple[str, bool]]:
+    return [(each, each in here) for each in sorted(here ^ saved)]

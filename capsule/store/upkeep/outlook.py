@@ -10,7 +10,7 @@ from capsule.store.faults import StorageFault, UnusableData, reading_values
 from capsule.store.files.folder import DataFolder
 from capsule.store.store import Store
 from capsule.store.upkeep.backups import Contents, copy_at_rest, scratch_folder
-from capsule.store.upkeep.differences import Losses, losses
+from capsule.store.upkeep.differences import Differences, differences
 
 
 class Seen(NamedTuple):
@@ -42,7 +42,7 @@ class Outlook(NamedTuple):
     found: Literal["nothing", "unreadable", "another capsule", "this capsule"]
     accounts: int = 0
     # These two are known only if it finds this capsule.
-    losses: Losses | None = None
+    differences: Differences | None = None
     seen: Seen | None = None
 
 
@@ -62,6 +62,6 @@ def compare(folder: DataFolder, backup: Contents) -> Outlook:
         with closing(Store(copy.database, may_be_new=False)) as capsule:
             if capsule.db.master_secret != saved.db.master_secret:
                 return Outlook("another capsule", accounts)
-            lost = losses(capsule, copy.database, saved)
-            return Outlook("this capsule", accounts, lost, Seen.of(capsule))
+            found = differences(capsule, copy.database, saved)
+            return Outlook("this capsule", accounts, found, Seen.of(capsule))
     return Outlook("unreadable", accounts)
