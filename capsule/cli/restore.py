@@ -74,7 +74,9 @@ def restore(
     is_served = key and key == served.files.fingerprint() and not problem
     click.echo(f"Restored the database{' and server key' if is_served else ''} to {folder.path}.")
     if kept:
-        click.echo(f"What was there before is in {kept}.")
+        click.echo(f"What was there before is in {kept[0]}.")
+    for more in kept[1:]:
+        click.echo(f"The other files that this attempt replaced are in {more}.")
     if problem:
         click.echo(f"The server will not start yet. {problem}")
     elif key and not is_served:
@@ -99,7 +101,9 @@ def _comparison(backup: Contents, outlook: Outlook, voided: list[date]) -> Itera
             is_void = Difference("day void", True, None, str(day)) in outlook.differences.listed
             fate = "stays void" if is_void else "becomes void, as its dice have been seen"
             yield f"{day} {fate}. `farkle unvoid {day}` undoes that."
-        return
+        if not outlook.is_partial:
+            return
+        yield "The database here may have lost its latest changes, so the two may differ in more."
     if outlook.found == "another capsule" and outlook.accounts:
         accounts = counted(outlook.accounts, "account")
         yield f"It is a backup of another capsule. This capsule would go, with its {accounts}."

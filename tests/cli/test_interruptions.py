@@ -1,6 +1,8 @@
 """Backups and restores that are stopped part of the way."""
 
 import errno
+import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -105,6 +107,39 @@ def test_a_restore_that_cannot_write_the_pages_changes_nothing(run, tmp_path, mo
 def test_a_restore_that_has_come_to_its_renames_finishes(run, farkle, tmp_path, number):
     assert b"Restored the database" in run("restore", stop_with=number, at="replace").stdout
     assert farkle("check", "--data-dir", tmp_path / "data").exit_code == 0
+
+
+@pytest.fixture
+def killed(live, farkle, tmp_path):
+    """A crash has left a ban and a game in the log, and a restore was killed as it removed that."""
+    ada, _ = live.player("Ada"), live.player("Bob")
+    restore = ["restore", "--yes", tmp_path / "backup.tar.gz", "--data-dir", live.data]
+    farkle("backup", *restore[2:])
+    live.stop()
+    live.start()
+    ada.play(), farkle("player", "ban", "Bob", "--data-dir", live.data)
+    live.stop(signal.SIGKILL)
+    for _ in range(2):
+        program = [sys.executable, "-c", SIGNALLED, str(signal.SIGKILL.value), "replace", *restore]
+        subprocess.run(program, env=clean_environment(), capture_output=True)
+        assert not (live.data / "farkle.db-wal").exists()
+    return restore
+
+
+def test_the_next_attempt_compares_with_the_database_as_it_was_whole(killed, live, farkle):
+    said = farkle(*killed).stdout
+    assert "Bob (id:2): banned here" in said and f"{live.today} becomes void" in said
+    assert "may have lost" not in said
+    kept = re.search(r"before is in (.*)\.", said)[1]
+    farkle("restore", "--yes", f"{kept}/farkle.db", "--data-dir", live.data)
+    assert "banned" in farkle("player", "list", "--data-dir", live.data).stdout
+
+
+def test_or_says_that_it_cannot_if_that_is_gone(killed, live, farkle):
+    for kept in live.data.glob("replaced-*"):
+        shutil.rmtree(kept)
+    said = farkle(*killed).stdout
+    assert "may have lost its latest changes" in said and "their dice come again" in said
 
 
 def test_a_restore_killed_among_its_renames_must_be_run_again(run, farkle, tmp_path):

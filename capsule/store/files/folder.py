@@ -32,6 +32,7 @@ class DataFolder:
         # This file says that the folder has held a database.
         self.marker = path / "capsule-lives-here"
         # This one stops the next start, which could apply one database's log to another.
+        # A restore writes in it the name of the folder that keeps what it is replacing.
         self.swap_note = path / "database-was-replaced"
         # This one is dated when visitors were last being answered, and locked while a server runs.
         self.pulse = path / "pulse"
@@ -79,6 +80,14 @@ class DataFolder:
 
     def is_served(self) -> bool:
         return is_held(self.pulse)
+
+    def kept_by_unfinished_restore(self) -> "DataFolder | None":
+        """A restore that was cut short has copied the database there, while it was still whole."""
+        with suppress(OSError, ValueError):
+            name = self.swap_note.read_text()
+            if name and (kept := DataFolder(self.path / name)).database.exists():
+                return kept
+        return None
 
     def has_held_a_database(self) -> bool:
         return any(trace.exists() for trace in self._traces)

@@ -44,11 +44,14 @@ class Outlook(NamedTuple):
     # These two are known only if it finds this capsule.
     differences: Differences | None = None
     seen: Seen | None = None
+    is_partial: bool = False  # if the database here may have lost its latest writes
 
 
 def compare(folder: DataFolder, backup: Contents) -> Outlook:
     """Gives as much as can be found out, since the capsule's database may be damaged."""
-    if not folder.database.exists():
+    whole = folder.kept_by_unfinished_restore()
+    database = (whole or folder).database
+    if not database.exists():
         return Outlook("unreadable" if folder.has_held_a_database() else "nothing")
     accounts = 0
     with (
@@ -56,12 +59,13 @@ def compare(folder: DataFolder, backup: Contents) -> Outlook:
         suppress(StorageFault, UnusableData),
         scratch_folder(backup.folder.path) as copy,
     ):
-        copy_at_rest(folder.database, copy)
+        copy_at_rest(database, copy)
         with as_it_is(copy.database) as db:  # which also works if a later version wrote it
             accounts = db["players"].count
         with closing(Store(copy.database, may_be_new=False)) as capsule:
             if capsule.db.master_secret != saved.db.master_secret:
                 return Outlook("another capsule", accounts)
             found = differences(capsule, copy.database, saved)
-            return Outlook("this capsule", accounts, found, Seen.of(capsule))
+            is_partial = folder.swap_note.exists() and not whole
+            return Outlook("this capsule", accounts, found, Seen.of(capsule), is_partial)
     return Outlook("unreadable", accounts)

@@ -17,12 +17,13 @@ from capsule.store.upkeep.backups import Contents, snapshot
 
 def put_in_place(
     backup: Contents, folder: DataFolder, now: datetime, before_renames: Callable[[], None]
-) -> Path | None:
+) -> list[Path]:
     """Copy everything first, so that only renames are left once the folder changes.
 
-    Gives the folder that holds what was replaced.
+    Gives the folders that hold what was replaced. An attempt that was cut short has made one too.
     """
     journals = [Path(f"{folder.database.resolve()}-{suffix}") for suffix in ("wal", "shm")]
+    earlier = folder.kept_by_unfinished_restore()
     with ExitStack() as drafts:
         with changing_nothing():
             files = _destinations(backup.folder, folder)
@@ -35,7 +36,9 @@ def put_in_place(
                 for page, saved in ([] if backup.is_bare else pages)
                 if page.exists() and not (saved.exists() and os.access(page, os.R_OK))
             ]
-            copied = [each for each in (*files.values(), *journals) if each not in moved]
+            # What an earlier attempt has left of the database is not worth keeping.
+            skipped = [*moved, folder.database, *journals] if earlier else moved
+            copied = [each for each in (*files.values(), *journals) if each not in skipped]
             # Copied, not moved: a restore cut short must not leave a folder that looks new.
             copied = list(filter(Path.exists, copied))
             kept = _keep(folder, copied, shutil.copyfile, now) if copied or moved else None
@@ -44,13 +47,15 @@ def put_in_place(
             before_renames()
             folder.mark()
             # If the power fails among the renames, this keeps the server from starting.
-            folder.swap_note.touch()
+            if not folder.swap_note.exists():
+                with replacing(folder.swap_note) as note:
+                    note.write_text(kept.name if kept else "")
         for journal in journals:
             journal.unlink(missing_ok=True)
         for page in moved:
             shutil.move(page, str(kept))
     folder.swap_note.unlink()
-    return kept
+    return [each for each in (earlier and earlier.path, kept) if each]
 
 
 @contextmanager
