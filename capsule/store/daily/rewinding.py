@@ -69,7 +69,11 @@ def _remove_spoiled_games(store: Store, today: date) -> int:
 
 
 def _excuse_lost_days(store: Store, today: date) -> None:
-    """While the clock ran ahead, the real days went by with nobody able to play them."""
+    """While the clock ran ahead, the real days went by with nobody able to play them.
+
+    Today is excused too, since it may be nearly over, and its games may just have been removed.
+    """
+    store.closing.excuse([today])
     query = "SELECT max(day) FROM daily_games WHERE day <= ?"
     if last := store.db.value(query, [str(today)]):
         first = max(date.fromisoformat(last) + DAY, today - _LONGEST_EXCUSE)
