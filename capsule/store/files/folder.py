@@ -61,13 +61,15 @@ class DataFolder:
     def last_answered(self) -> datetime:
         """This is in 1970 if nothing says when it was."""
         with suppress(OSError):
-            return datetime.fromtimestamp(self.pulse.stat().st_mtime, UTC)
+            mark = datetime.fromtimestamp(self.pulse.stat().st_mtime, UTC)
+            # A server dates the file to a whole second. Any other date is when it was copied.
+            return NEVER if mark.microsecond else mark
         return NEVER
 
     def note_answering(self, now: datetime) -> None:
         if not self.pulse.exists():
             self.pulse.touch(mode=0o600)
-        os.utime(self.pulse, (now.timestamp(), now.timestamp()))
+        os.utime(self.pulse, (int(now.timestamp()),) * 2)
 
     @contextmanager
     def serving(self) -> Iterator[None]:
