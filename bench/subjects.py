@@ -25,7 +25,7 @@ from tests.support.live import Live, free_port, read_all, wait_for
 # Late in a month, so that the tournament page is nearly at its longest.
 TODAY = date(2035, 12, 28)
 VETERAN = 7  # a simulated player, who has played since the first day
-RELEASE = "ae617e466945eb19a71203840d98ebaeaddc6bf1"
+RELEASE = "f85d1b01cf083732c0cf3ca5d75a88666760e877"
 _SIMULATION = """
 import datetime, pathlib, sys
 from capsule.cli.simulation import simulate
