@@ -7,9 +7,9 @@ from typing import Literal, NamedTuple
 from capsule.store.people.players import Player
 from capsule.store.store import Store
 
-_GAMES_AHEAD = """SELECT DISTINCT day, player_id FROM {ours}.rolls AS ours
+_GAMES_AHEAD = """SELECT day FROM {ours}.rolls AS ours
     LEFT JOIN {theirs}.rolls AS theirs USING (day, player_id, round, number, dice, kept, outcome)
-    WHERE ours.outcome != 'open' AND theirs.stake IS NULL"""
+    WHERE ours.outcome != 'open' AND theirs.stake IS NULL GROUP BY day, player_id"""
 _FLAGGED_ON_ONE_SIDE = """SELECT day, here.{flag} FROM main.{table} AS saved
     JOIN capsule_now.{table} AS here USING (player_id, day)
     WHERE player_id = ? AND here.{flag} != saved.{flag} ORDER BY day"""
@@ -45,29 +45,27 @@ class Differences(NamedTuple):
 def differences(capsule: Store, database: Path, backup: Store) -> Differences:
     """`capsule` is a copy, whose file is `database`."""
     backup.db.attach("capsule_now", database)
-    here, saved = (
-        {p.id: p for p in each.db.select(Player, "accounts")} for each in (capsule, backup)
-    )
+    here, saved = _accounts(capsule), _accounts(backup)
     shared = [id for id in here if id in saved and _is_one_player(id, capsule, backup)]
-    listed = [each for id in shared for each in _of_a_player(here[id], saved[id], capsule, backup)]
-    for is_here, players in ((True, here), (False, saved)):
-        strangers = (each for each in players.values() if each.id not in shared)
-        listed += [
-            Difference("banned stranger", is_here, each) for each in strangers if each.banned
-        ]
-    voids = [{*each.db.column("SELECT day FROM days WHERE void")} for each in (capsule, backup)]
-    listed += [Difference("day void", is_here, None, day) for day, is_here in _one_sided(*voids)]
+    listed: list[Difference] = []
+    for id in shared:
+        listed += _of_a_player(here.pop(id), saved.pop(id), capsule, backup)
+    # The accounts that are left are on one side only.
+    listed += [Difference("banned stranger", True, each) for each in here.values() if each.banned]
+    listed += [Difference("banned stranger", False, each) for each in saved.values() if each.banned]
+    for day, is_here in _one_sided(_void_days(capsule), _void_days(backup)):
+        listed.append(Difference("day void", is_here, None, day))
+    games_here = backup.db.column(_GAMES_AHEAD.format(ours="capsule_now", theirs="main"))
+    games_saved = backup.db.column(_GAMES_AHEAD.format(ours="main", theirs="capsule_now"))
+    return Differences(Surplus(games_here, len(here)), Surplus(games_saved, len(saved)), listed)
 
-    def games(ours: str, theirs: str) -> list[str]:
-        return backup.db.column(
-            f"SELECT day FROM ({_GAMES_AHEAD.format(ours=ours, theirs=theirs)})"
-        )
 
-    return Differences(
-        Surplus(games("capsule_now", "main"), len(here) - len(shared)),
-        Surplus(games("main", "capsule_now"), len(saved) - len(shared)),
-        listed,
-    )
+def _accounts(store: Store) -> dict[int, Player]:
+    return {each.id: each for each in store.db.select(Player, "accounts")}
+
+
+def _void_days(store: Store) -> set[str]:
+    return set(store.db.column("SELECT day FROM days WHERE void"))
 
 
 def _is_one_player(player_id: int, capsule: Store, backup: Store) -> bool:
@@ -89,7 +87,8 @@ def _of_a_player(
         yield Difference("banned", here.banned, player)
     yield from by_day("game void", "daily_games", "void")
     if not here.name or not saved.name:
-        yield from [Difference("deleted", not here.name, player)] if player.name else []
+        if player.name:
+            yield Difference("deleted", not here.name, player)
         return
     if here.name != saved.name:
         yield Difference("name", True, player, saved.name)
