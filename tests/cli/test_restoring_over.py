@@ -3,7 +3,6 @@
 import os
 import pty
 import re
-import shutil
 import sqlite3
 import subprocess
 import sys
@@ -14,142 +13,13 @@ from pathlib import Path
 import pytest
 
 from capsule.app import create_app
-from tests.support.browser import Browser, bold, invitation
-from tests.support.files import contents
+from tests.support.browser import bold
 from tests.support.live import clean_environment
-from tests.support.local import Local
-
-CODE = r"\w{4}(-\w{4})+"
-MEMBERS = "/play/leagues/1/members"
-DAY = timedelta(days=1)
-SIDES = {"here": "in the backup", "in the backup": "here"}
-
-
-class Capsule:
-    """Its players stay connected through each restore."""
-
-    origin, base = Local.origin, ""
-
-    def __init__(self, folder, farkle):
-        self.folder, self._farkle = folder, farkle
-        self.local = Local(folder / "farkle.db")
-
-    def send(self, *request):
-        return self.local.send(*request)
-
-    def newcomer(self):
-        return Browser(self, self.local.newcomer().identity)
-
-    def player(self, name):
-        return self.newcomer().sign_up(name)
-
-    def run(self, *arguments):
-        result = self._farkle(*arguments, "--data-dir", self.folder)
-        assert result.exit_code == 0, result.output
-        return result.stdout
-
-    def back_up(self, name="backup"):
-        self.run("backup", file := self.folder.with_name(f"{name}.tar.gz"))
-        return file
-
-    def restore(self, file, into=None):
-        self.local.app.close()
-        self.folder = into or self.folder
-        said = self.run("restore", file, "--yes")
-        assert "is sound" in self.run("check")
-        self.local = Local(self.folder / "farkle.db")
-        return said
-
-
-@pytest.fixture
-def capsule(tmp_path, farkle, clock):
-    capsule = Capsule(tmp_path / "data", farkle)
-    yield capsule
-    capsule.local.app.close()
-
-
-def second_device(capsule, player):
-    code = re.search(CODE, player.follow("/play/account", "Link another").text)[0]
-    device = capsule.newcomer()
-    assert "Hello" in device.follow("/play", "Enter a code", code)
-    return device
-
-
-def remove(player, device):
-    page = player.get(f"/play/account/remove/{device.identity.fingerprint}")
-    assert "is removed" in player.get(page.links[0][0], "yes")
-
-
-def is_a_stranger(browser):
-    return "Choose a name" in browser.get("/play")
-
-
-def rows(capsule):
-    """All that is stored, except the calendar, the last numbers and what follows from the rest."""
-    db = capsule.local.store.db
-    apart = {"capsule", "days", "last_numbers", "attendance", "trophies", "house_scores"}
-    return {name: set(db.execute(f"SELECT * FROM {name}")) for name in {*db.table_names()} - apart}
-
-
-def stated(said):
-    return re.findall("(?m)^  (.*)", said)
+from tests.support.restorable import DAY, play_days, rows
 
 
 def streak(player):
     return int(re.search(r"Streak: (\d+)", player.get(f"/players/{player.id}").text)[1])
-
-
-def play_days(clock, player, days):
-    for _ in range(days):
-        clock.tick(DAY)
-        player.play()
-
-
-@pytest.fixture
-def eventful(capsule, clock):
-    """A backup, what it held, and the players. Much has happened since."""
-    players = ada, bob, cy, di = [capsule.player(name) for name in ("Ada", "Bob", "Cy", "Di")]
-    stolen = second_device(capsule, cy)
-    ada.open(ada.play().link("Say something"), "Hello")
-    bob.follow(invitation(ada.follow("/play/leagues", "Start a league", "Club")), "Join")
-    backup, before = capsule.back_up(), rows(capsule)
-    play_days(clock, ada, 3)
-    ada.follow(MEMBERS, "Remove Bob", "yes")
-    remove(cy, stolen)
-    di.follow("/play/account", "Delete your", "Di")
-    capsule.player("Eve").follow("/play/xarkle", "Play the computer")
-    for command in ("player ban Bob", "player ban Eve", "player hush Ada", "void yesterday"):
-        capsule.run(*command.split())
-    capsule.run("void", "2026-12-25", "Ada"), capsule.run("player", "rename", "Cy", "Cy O'Hare")
-    (capsule.folder / "pages/notice.gmi").write_text("Later")
-    clock.tick(DAY)
-    ada.get("/play")
-    return backup, before, (*players, stolen)
-
-
-def test_it_says_how_the_two_differ_and_changes_nothing_unasked(capsule, eventful, farkle):
-    capsule.local.app.close()
-    before = contents(capsule.folder)
-    result = farkle("restore", eventful[0], "--data-dir", capsule.folder, input="y\n")
-    stolen = eventful[2][-1].identity.fingerprint
-    assert result.stdout.splitlines() == [
-        "The backup is dated 2026-12-25 12:00 UTC. It holds 1 game, up to 2026-12-25.",
-        "Restoring it replaces all that is here with what is in the backup. "
-        "These are among the differences:",
-        "  Only here: moves in 3 games",
-        "  Only here: 1 account",
-        "  Ada (id:1): game of 2026-12-25 void here, not void in the backup",
-        "  Ada (id:1): remark of 2026-12-25 hushed here, not hushed in the backup",
-        "  Bob (id:2): banned here, not banned in the backup",
-        "  Cy O'Hare (id:3): named Cy O'Hare here, named Cy in the backup",
-        "  Cy O'Hare (id:3): name locked here, not locked in the backup",
-        f"  Cy O'Hare (id:3): has certificate {stolen} in the backup, not here",
-        "  Di (id:4): deleted here, not deleted in the backup",
-        "  Eve (id:5): banned here, no such account in the backup",
-        "  2026-12-27: void here, not void in the backup",
-    ]
-    assert result.exit_code == 1 and "--yes" in result.stderr
-    assert contents(capsule.folder) == before
 
 
 @pytest.mark.parametrize(("answer", "accounts"), [(b"y\n", 0), (b"\n", 1), (b"\x04", 1)])
@@ -178,43 +48,6 @@ def test_it_gives_exactly_the_backup_whatever_was_restored_before(capsule, event
     assert rows(capsule) == after
     capsule.restore(backup)
     assert rows(capsule) == before
-
-
-def test_undoing_it_states_the_same_differences_the_other_way_round(capsule, eventful):
-    def swapped(line):
-        return re.sub("here|in the backup", lambda side: SIDES[side[0]], line)
-
-    said = capsule.restore(eventful[0])
-    undoing = capsule.restore(Path(re.search(r"before is in (.*)\.", said)[1], "farkle.db"))
-    assert "Cy (id:3): named Cy here, named Cy O'Hare in the backup" in undoing
-    there, back = (
-        {line.replace("Cy O'Hare", "Cy") for line in stated(each) if "named" not in line}
-        for each in (said, undoing)
-    )
-    assert set(map(swapped, there)) == back and len(back) == 10
-    assert "farkle " not in said + undoing
-
-
-def test_a_hushed_link_and_a_name_that_is_not_locked_are_stated_too(capsule):
-    ada = capsule.player("Rude")
-    capsule.local.store.players.change(ada.id, link="gemini://rude.example/")
-    backup = capsule.back_up()
-    for command in ("hush Rude", "rename Rude Ada", "unlock Ada"):
-        capsule.run("player", *command.split())
-    assert stated(capsule.restore(backup)) == [
-        "Ada (id:1): named Ada here, named Rude in the backup",
-        "Ada (id:1): link hushed here, not hushed in the backup",
-    ]
-
-
-def test_a_player_who_has_changed_certificates_is_still_one_player(capsule):
-    old = capsule.player("Ada")
-    backup = capsule.back_up()
-    remove(new := second_device(capsule, old), old)
-    assert set(stated(capsule.restore(backup))) == {
-        f"Ada (id:1): has certificate {new.identity.fingerprint} here, not in the backup",
-        f"Ada (id:1): has certificate {old.identity.fingerprint} in the backup, not here",
-    }
 
 
 @pytest.mark.parametrize("has_account", [False, True])
@@ -383,14 +216,6 @@ def test_a_new_server_says_that_todays_dice_come_again(capsule, clock, tmp_path,
     assert streak(ada) == 3
 
 
-def test_a_bug_in_comparing_is_not_taken_for_an_unreadable_database(capsule, monkeypatch):
-    capsule.player("Ada")
-    backup = capsule.back_up()
-    monkeypatch.setattr("capsule.store.upkeep.differences._of_a_player", None)
-    with pytest.raises(TypeError):
-        capsule.restore(backup)
-
-
 def test_a_game_whose_secret_a_fast_clock_published_voids_its_day(capsule, clock):
     ada = capsule.player("Ada")
     ada.get(ada.board().moves[0])
@@ -419,39 +244,3 @@ def test_the_copy_that_a_rewind_saved_undoes_it_whole(capsule, clock):
     clock.tick(-3 * DAY)
     capsule.run("rewind", "--yes")
     assert [redraw.draw for redraw in capsule.local.store.days.redraws()] == [2]
-
-
-def test_a_move_goes_on_mid_game_whatever_its_rehearsal_did(capsule, tmp_path, farkle):
-    ada, _ = capsule.player("Ada"), capsule.player("Bob")
-    ada.get(bold(ada.board()))
-    capsule.run("player", "ban", "Bob")
-    shutil.copytree(capsule.folder, tmp_path / "new")
-    rehearsal = Capsule(tmp_path / "new", farkle)
-    rehearsal.player("Tester")
-    rehearsal.run("player", "ban", "Tester"), rehearsal.run("player", "unban", "Bob")
-    rehearsal.local.app.close()
-
-    capsule.player("Cy")
-    board = ada.get(bold(ada.board()))
-    backup, before = capsule.back_up(), rows(capsule)
-    said = []
-    for folder in ("new", "empty"):
-        said.append(capsule.restore(backup, into=tmp_path / folder))
-        assert ada.board().bare == board.bare and rows(capsule) == before
-        assert not capsule.local.store.db["days"].count_where("void")
-    assert stated(said[0]) == [
-        "Only here: 1 account",
-        "Only in the backup: moves in 1 game",
-        "Only in the backup: 1 account",
-        "Bob (id:2): banned in the backup, not banned here",
-        "Tester (id:3): banned here, no such account in the backup",
-    ]
-
-
-def test_the_deletion_of_a_player_who_had_no_certificate_is_stated(capsule):
-    capsule.run("player", "remove-certificate", "Ada", capsule.player("Ada").identity.fingerprint)
-    backup = capsule.back_up()
-    capsule.run("player", "delete", "Ada", "--yes")
-    assert stated(capsule.restore(backup)) == [
-        "Ada (id:1): deleted here, not deleted in the backup"
-    ]
