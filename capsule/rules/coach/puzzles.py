@@ -52,14 +52,14 @@ class Puzzle(NamedTuple):
         if move is None:
             return None
         made, is_best, goals = self.roll.after(move), move == self.best, self.goals or {}
-        (verdict,) = judge([(made, goals)])
-        is_wrong = not is_best and (self.goals is None or verdict.mistake)
+        verdict = None if is_best else judge([(made, goals)])[0]
+        is_wrong = verdict and (self.goals is None or verdict.mistake)
         grade: Grade = "wrong" if is_wrong else "best" if is_best else "sound"
         worse = self.tempting if is_best else move
         if self.need:
             why = reason(self.roll, self.need, self.chase, self.best, worse)
             return Answer(move, grade, worse, why)
-        if is_wrong:
+        if verdict and is_wrong:
             return Answer(move, grade, worse, teaching=verdict.teaching)
         is_exception = advice.card_teaching(made, goals.get(HOUSE)) == "exception"
         return Answer(move, grade, worse, teaching="exception" if is_exception else None)
