@@ -8,7 +8,7 @@ from jetforce import Response, Status
 from capsule.pages.kit.formats import game_record, json_file
 from capsule.pages.kit.templates import say
 from capsule.pages.kit.visit import PLAIN_TEXT, NotFound, Visit
-from capsule.rules.coach.progress import drills_of_a_game
+from capsule.rules.coach.progress import has_drills
 from capsule.rules.coach.review import review
 from capsule.rules.coach.story import Story
 from capsule.rules.standings import house
@@ -43,7 +43,7 @@ def game_review(visit: Visit, day: date, player_id: int) -> Response:
         "coach/review.gmi",
         review=reviewed,
         story=Story.of(reviewed, store.house.to_beat(day, daily.draw)),
-        has_drills=bool(drills_of_a_game(day, reviewed.blames)),
+        has_drills=has_drills({day: reviewed.blames}),
         took_month=_contest(visit, daily).taken_on == day,
         old_best=store.records.beaten_best(player_id, day, daily.game.score),
         **_result(visit, daily),
