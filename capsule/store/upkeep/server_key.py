@@ -56,12 +56,11 @@ def server_key(
     if is_behind:
         return ServerKey("unneeded", own)
     last_served = (last_named or own) if last and not last.is_behind else None
-    return ServerKey(_state(own, _is_expected(folder, last_served)), own, last_named=last_named)
+    return ServerKey(_state(folder, last_served), own, last_named=last_named)
 
 
-def _is_expected(folder: DataFolder, last_served: KeyPair | None) -> bool:
-    """Whether the data folder's key, or the lack of one, is what the capsule should have."""
-    found = KeyPair.of(folder).fingerprint()
+def _is_expected(found: str | None, folder: DataFolder, last_served: KeyPair | None) -> bool:
+    """Whether a key with this fingerprint, or the lack of one, is what the capsule should have."""
     if not folder.database.exists():
         return True
     remembered = key_memory.recall(folder.database)
@@ -72,10 +71,13 @@ def _is_expected(folder: DataFolder, last_served: KeyPair | None) -> bool:
     return remembered in (None, key_memory.FORGOTTEN, found)
 
 
-def _state(own: KeyPair, is_expected: bool) -> State:
+def _state(folder: DataFolder, last_served: KeyPair | None) -> State:
+    own = KeyPair.of(folder)
+    found = own.fingerprint()
+    is_expected = _is_expected(found, folder, last_served)
     # A link to nothing counts as a file, since a start could not make one in its place.
     has_key, has_certificate = os.path.lexists(own.key), os.path.lexists(own.certificate)
-    if not own.fingerprint():
+    if not found:
         if is_expected and not has_key and not has_certificate:
             return "not_made_yet"
         return "damaged" if own.key.exists() else "missing"
